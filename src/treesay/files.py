@@ -1,0 +1,190 @@
+"""Reading text as people save it, and writing files without ever leaving half of one."""
+
+import codecs
+import gzip
+import io
+import lzma
+import os
+import secrets
+import stat
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from treesay.errors import TreesayError
+
+Source = str | os.PathLike[str] | IO[str] | IO[bytes]
+
+MAX_LINE = 1_000_000
+# Treebanks pack about 10 to 1. The allowance lets small, very repetitive files through.
+MAX_UNPACKING_RATIO = 200
+UNPACKING_ALLOWANCE = 8_000_000
+
+_FOREIGN = {
+    b"PK\x03\x04": "a zip archive or a spreadsheet",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "rich text",
+    b"BZh91AY": "packed with bzip2",
+    b"\x28\xb5\x2f\xfd": "packed with zstd",
+}
+
+
+def source_name(source: Source) -> str:
+    """What messages call a source."""
+    if isinstance(source, str | os.PathLike):
+        return "<stdin>" if source == "-" else os.fspath(source)
+    return str(getattr(source, "name", "<text>"))
+
+
+def read_lines(source: Source, *, lenient: bool = False) -> Iterator[str]:
+    """Stream the lines of a path, `-` (stdin) or an open file, without line ends or BOMs.
+
+    Takes UTF-8, and UTF-16 or UTF-32 with a BOM; plain, gzip or xz; any line ending. Bytes that are
+    not UTF-8 are an error, unless `lenient` leaves them to the caller's `check_encoding`.
+    """
+    name = source_name(source)
+    number = 0
+    try:
+        with ExitStack() as stack:
+            text = _open_text(source, name, stack)
+            while line := text.readline(MAX_LINE + 2):
+                number += 1
+                line = line.rstrip("\r\n").lstrip("\ufeff")
+                if len(line) >= MAX_LINE - 1 or "\0" in line:
+                    raise _not_a_line(line, name, number)
+                if not lenient:
+                    check_encoding(line, name, number)
+                yield line
+    except UnicodeError as error:
+        cause = f"the text cannot be decoded ({error})"
+        raise TreesayError(cause, "save it as UTF-8", file=name, line=number + 1) from error
+    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
+        cause = f"the compressed file is damaged or cut short ({error})"
+        raise TreesayError(cause, "fetch or pack it again", file=name, line=number + 1) from error
+    except OSError as error:
+        cause = f"cannot read it ({error.strerror or error})"
+        raise TreesayError(cause, "check the path and its permissions", file=name) from error
+
+
+def check_encoding(line: str, file: str, number: int) -> None:
+    """Refuse a line in which `read_lines` met bytes that are not UTF-8."""
+    try:
+        line.encode()
+    except UnicodeEncodeError as error:
+        raise TreesayError(
+            f"character {error.start + 1} (byte 0x{ord(line[error.start]) & 0xFF:02X}) is not UTF-8",
+            "save the file as UTF-8, for example with: iconv -f cp1252 -t utf-8",
+            file=file,
+            line=number,
+        ) from None
+
+
+def _not_a_line(line: str, file: str, number: int) -> TreesayError:
+    if len(line) >= MAX_LINE - 1:
+        cause = f"the line reaches the limit of {MAX_LINE:,} characters (1 MB)"
+        fix = "check that this is a text file with line breaks"
+    else:
+        cause = "the line holds NUL bytes, so this is binary data or UTF-16 without a BOM"
+        fix = "save it as UTF-8 text"
+    return TreesayError(cause, fix, file=file, line=number)
+
+
+class _Metered(io.RawIOBase):
+    """A stream whose first bytes can be looked at, and which counts what passes through it."""
+
+    def __init__(self, stream: Any, name: str, packed: "_Metered | None" = None) -> None:
+        self._read = getattr(stream, "read1", stream.read)
+        self._name = name
+        self._packed = packed
+        self.count = 0
+        self.start = b""
+        while len(self.start) < 8 and (more := self._read(8 - len(self.start))):
+            self.start += more
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.start[self.count : self.count + len(buffer)] or self._read(len(buffer))
+        buffer[: len(data)] = data
+        self.count += len(data)
+        if self._packed and (
+            self.count > UNPACKING_ALLOWANCE + MAX_UNPACKING_RATIO * self._packed.count
+        ):
+            raise TreesayError(
+                f"it unpacks to more than {MAX_UNPACKING_RATIO} times its size, which is the limit",
+                "if you trust the file, unpack it first",
+                file=self._name,
+            )
+        return len(data)
+
+
+def _open_text(source: Source, name: str, stack: ExitStack) -> IO[str]:
+    stream: Any = source
+    if source == "-":
+        stream = getattr(sys.stdin, "buffer", sys.stdin) or io.BytesIO()
+    elif isinstance(source, str | os.PathLike):
+        stream = stack.enter_context(Path(source).open("rb"))  # noqa: SIM115
+    if isinstance(stream.read(0), str):
+        return stream  # type: ignore[no-any-return]
+    raw = _Metered(stream, name)
+    if raw.start.startswith(b"\x1f\x8b"):
+        raw = _Metered(gzip.GzipFile(fileobj=raw), name, packed=raw)
+    elif raw.start.startswith(b"\xfd7zXZ"):
+        raw = _Metered(lzma.LZMAFile(io.BufferedReader(raw)), name, packed=raw)  # noqa: SIM115
+    for magic, kind in _FOREIGN.items():
+        if raw.start.startswith(magic):
+            raise TreesayError(f"this is {kind}, not text", "save it as UTF-8 text", file=name)
+    return io.TextIOWrapper(io.BufferedReader(raw), _encoding(raw.start), "surrogateescape")
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-8"
+
+
+@contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """Write bytes to a file that takes the place of `path` only once the block has ended well.
+
+    An unwritable path fails on entry. A device or a pipe is written to directly.
+    """
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():
+            with target.open("wb") as stream:
+                yield stream
+        else:
+            with _replacing(target.resolve()) as stream:
+                yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise TreesayError(
+            f"cannot write it ({error.strerror or error})",
+            "choose a file in a folder that exists, is writable and has room",
+            file=os.fspath(path),
+        ) from error
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as stream:
+            if target.exists():
+                target.open("ab").close()  # Renaming would get past a read-only file.
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Word order: derivations, hints, and the engines that choose among orders."""

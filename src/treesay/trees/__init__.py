@@ -1,0 +1,1 @@
+"""Trees, and the formats that they are read from and written in."""
