@@ -1,0 +1,1 @@
+"""The shared task's evaluation: metrics, significance, diagnosis and human assessment."""
