@@ -76,7 +76,7 @@ def check_encoding(line: str, file: str, number: int) -> None:
         line.encode()
     except UnicodeEncodeError as error:
         raise TreesayError(
-            f"character {error.start + 1} (byte 0x{ord(line[error.start]) & 0xFF:02X}) is not UTF-8",
+            f"column {error.start + 1} (byte 0x{ord(line[error.start]) & 0xFF:02X}) is not UTF-8",
             "save the file as UTF-8, for example with: iconv -f cp1252 -t utf-8",
             file=file,
             line=number,

@@ -1,0 +1,166 @@
+"""The one reader of trees: CoNLL-U, CoNLL-U Plus and the shared task's layout."""
+
+import io
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Literal, TypeVar, overload
+
+from treesay.errors import TreeError, TreesayError
+from treesay.files import Source, read_lines, source_name
+from treesay.trees.blocks import Block, read_blocks
+from treesay.trees.detection import layout_shown, likely_layout, track_shown
+from treesay.trees.rows import build_tree
+from treesay.trees.tree import Layout, Track, Tree, tree_warning
+
+InputChoice = Literal["auto", "ud", "sr"]
+TrackChoice = Literal["auto", "shallow", "deep"]
+T = TypeVar("T")
+
+LOOK_AHEAD = 50
+
+
+@overload
+def read(
+    source: Source,
+    *,
+    input: InputChoice = ...,
+    track: TrackChoice = ...,
+    hints: bool = ...,
+    strict: bool = ...,
+    errors: Literal["raise"] = ...,
+) -> Iterator[Tree]: ...
+@overload
+def read(
+    source: Source,
+    *,
+    input: InputChoice = ...,
+    track: TrackChoice = ...,
+    hints: bool = ...,
+    strict: bool = ...,
+    errors: Literal["yield"],
+) -> Iterator[Tree | TreeError]: ...
+def read(
+    source: Source,
+    *,
+    input: InputChoice = "auto",
+    track: TrackChoice = "auto",
+    hints: bool = True,
+    strict: bool = False,
+    errors: Literal["raise", "yield"] = "raise",
+) -> Iterator[Tree | TreeError]:
+    """Stream the trees of a path, `-` (stdin) or an open file.
+
+    A bad tree raises `TreeError`; with `errors="yield"` the error comes in the tree's place.
+    Flaws that were worked around are in `Tree.warnings`, and the first of each kind goes to Python's
+    `warnings` too; `strict` makes them errors. `hints=False` derives no hints from the row order.
+    """
+    check_choice("errors", errors, ("raise", "yield"))
+    trees = read_trees(source, input=input, track=track, hints=hints, strict=strict)
+    return _reported(trees, errors == "raise")
+
+
+def parse(
+    text: str,
+    *,
+    input: InputChoice = "auto",
+    track: TrackChoice = "auto",
+    hints: bool = True,
+    strict: bool = False,
+) -> list[Tree]:
+    """The trees in a string. The keywords are those of `read`."""
+    stream = io.StringIO(text, newline=None)
+    return list(read(stream, input=input, track=track, hints=hints, strict=strict))
+
+
+def check_choice(keyword: str, value: object, choices: tuple[str, ...]) -> None:
+    """Refuse a misspelt keyword value, which would otherwise pass for one of the others."""
+    if value not in choices:
+        raise ValueError(f"{keyword} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def _reported(trees: Iterable[Tree | TreeError], raising: bool) -> Iterator[Tree | TreeError]:
+    kinds = set()
+    for tree in trees:
+        if isinstance(tree, Tree):
+            for warning in tree.warnings:
+                if warning.kind not in kinds:
+                    kinds.add(warning.kind)
+                    warnings.warn(warning, stacklevel=2)
+        elif raising:
+            raise tree
+        yield tree
+
+
+def read_trees(
+    source: Source,
+    *,
+    input: InputChoice = "auto",
+    track: TrackChoice = "auto",
+    hints: bool = True,
+    strict: bool = False,
+) -> Iterator[Tree | TreeError]:
+    """`read` for callers that report errors and warnings themselves."""
+    check_choice("input", input, ("auto", "ud", "sr"))
+    check_choice("track", track, ("auto", "shallow", "deep"))
+    file = source_name(source)
+    blocks = _Blocks(read_blocks(read_lines(source, lenient=True), file))
+    return _trees(blocks, file, input, track, hints, strict)
+
+
+def _trees(
+    blocks: "_Blocks", file: str, input: InputChoice, track: TrackChoice, hints: bool, strict: bool
+) -> Iterator[Tree | TreeError]:
+    # What a sentence does not show for itself, it takes from those around it.
+    layout: Layout | None = None if input == "auto" else input
+    level: Track | None = None if track == "auto" else track
+    ambiguous = False
+    for block in blocks:
+        if input == "auto" and not block.fault:
+            if shown := layout_shown(block):
+                layout, ambiguous = shown, False
+            elif layout is None:
+                layout = blocks.first(layout_shown) or likely_layout([block, *blocks.ahead])
+                layout, ambiguous = layout or "sr", layout is None
+        if track == "auto" and not block.fault:
+            level = track_shown(block) or level or blocks.first(track_shown) or "shallow"
+        try:
+            tree = build_tree(block, file, layout or "ud", level or "shallow", hints)
+        except TreeError as error:
+            yield error
+            continue
+        if ambiguous:
+            cause = "column 2 may hold lemmas (the task's layout) or forms; it was read as lemmas"
+            fix = "say which with --input sr or --input ud"
+            tree.warnings.append(tree_warning(tree, "ambiguous layout", cause, fix))
+        yield tree.warnings[0] if strict and tree.warnings else tree
+
+
+class _Blocks:
+    """Blocks that can be looked ahead into. Only a sentence that needs it waits for later input."""
+
+    def __init__(self, blocks: Iterator[Block]) -> None:
+        self._blocks = blocks
+        self._failure: TreesayError | None = None
+        self.ahead: deque[Block] = deque()
+
+    def __iter__(self) -> Iterator[Block]:
+        while block := self.ahead.popleft() if self.ahead else next(self._blocks, None):
+            yield block
+        if self._failure:
+            raise self._failure
+
+    def first(self, evidence: Callable[[Block], T | None]) -> T | None:
+        """The first evidence in the coming blocks."""
+        for block in self.ahead:
+            if found := evidence(block):
+                return found
+        try:
+            for block in islice(self._blocks, LOOK_AHEAD - len(self.ahead)):
+                self.ahead.append(block)
+                if found := evidence(block):
+                    return found
+        except TreesayError as error:
+            self._failure = error  # The sentences before the fault still count.
+        return None

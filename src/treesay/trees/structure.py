@@ -1,0 +1,70 @@
+"""What makes a list of words a tree. Trees from files and from code pass the same checks."""
+
+from treesay.errors import TreeWarning, shorten
+from treesay.trees.tree import MAX_WORDS, Tree, Word, tree_error, tree_warning
+
+
+def name_of(word: Word) -> str:
+    """What a message calls a word."""
+    return shorten(str(word.lemma or word.form))
+
+
+def head_rows(tree: Tree) -> list[int]:
+    """The row of each word's head, or -1 for a root. Raises `TreeError` if this is no tree."""
+    if not tree.words:
+        raise tree_error(tree, "the tree has no words", "add a word")
+    if len(tree.words) > MAX_WORDS:
+        cause = f"the tree has {len(tree.words):,} words, and the limit is {MAX_WORDS:,}"
+        raise tree_error(tree, cause, "split it into sentences")
+    rows: dict[Word | None, int] = {word: row for row, word in enumerate(tree.words)}
+    if len(rows) < len(tree.words):
+        raise tree_error(tree, "one Word stands in the tree twice", "make each with tree.add")
+    rows[None] = -1
+    heads = [rows.get(word.head, -2) for word in tree.words]
+    if -2 in heads:
+        word = tree.words[heads.index(-2)]
+        cause = f"the head of {name_of(word)} is not in the tree"
+        raise tree_error(tree, cause, "give it a head from the same tree", word)
+    _check_cycles(tree, heads)
+    _check_hints(tree, heads)
+    return heads
+
+
+def _check_cycles(tree: Tree, heads: list[int]) -> None:
+    reached_from = [-1] * len(heads)
+    for start in range(len(heads)):
+        row = start
+        while row >= 0 and reached_from[row] < 0:
+            reached_from[row] = start
+            row = heads[row]
+        if row >= 0 and reached_from[row] == start:
+            word = tree.words[row]
+            cause = f"the heads form a cycle through {name_of(word)}"
+            if heads[row] == row:
+                cause = f"{name_of(word)} is its own head, which is a cycle"
+            raise tree_error(tree, cause, "correct HEAD so that every word leads to the root", word)
+
+
+def _check_hints(tree: Tree, heads: list[int]) -> None:
+    taken: dict[tuple[int, int], Word] = {}
+    for word, head in zip(tree.words, heads, strict=True):
+        if not isinstance(word.hint, int) or abs(word.hint) > MAX_WORDS:
+            cause = f"the hint of {name_of(word)} is no whole number within ±{MAX_WORDS}"
+            raise tree_error(tree, cause, "use a rank such as -1 or +2", word)
+        if word.hint and head >= 0 and taken.setdefault((head, word.hint), word) is not word:
+            cause = (
+                f"the hints contradict each other: {name_of(taken[head, word.hint])} and "
+                f"{name_of(word)} both have lin={word.hint:+d} under {name_of(tree.words[head])}"
+            )
+            raise tree_error(tree, cause, "give each dependent of a head its own rank", word)
+
+
+def several_roots(tree: Tree, word: Word) -> TreeWarning:
+    """The warning for a root besides the main one."""
+    cause = f"the tree has several roots, so {name_of(word)} was attached to the main one"
+    return tree_warning(tree, "several roots", cause, "give one word HEAD 0, not more", word)
+
+
+def stray_relation(upos: str) -> str:
+    """The relation by which a second root hangs on the first."""
+    return "punct" if upos == "PUNCT" else "parataxis"
