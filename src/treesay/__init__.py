@@ -4,6 +4,8 @@ from treesay.errors import ModelError, TreeError, TreesayError, TreeWarning
 from treesay.trees.reader import parse, read
 from treesay.trees.tree import Tree, Word
 
+__version__ = "0.1.0"
+
 __all__ = [
     "ModelError",
     "Tree",

@@ -69,3 +69,8 @@ def require(module: str, extra: str) -> ModuleType:
 def shorten(text: str, limit: int = 40) -> str:
     """Quote a user's text for a message: on one line, and never at great length."""
     return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 tree`, `2 trees`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

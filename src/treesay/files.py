@@ -66,8 +66,33 @@ def read_lines(source: Source, *, lenient: bool = False) -> Iterator[str]:
         cause = f"the compressed file is damaged or cut short ({error})"
         raise TreesayError(cause, "fetch or pack it again", file=name, line=number + 1) from error
     except OSError as error:
-        cause = f"cannot read it ({error.strerror or error})"
-        raise TreesayError(cause, "check the path and its permissions", file=name) from error
+        raise _unreadable(name, error.strerror or str(error)) from error
+
+
+def check_readable(path: str | os.PathLike[str]) -> None:
+    """Fail early on a file that will be needed later. It is not opened, for it may be a pipe."""
+    if path == "-":
+        return
+    try:
+        if stat.S_ISDIR(Path(path).stat().st_mode):
+            raise _unreadable(os.fspath(path), "it is a folder")
+    except OSError as error:
+        raise _unreadable(os.fspath(path), error.strerror or str(error)) from error
+
+
+def _unreadable(name: str, reason: str) -> TreesayError:
+    return TreesayError(
+        f"cannot read it ({reason})", "check the path and its permissions", file=name
+    )
+
+
+def same_file(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> bool:
+    """Whether writing `target` would replace `source`, for which `-` is stdin."""
+    try:
+        status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
+        return stat.S_ISREG(status.st_mode) and os.path.samestat(status, Path(target).stat())
+    except (OSError, ValueError, AttributeError):  # No such file, or no stdin.
+        return False
 
 
 def check_encoding(line: str, file: str, number: int) -> None:

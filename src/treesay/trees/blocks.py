@@ -12,6 +12,9 @@ from treesay.trees.tree import MAX_WORDS
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
+# The comment that treesay writes in the place of a tree that it could not deal with.
+FAILED = "# treesay_error ="
+
 # Comments, ranges and empty nodes come on top of a sentence's words.
 _MAX_LINES = 4 * MAX_WORDS
 _MAX_CHARACTERS = 16 * MAX_LINE
@@ -65,6 +68,11 @@ def read_blocks(lines: Iterable[str], file: str) -> Iterator[Block]:
             if not line[0].isdigit() and (comment := _comment(line)):
                 if declared := _declared_columns(comment):
                     columns = declared
+                elif comment.startswith(FAILED):
+                    cause = (
+                        f"an earlier step failed on this tree ({comment[len(FAILED) :].strip()})"
+                    )
+                    raise TreeError(cause, "mend that step's input")
                 else:
                     block.comments.append(comment)
             elif line[0].isdigit() or line.upper().split() != columns:  # Not a header row.

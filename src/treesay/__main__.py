@@ -1,0 +1,6 @@
+"""`python -m treesay`."""
+
+from treesay.cli.main import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,142 @@
+"""The `treesay` command: finds the verb, runs it, and turns every way of ending into a status."""
+
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from types import FrameType
+
+from treesay import __version__
+from treesay.errors import TreesayError
+
+# A verb lives in cli/VERB.py, as a function of its own name or as a `typer.Typer` named `app`.
+# Its module is imported only when it runs, so that no verb pays for another's libraries.
+VERBS = {
+    "realize": "Turn trees into sentences.",
+    "demo": "Show what treesay does, on a few built-in trees.",
+    "train": "Learn a model from treebanks.",
+    "info": "Describe a model.",
+    "explain": "Show why a tree comes out as it does.",
+    "check": "Find likely annotation errors in a treebank.",
+    "convert": "Make task inputs, references or PENMAN graphs from a treebank.",
+    "select": "Pick sentences from parsed text, to make a test set.",
+    "score": "Compare outputs with references.",
+    "assess": "Prepare and analyse human ratings.",
+    "grammar": "Export, run and look into grammars.",
+}
+
+BAD_DATA, BAD_COMMAND_LINE = 1, 2
+# As a shell reports a program that SIGINT or SIGPIPE ended.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return its exit status."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _prepare_process()
+    try:
+        status = _dispatch(list(arguments))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _discard_stdout()
+        return PIPE_CLOSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        if os.environ.get("TREESAY_DEBUG") and not isinstance(error, TreesayError):
+            raise
+        print(f"error: {_describe(error)}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_stdout()
+        return BAD_DATA
+    return status
+
+
+def _prepare_process() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # The shell closed it.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # Unwinding, where the default is to die at once, lets unfinished files be removed.
+    signal.signal(signal.SIGTERM, _terminate)
+    # The arrays are too small to gain from BLAS threads, which cost start-up time and CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _terminate(number: int, frame: FrameType | None) -> None:
+    raise SystemExit(128 + number)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    verb = arguments[0] if arguments else None
+    if verb in VERBS:
+        return _run(verb, arguments[1:])
+    if verb in ("--version", "-V"):
+        print(f"treesay {__version__}")
+        return 0
+    if verb in ("--help", "-h", "help"):
+        print(_usage())
+        return 0
+    print(_usage(), file=sys.stderr)
+    if verb is not None:
+        close = get_close_matches(verb, VERBS, n=1)
+        guess = f" Did you mean {close[0]!r}?" if close else ""
+        print(f"\nerror: there is no verb {verb!r}.{guess}", file=sys.stderr)
+    return BAD_COMMAND_LINE
+
+
+def _usage() -> str:
+    verbs = "\n".join(f"  {verb:<9}{summary}" for verb, summary in VERBS.items())
+    return (
+        "Usage: treesay VERB [OPTIONS]\n\n"
+        "A multilingual surface realiser: a Universal Dependencies tree in, the sentence out.\n\n"
+        f"Verbs:\n{verbs}\n\n"
+        "`treesay VERB --help` lists a verb's options; `treesay --version` prints the version."
+    )
+
+
+def _run(verb: str, arguments: list[str]) -> int:
+    import typer
+
+    module = importlib.import_module(f"treesay.cli.{verb}")
+    app = getattr(module, "app", None)
+    if app is None:
+        app = typer.Typer(add_completion=False, rich_markup_mode=None)
+        app.command()(getattr(module, verb))
+    command = typer.main.get_command(app)
+    try:
+        command.main(arguments, f"treesay {verb}", help_option_names=["--help", "-h"])
+    except SystemExit as ending:
+        # Typer and rich both turn a closed pipe into status 1, which here means bad data.
+        if isinstance(ending.__context__, BrokenPipeError):
+            raise BrokenPipeError from None
+        return int(ending.code or 0)
+    return 0
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, TreesayError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory. Fix: use less data or fewer --jobs."
+    if isinstance(error, OSError):
+        return f"{error.filename or 'input or output failed'}: {error.strerror or error}."
+    return (
+        f"this is a bug in treesay ({type(error).__name__}: {error}). "
+        "Fix: run it again with TREESAY_DEBUG=1, and report what that prints."
+    )
+
+
+def _discard_stdout() -> None:
+    """Keep Python from complaining, as it exits, of output that can no longer be written."""
+    with suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())  # type: ignore[union-attr]

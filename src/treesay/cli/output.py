@@ -1,0 +1,141 @@
+"""Where the verbs' results, faults and progress go."""
+
+import gzip
+import lzma
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+import typer
+
+from treesay.errors import TreeError, TreeWarning, counted
+from treesay.files import atomic_write, same_file
+from treesay.training.progress import Progress
+
+Name = str | os.PathLike[str]
+
+
+def protect_inputs(output: Name, inputs: Iterable[Name | None]) -> None:
+    """Refuse an output that is one of the inputs, under any name. `-` stands for stdin."""
+    for source in inputs:
+        if source is not None and same_file(source, output):
+            raise typer.BadParameter(
+                f"{output} is also an input; name another file", param_hint="-o"
+            )
+
+
+@contextmanager
+def open_output(
+    path: Name | None = None, inputs: Iterable[Name | None] = ()
+) -> Iterator[Callable[[str], object]]:
+    """A function that writes text to stdout, or to a file that appears only if the block ends well.
+
+    A name that ends in `.gz` or `.xz` is packed.
+    """
+    if path is None or os.fspath(path) == "-":
+        yield sys.stdout.write
+        return
+    protect_inputs(path, inputs)
+    with ExitStack() as stack:
+        stream: Any = stack.enter_context(atomic_write(path))
+        if Path(path).suffix == ".gz":
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
+        elif Path(path).suffix == ".xz":
+            stream = stack.enter_context(lzma.LZMAFile(stream, "wb"))
+        yield lambda text: stream.write(text.encode(errors="backslashreplace"))
+
+
+def note(message: str) -> None:
+    """Tell the user something that is no result."""
+    print(message, file=sys.stderr)
+
+
+class Report:
+    """Counts a run's trees. On leaving, prints one warning of each kind, and exits 1 if any was bad.
+
+    Enter it before `open_output`, so that the good trees' output is in place by then.
+    """
+
+    def __init__(self, *, strict: bool = False) -> None:
+        self._strict = strict
+        self._good = self._bad = 0
+        self._first: dict[str, TreeWarning] = {}
+        self._counts: Counter[str] = Counter()
+
+    def good(self, warnings: Iterable[TreeWarning] = ()) -> None:
+        """Count a tree that was dealt with, and its warnings. If strict, raise the first."""
+        self._good += 1
+        for warning in warnings:
+            if self._strict:
+                raise warning
+            self._first.setdefault(warning.kind, warning)
+            self._counts[warning.kind] += 1
+
+    def bad(self, error: TreeError) -> None:
+        """Print and count a bad tree. If strict, raise its error."""
+        if self._strict:
+            raise error
+        self._bad += 1
+        note(f"error: {error}")
+
+    def __enter__(self) -> "Report":
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None:
+        if kind in (BrokenPipeError, KeyboardInterrupt):
+            return
+        for name, warning in self._first.items():
+            note(f"warning: {name} in {counted(self._counts[name], 'tree')}; first at {warning}")
+        if self._bad and kind is None:
+            note(f"error: {self._bad:,} of {counted(self._good + self._bad, 'tree')} failed.")
+            raise typer.Exit(1)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar for each stage on a terminal; elsewhere, such as in a log, a line at each tenth."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = (
+        rich.TextColumn("{task.description:<12}", markup=False),
+        rich.BarColumn(),
+        rich.TaskProgressColumn(),
+        rich.TimeRemainingColumn(elapsed_when_finished=True),
+        rich.TextColumn("{task.fields[remark]}", markup=False),
+    )
+    with rich.Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as bars:
+        tasks: dict[str, rich.TaskID] = {}
+
+        def show(stage: str, done: float, remark: str) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage, total=1.0, remark="")
+            bars.update(tasks[stage], completed=done)
+            if remark:
+                bars.update(tasks[stage], remark=remark)
+
+        yield show
+
+
+def _progress_lines() -> Progress:
+    shown: dict[str, int] = {}
+    remarks: dict[str, str] = {}
+
+    def show(stage: str, done: float, remark: str) -> None:
+        remarks[stage] = remark or remarks.get(stage, "")
+        tenth = int(10 * done)
+        if shown.get(stage) != tenth:
+            shown[stage] = tenth
+            note(f"{stage}: {done:.0%} {remarks[stage]}".rstrip())
+
+    return show
