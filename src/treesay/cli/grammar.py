@@ -6,21 +6,132 @@ import sys
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import islice
+from pathlib import Path
 from typing import Annotated
+from unicodedata import normalize
 
 import typer
 
-from treesay.errors import TreesayError
+from treesay.cli import options
+from treesay.cli.output import note, open_output
+from treesay.errors import TreeError, TreesayError, shorten
 from treesay.files import source_name
-from treesay.irtg import Derivation, Grammar, Parser, read_grammar, read_inputs
+from treesay.irtg import (
+    Derivation,
+    Grammar,
+    Parser,
+    read_grammar,
+    read_inputs,
+    write_corpus,
+    write_grammar,
+)
 from treesay.irtg.algebra import MAX_CHART
+from treesay.trees.tree import Tree
 
-app = typer.Typer(help="Run, export and look into grammars.", no_args_is_help=True)
+app = typer.Typer(
+    help="Export, run and look into grammars.", add_completion=False, rich_markup_mode=None
+)
 
 
 class Format(StrEnum):
     text = "text"
     jsonl = "jsonl"
+
+
+class GrammarEngineName(StrEnum):
+    grammar = "grammar"
+    grammar_2019 = "grammar-2019"
+
+
+@app.command()
+def export(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Trees; - is stdin.")] = "-",
+    model: options.ModelPath = None,
+    sentence: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="A sent_id, or else a place from 1. Default: the first."),
+    ] = None,
+    output: options.Output = None,
+    graph: Annotated[
+        str | None, typer.Option(metavar="OUT", help="Write the graph here, as an Alto corpus.")
+    ] = None,
+    engine: Annotated[GrammarEngineName, typer.Option()] = GrammarEngineName.grammar,
+    input: options.Input = options.InputName.auto,
+    no_hints: options.NoHints = False,
+    lexicon: options.Lexicon = None,
+) -> None:
+    """Write the grammar that a model induces for one sentence, and its graph, in Alto's format."""
+    from treesay.ordering.export import GRAPH, export_grammar
+    from treesay.ordering.grammar.engine import GrammarEngine
+    from treesay.realizer import load
+
+    if graph and Path(graph).resolve() == Path(output or "-").resolve():
+        raise typer.BadParameter("the graph needs a file of its own", param_hint="--graph")
+    inputs = [file, model, lexicon]
+    tree = _pick(options.read_inputs([file], input, no_hints=no_hints), sentence, file)
+    realizer = load(model, engine=engine.value, lexicon=lexicon)
+    spoken = realizer.realize(tree)
+    for warning in spoken.warnings:
+        note(f"warning: {warning}")
+    orderer, reading = realizer._stages.engine, spoken._reading
+    assert isinstance(orderer, GrammarEngine)
+    exported = export_grammar(orderer, reading.skeleton, reading.phrasing.forms)
+    heading = f"Sentence: {spoken.text}\nGraph: {exported.graph}"
+    with open_output(output, inputs) as write:
+        if graph:
+            with open_output(graph, inputs) as write_graph:
+                write_graph(write_corpus(exported.grammar, [{GRAPH: exported.graph}]))
+        write(write_grammar(exported.grammar, heading))
+
+
+def _pick(trees: Iterator[Tree | TreeError], wanted: str | None, file: str) -> Tree:
+    found, count = None, 0
+    for count, tree in enumerate(trees, start=1):
+        if wanted is None and count > 1:
+            note("note: this is the first sentence's grammar; choose another with --sentence")
+            break
+        if wanted is None or wanted == str(count) or wanted == tree.sent_id:
+            found = tree
+            if wanted is not None and wanted == tree.sent_id:
+                break
+    if found is None:
+        cause = f"none of its {count:,} sentences is {shorten(wanted)}" if wanted else "it is empty"
+        fix = "give a file of trees, and a sent_id or a place in it"
+        raise TreesayError(cause, fix, file=source_name(file))
+    if isinstance(found, TreeError):
+        raise found
+    return found
+
+
+@app.command()
+def patterns(
+    lemma: Annotated[str | None, typer.Option(help="Only patterns that name this lemma.")] = None,
+    relation: Annotated[
+        str | None, typer.Option(help="Only patterns with this relation, or a subtype of it.")
+    ] = None,
+    model: options.ModelPath = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many patterns.")] = 20,
+    output_format: Annotated[Format, typer.Option("--format")] = Format.text,
+) -> None:
+    """List the commonest patterns that a model has counted, each with the orders seen."""
+    from treesay.modelfile import open_model
+    from treesay.ordering.grammar.patterns import Patterns
+
+    lemma = lemma and normalize("NFC", lemma)
+    found = Patterns(open_model(model).part("grammar")).lookup(lemma, relation, limit)
+    if not found:
+        note("note: the model has no such pattern; rare ones are pruned in training")
+    for pattern in found:
+        if output_format is Format.jsonl:
+            orders = [
+                {"count": count, "order": [symbol._asdict() for symbol in order]}
+                for order, count in pattern.orders
+            ]
+            print(json.dumps({"total": pattern.total, "orders": orders}, ensure_ascii=False))
+            continue
+        for order, count in pattern.orders:
+            print(f"{count:>9,} {count / pattern.total:>6.1%}  {' '.join(map(str, order))}")
+        print()
 
 
 @app.command()
@@ -67,7 +178,7 @@ def parse(
                 results.append((derivation, _values(grammar, derivation, names)))
         except TreesayError as error:
             error.file, error.line = source_name(file), item.line
-            print(f"error: {error}", file=sys.stderr)
+            note(f"error: {error}")
             failed, problem = True, error.cause
         if output_format is Format.jsonl:
             print(_as_json(item.line, results, problem))

@@ -35,9 +35,10 @@ def read_grammar(source: Source) -> Grammar:
     return _GrammarReader("\n".join(read_lines(source)), source_name(source)).grammar()
 
 
-def write_grammar(grammar: Grammar) -> str:
-    """The text of a grammar file. It reads back as an equal grammar."""
-    lines = [
+def write_grammar(grammar: Grammar, comment: str = "") -> str:
+    """The text of a grammar file, under a comment. It reads back as an equal grammar."""
+    lines = [f"// {line}" for line in comment.splitlines()]
+    lines += [
         f"interpretation {quote(name)}: {interpretation.algebra.alto_class}"
         for name, interpretation in grammar.interpretations.items()
     ]
@@ -45,13 +46,20 @@ def write_grammar(grammar: Grammar) -> str:
     def state(name: str) -> str:
         return quote(name) + ("!" if name in grammar.start_states else "")
 
+    # A label's terms are written once, so that there is one place to edit them.
+    defined: set[str] = set()
+    previous = None
     for rule in grammar.rules:
-        lines += ["", *(f"// {line}" for line in rule.comment.splitlines())]
+        lines += [""] if rule.label != previous else []
+        previous = rule.label
+        lines += [f"// {line}" for line in rule.comment.splitlines()]
         children = f"({', '.join(map(state, rule.children))})" if rule.children else ""
         weight = "" if rule.weight == 1 else f" [{rule.weight!r}]".replace("e+", "e")
         lines.append(f"{state(rule.state)} -> {quote(rule.label)}{children}{weight}")
-        for name, interpretation in grammar.interpretations.items():
-            lines.append(f"[{quote(name)}] {interpretation.terms[rule.label]}")
+        if rule.label not in defined:
+            defined.add(rule.label)
+            for name, interpretation in grammar.interpretations.items():
+                lines.append(f"[{quote(name)}] {interpretation.terms[rule.label]}")
     return "\n".join(lines) + "\n"
 
 

@@ -42,14 +42,15 @@ class Parser:
         self._constants: dict[str, int] = {}
         self._uses: dict[int, list[tuple[int, _Operation, int]]] = defaultdict(list)
         self._completions: dict[int, list[_Completion]] = defaultdict(list)
-        self._rules_for: dict[str, list[Rule]] = defaultdict(list)
-        for rule in grammar.rules:
-            self._add_rule(rule, self._interpretation.terms[rule.label])
+        self._rules_for: dict[str, list[Production]] = defaultdict(list)
+        for number, rule in enumerate(grammar.rules):
+            self._add_rule(rule, number, self._interpretation.terms[rule.label])
 
     def parse(self, text: str) -> Iterator[Derivation]:
         """The distinct derivations of a string or graph, best first, and found on demand.
 
-        There is at least one, or NoDerivationError is raised. There may be no end of them.
+        There is at least one, or NoDerivationError is raised. There may be no end of them. Among
+        equal weights, fewer rules win, and then the earlier rule, from the top down.
         """
         algebra = self._interpretation.algebra
         budget = Budget(self._max_chart)
@@ -64,7 +65,7 @@ class Parser:
         cause = "no derivation: the rules do not combine into the whole input"
         raise NoDerivationError(cause, "check the states, and that the top one is marked with !")
 
-    def _add_rule(self, rule: Rule, term: Term) -> None:
+    def _add_rule(self, rule: Rule, number: int, term: Term) -> None:
         used = list(term.variables())
         if len(set(used)) < len(used):
             raise TreesayError(
@@ -78,10 +79,10 @@ class Parser:
             return self._slot(key)
 
         dropped = [child for child in range(len(rule.children)) if child not in used]
-        production = Production.of(rule, used + dropped)
+        production = Production.of(rule, number, used + dropped)
         completion = _Completion(production, tuple(rule.children[child] for child in dropped))
         self._completions[term.fold(slot_of)].append(completion)
-        self._rules_for[rule.state].append(rule)
+        self._rules_for[rule.state].append(Production.of(rule, number, range(len(rule.children))))
         self._slot(rule.state)
 
     def _slot(self, key: str | _Operation) -> int:
@@ -169,8 +170,7 @@ class _Chart:
 
         node = node_of(state)
         for next_state in unfilled:
-            for rule in self._parser._rules_for.get(next_state, ()):
-                production = Production.of(rule, range(len(rule.children)))
-                step = Step(tuple(map(node_of, rule.children)), production)
+            for production in self._parser._rules_for.get(next_state, ()):
+                step = Step(tuple(map(node_of, production.rule.children)), production)
                 self.forest[node_of(next_state)].append(step)
         return node

@@ -86,7 +86,7 @@ def _graphs(lines: Lines) -> Iterator[Input]:
         if line.lstrip().startswith("#"):
             continue
         # A graph in the margin is a new one, so a missing parenthesis spoils only its own graph.
-        if graph and (depth <= 0 or (line.startswith("(") and graph[-1].rstrip().endswith(")"))):
+        if graph and (depth <= 0 or (line.startswith("(") and graph[-1].split()[-1][0] != ":")):
             yield Input(" ".join(graph), start)
             graph = []
         if not graph:

@@ -20,19 +20,20 @@ _COST_OF_ZERO = 2**80
 
 
 class Production(NamedTuple):
-    """A rule, its cost, and where each of its children stands among the trees that come up."""
+    """A rule, its place in the grammar, its cost, and where its children are among the trees."""
 
     rule: Rule
+    number: int
     cost: int
     places: tuple[int, ...]
 
     @classmethod
-    def of(cls, rule: Rule, arrival: Iterable[int]) -> "Production":
+    def of(cls, rule: Rule, number: int, arrival: Iterable[int]) -> "Production":
         # Whole numbers add up the same in any order. One unit more for each rule makes the
         # smaller of two equal derivations win, so a cycle of weight 1 is never free.
-        cost = math.ceil(-math.log(rule.weight) * _COST_UNITS) if rule.weight else _COST_OF_ZERO
+        cost = round(-math.log2(rule.weight) * _COST_UNITS) if rule.weight else _COST_OF_ZERO
         places = {child: place for place, child in enumerate(arrival)}
-        return cls(rule, cost + 1, tuple(places[child] for child in range(len(places))))
+        return cls(rule, number, cost + 1, tuple(places[child] for child in range(len(places))))
 
 
 class Step(NamedTuple):
@@ -148,6 +149,8 @@ class _Ranking:
     def _queue(self, node: int) -> _Queue:
         if node not in self._queues:
             costs = self._costs
+            # Ties go to the earlier step, and so to the earlier rule.
+            self._forest[node].sort(key=lambda s: s.production.number if s.production else 0)
             ways = [
                 _Way(step.cost + sum(costs[t] for t in step.tails), number, (0,) * len(step.tails))
                 for number, step in enumerate(self._forest[node])
@@ -191,7 +194,7 @@ class _Ranking:
         trees = tuple(tree for found in below for tree in found.trees)
         log_weight = sum(found.log_weight for found in below)
         if step.production:
-            rule, _, places = step.production
+            rule, places = step.production.rule, step.production.places
             trees = (self._number(rule.label, tuple(trees[place] for place in places)),)
             log_weight += math.log(rule.weight) if rule.weight else -math.inf
         return _Found(way.cost, log_weight, trees)
