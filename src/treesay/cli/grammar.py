@@ -145,7 +145,7 @@ def parse(
     file: Annotated[
         str,
         typer.Argument(
-            metavar="[FILE]", help="An Alto corpus, lines of tokens or PENMAN graphs; - is stdin."
+            metavar="FILE", help="An Alto corpus, lines of tokens or PENMAN graphs; - is stdin."
         ),
     ] = "-",
     target: Annotated[

@@ -18,7 +18,7 @@ from treesay.training.progress import Progress, silent
 from treesay.trees.skeleton import Example, Skeleton
 
 CLAUSES = ("acl", "advcl", "ccomp", "xcomp", "conj")
-MAX_PATTERNS = 1_000_000
+MAX_PATTERNS = 3_000_000
 # A head with more subsets of one size than this is counted in smaller patterns only.
 MAX_SUBSETS = 2000
 

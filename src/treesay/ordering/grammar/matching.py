@@ -3,12 +3,15 @@
 A family is an array with a row for each member, the head first, and the columns below.
 """
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
 from treesay.ordering.grammar import weights
 from treesay.ordering.grammar.trie import MAX_DEPENDENTS, SPOKEN, Numbers, Trie
 from treesay.ordering.kernels import kernel
+from treesay.trees.tree import MAX_WORDS
 
 # A member's symbols (-1 if unknown) from the most specific to the least; then its hint.
 WORD, TAG, RELATION, UPOS, ANYTHING, HINT = range(6)
@@ -52,7 +55,8 @@ for _size, _orders in enumerate(SPOKEN):
 
 _rule_cost = kernel(weights.rule_cost)
 # numba would compile a callee afresh for a literal argument.
-_ROOT, _ONE = np.int64(0), np.int64(1)
+_ROOT = _ZERO = cast(int, np.int64(0))
+_ONE = cast(int, np.int64(1))
 
 
 @kernel
@@ -81,10 +85,12 @@ def find_rules(trie: Trie, family: Numbers, largest: int, rules: Numbers) -> int
     """
     entries = _entries(family)
     # The path so far: its nodes, the members that they match, and the next entry to try.
-    nodes, path, tried = np.empty((3, MAX_DEPENDENTS + 2), np.int64)
+    nodes = np.empty(MAX_DEPENDENTS + 2, np.int64)
+    path = np.empty(MAX_DEPENDENTS + 2, np.int64)
+    tried = np.empty(MAX_DEPENDENTS + 2, np.int64)
     path[0], count, single = 0, 0, 0
     for column in range(WORD, TAG + 1):
-        nodes[0], tried[1], size = _child(trie, _ROOT, family[0, column]), 0, np.int64(1)
+        nodes[0], tried[1], size = _child(trie, _ROOT, family[0, column]), 0, _ONE
         while size > 0:
             if size > largest or tried[size] == len(entries):
                 size -= 1
@@ -139,7 +145,7 @@ def _write_rule(
     best, support, total = 0, 0, 0
     for seen in range(trie.first_order[node], trie.first_order[node + 1]):
         total += trie.counts[seen]
-        agrees, last = trie.counts[seen] > support, -len(family)
+        agrees, last = trie.counts[seen] > support, -MAX_WORDS - 1
         for place in range(size + 1):
             member = path[_SPOKEN[size, trie.orders[seen], place]]
             if member == 0 or family[member, HINT]:
@@ -168,12 +174,12 @@ def _back_off(trie: Trie, family: Numbers, path: Numbers, rule: Numbers) -> None
     member, top = path[1], _child(trie, _ROOT, family[0, ANYTHING])
     for column in range(RELATION, ANYTHING + 1):
         node = _child(trie, top, family[member, column])
-        if node >= 0 and _write_rule(trie, family, node, path, _ONE, _ROOT, rule):
+        if node >= 0 and _write_rule(trie, family, node, path, _ONE, _ZERO, rule):
             rule[BACKOFF] = 1 + column - RELATION
             return
     for column in range(RULE_COLUMNS):
         rule[column] = 0 if column < ORDER else -1
-    rule[COST], rule[MEMBERS] = _rule_cost(_ROOT, _ROOT, _ROOT), 1 | 1 << member
+    rule[COST], rule[MEMBERS] = _rule_cost(_ZERO, _ZERO, _ZERO), 1 | 1 << member
     rule[BACKOFF] = 2 + ANYTHING - RELATION
     rule[ORDER], rule[ORDER + 1] = (member, 0) if family[member, HINT] < 0 else (0, member)
 

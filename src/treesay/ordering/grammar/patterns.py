@@ -1,14 +1,17 @@
 """What the grammar has learnt, in readable form: patterns and the orders seen for each."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treesay.modelfile import Part
 from treesay.ordering.derivation import Rule
-from treesay.ordering.grammar.trie import MAX_DEPENDENTS, SPOKEN, level_starts, load_trie
+from treesay.ordering.grammar.trie import SPOKEN, level_starts, load_trie
 from treesay.trees.skeleton import Node, Skeleton
 
 
@@ -32,6 +35,18 @@ class Pattern(NamedTuple):
     @property
     def total(self) -> int:
         return sum(count for _, count in self.orders)
+
+
+class Match(NamedTuple):
+    """A pattern that fits some nodes of a tree, with its symbols as numbers."""
+
+    symbols: dict[int, int]
+    orders: dict[tuple[int, ...], int]
+
+    def support(self, order: Iterable[int]) -> int:
+        """How often the pattern was seen as it stands in this order of nodes."""
+        spoken = tuple([self.symbols[node] for node in order if node in self.symbols])
+        return self.orders.get(spoken, 0)
 
 
 # A symbol's name is its fields joined by tabs. This one is the head of the back-off patterns, and
@@ -88,24 +103,39 @@ class Patterns:
         self.numbers = dict(zip(names, range(len(names)), strict=True))
         self.trie = load_trie(part, len(names))
 
-    def orders(self, head: str, dependents: Sequence[str]) -> Counter[tuple[int, ...]]:
-        """The orders seen for a pattern, given by its symbols' names.
-
-        In an order, 0 is the head and 1 the first of `dependents`. Dependents with the same name
-        cannot be told apart, and always come in the order given.
-        """
-        numbers = [self.numbers.get(name, -1) for name in (head, *dependents)]
-        if min(numbers) < 0 or len(dependents) > MAX_DEPENDENTS:
-            return Counter()
-        members = [0, *sorted(range(1, len(numbers)), key=lambda member: -numbers[member])]
+    def count(self, spoken: Sequence[Symbol]) -> int:
+        """How often a pattern was seen in this order."""
+        numbers = tuple(self.numbers.get("\t".join(symbol), -1) for symbol in spoken)
+        head = next(n for n, symbol in zip(numbers, spoken, strict=True) if not symbol.relation)
+        path = [head, *sorted(numbers, reverse=True)]
+        del path[path.index(head, 1)]
         node = 0
-        for member in members:
-            start, end = self.trie.first_child[node : node + 2].tolist()
-            node = start + int(self.trie.symbols[start:end].searchsorted(numbers[member]))
-            if node == end or self.trie.symbols[node] != numbers[member]:
-                return Counter()
-        seen = self._seen(node, len(dependents))
-        return Counter({tuple(members[m] for m in order): count for order, count in seen})
+        for number in path:
+            if not (node := self._child(node, number)):
+                return 0
+        return self._seen(node, path).get(numbers, 0)
+
+    def matches(self, skeleton: Skeleton, head: int, dependents: Iterable[int]) -> Iterator[Match]:
+        """Every pattern that fits a head with some of these dependents."""
+        entries = [
+            (self.numbers[name], node)
+            for node in dependents
+            for name in dependent_names(skeleton.nodes[node])[:2]
+            if name in self.numbers
+        ]
+        entries.sort(reverse=True)
+        tops = [self.numbers.get(name, -1) for name in head_names(skeleton.nodes[head])]
+        pending = [(node, {head: top}, 0) for top in tops if (node := self._child(0, top))]
+        while pending:
+            above, members, start = pending.pop()
+            for at, (number, member) in enumerate(entries[start:], start + 1):
+                if member not in members and (node := self._child(above, number)):
+                    grown = members | {member: number}
+                    pending.append((node, grown, at))
+                    yield Match(grown, self._seen(node, list(grown.values())))
+
+    def symbol(self, number: int) -> Symbol:
+        return Symbol(*self.names[number].split("\t"))
 
     def lookup(
         self, lemma: str | None = None, relation: str | None = None, limit: int = 20
@@ -117,10 +147,10 @@ class Patterns:
         parents = np.repeat(np.arange(len(totals)), np.diff(trie.first_child))
         parents = np.concatenate([[0], parents])
 
-        def on_path(wanted: Sequence[bool]) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
+        def on_path(wanted: Sequence[bool]) -> NDArray[np.bool_]:
             found = np.array(wanted)[trie.symbols]
             found[0] = False
-            for start, end in zip(starts, starts[1:], strict=False):  # noqa: RUF007
+            for start, end in pairwise(starts):
                 found[start:end] |= found[parents[start:end]]
             return found
 
@@ -137,12 +167,23 @@ class Patterns:
             path = [node]
             while parents[path[0]]:
                 path.insert(0, int(parents[path[0]]))
-            members = [Symbol(*self.names[trie.symbols[step]].split("\t")) for step in path]
-            seen = sorted(self._seen(node, len(path) - 1), key=lambda order: -order[1])
-            patterns.append(Pattern([(tuple(members[m] for m in o), n) for o, n in seen]))
+            seen = Counter(self._seen(node, trie.symbols[path].tolist())).most_common()
+            patterns.append(Pattern([(tuple(map(self.symbol, order)), n) for order, n in seen]))
         return patterns
 
-    def _seen(self, node: int, dependents: int) -> list[tuple[tuple[int, ...], int]]:
-        span = slice(*self.trie.first_order[node : node + 2])
-        orders = [SPOKEN[dependents][order] for order in self.trie.orders[span].tolist()]
-        return list(zip(orders, self.trie.counts[span].tolist(), strict=True))
+    def _child(self, node: int, symbol: int) -> int:
+        """The node below `node` for a symbol, or 0."""
+        start, end = self.trie.first_child.data[node : node + 2]
+        symbols = self.trie.symbols.data
+        child = bisect_left(symbols, symbol, start, end)
+        return child if child < end and symbols[child] == symbol else 0
+
+    def _seen(self, node: int, path: Sequence[int]) -> dict[tuple[int, ...], int]:
+        """The orders of a node, as the symbols on its path were spoken."""
+        start, end = self.trie.first_order.data[node : node + 2]
+        orders, counts = self.trie.orders.data[start:end], self.trie.counts.data[start:end]
+        spoken = SPOKEN[len(path) - 1]
+        return {
+            tuple([path[member] for member in spoken[order]]): count
+            for order, count in zip(orders, counts, strict=True)
+        }

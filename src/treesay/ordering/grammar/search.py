@@ -1,5 +1,7 @@
 """Kernels that search one head's derivations. A set of members is a number with a bit for each."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,29 +11,40 @@ from treesay.ordering.kernels import kernel
 
 Odds = NDArray[np.float64]
 
+# numba would compile a callee afresh for a literal argument.
+_NONE = cast(int, np.int64(0))
+
 
 @kernel
-def best_derivation(rules: Numbers, family: Numbers, odds: Odds, inner: int) -> Numbers:
+def best_derivation(rules: Numbers, family: Numbers, odds: Odds, outer: int) -> Numbers:
     """The cheapest rules that attach every dependent once, as rows of `rules`, innermost first.
 
-    The members in `inner` are attached before the rest. Cost does not say which rule wraps which,
+    The members in `outer` are attached after the rest. Cost does not say which rule wraps which,
     so among equals the order with the best odds wins.
     """
     everyone = (1 << len(family)) - 1
     # For each set: its cheapest rule; and its best derivation's cost, last rule and left side.
-    cheapest, cost, last, left = np.empty((4, everyone + 1), np.int64)
+    cheapest = np.empty(everyone + 1, np.int64)
+    cost = np.empty(everyone + 1, np.int64)
+    last = np.empty(everyone + 1, np.int64)
+    left = np.empty(everyone + 1, np.int64)
     fit = np.empty(everyone + 1)
     for members in range(everyone + 1):
         cheapest[members] = last[members] = -1
+    cost[1], left[1], fit[1] = 0, 0, 1.0
     for rule in range(len(rules)):
         rival = cheapest[rules[rule, MEMBERS]]
-        if rival < 0 or rules[rule, COST] < rules[rival, COST]:
+        saving = rules[rival, COST] - rules[rule, COST] if rival >= 0 else 1
+        if saving > 0 or (
+            saving == 0
+            and _wrap(rules[rule], odds, _NONE, _NONE)[0]
+            > _wrap(rules[rival], odds, _NONE, _NONE)[0]
+        ):
             cheapest[rules[rule, MEMBERS]] = rule
-    cost[1], left[1], fit[1] = 0, 0, 1.0
     for attached in range(1, everyone, 2):
         if attached > 1 and (last[attached] < 0 or not _inside_out(family, attached)):
             continue
-        free = added = (inner & ~attached) or (everyone & ~attached)
+        free = added = (everyone & ~attached & ~outer) or (everyone & ~attached)
         while added:
             rule, grown = cheapest[added | 1], attached | added
             added = (added - 1) & free
