@@ -1,0 +1,96 @@
+"""A treebank as the wording sees it: every word in spoken order, with what it may teach."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from unicodedata import normalize
+
+from treesay.trees.skeleton import Example, Node
+from treesay.trees.tree import Tree, has_space_after, written_tokens
+from treesay.wording.context import Sentence
+from treesay.wording.edits import LONGEST_WORD, fold, is_literal
+from treesay.wording.inflection import stated_tag
+from treesay.wording.tags import Tag
+
+# Telephone and account numbers are nothing to keep, and control characters are no spelling.
+_UNFIT = re.compile(r"\d(\D{0,2}\d){6}|[\x00-\x1f\ud800-\udfff]")
+
+
+@dataclass
+class Corpus:
+    """The lists after `sentences` have a row for each word."""
+
+    sentences: list[Sentence] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)
+    tags: list[Tag] = field(default_factory=list)
+    # As written, or the lemma where the file has no form.
+    forms: list[str] = field(default_factory=list)
+    # Whether the form is a true form of the lemma.
+    sound: list[bool] = field(default_factory=list)
+    # Whether a space follows, or None where the file does not say.
+    spaces: list[bool | None] = field(default_factory=list)
+    # Whether the file could have marked a multiword token here.
+    ranged: list[bool] = field(default_factory=list)
+    # Each multiword token: its first row, the row after its last, and its form.
+    fusions: list[tuple[int, int, str]] = field(default_factory=list)
+
+    def sightings(self) -> Counter[tuple[str, Tag, str]]:
+        rows = zip(self.nodes, self.tags, self.forms, self.sound, strict=True)
+        return Counter((node.lemma, tag, fold(form)) for node, tag, form, sound in rows if sound)
+
+
+def read_corpus(examples: Sequence[Example]) -> Corpus:
+    corpus = Corpus()
+    trees = [tree for _, tree in examples]
+    spaced = {tree.file for tree in trees if tree.layout == "ud" and _shows_spacing(tree)}
+    tags: dict[tuple[str, str, str], Tag] = {}
+    for skeleton, tree in examples:
+        order = skeleton.row_order()
+        stated = [
+            tags.get(n[3:6]) or tags.setdefault(n[3:6], stated_tag(n)) for n in skeleton.nodes
+        ]
+        corpus.sentences.append(Sentence(skeleton, order, stated))
+        _add_tokens(corpus, tree, tree.layout == "ud" and tree.file in spaced)
+        split = {word.head for word in tree.words if word.relation == "goeswith"}
+        for n, word in zip(order, tree.words, strict=True):
+            node, form = skeleton.nodes[n], normalize("NFC", word.form.strip())
+            corpus.nodes.append(node)
+            corpus.tags.append(stated[n])
+            corpus.forms.append(form or node.lemma)
+            corpus.sound.append(word not in split and _is_sound(node, form))
+    return corpus
+
+
+def _shows_spacing(tree: Tree) -> bool:
+    return any(comment.lstrip("# ").startswith("text") for comment in tree.comments) or any(
+        "SpaceAfter=No" in word.misc for word in tree.words
+    )
+
+
+def _is_sound(node: Node, form: str) -> bool:
+    if not form or node.verbatim or node.relation == "goeswith" or "Typo=Yes" in node.feats:
+        return False
+    if max(len(form), len(node.lemma)) > LONGEST_WORD:
+        return False
+    return (form + node.lemma).isalpha() or (is_storable(form) and is_storable(node.lemma))
+
+
+def is_storable(text: str) -> bool:
+    """Whether a model may hold this text."""
+    return not (is_literal(text) or _UNFIT.search(text))
+
+
+def _add_tokens(corpus: Corpus, tree: Tree, spaced: bool) -> None:
+    corpus.ranged.extend([tree.layout == "ud"] * len(tree.words))
+    if not tree.fusions:
+        corpus.spaces.extend("SpaceAfter=No" not in w.misc if spaced else None for w in tree.words)
+        return
+    for token in written_tokens(tree):
+        if len(token.words) > 1:
+            first = len(corpus.spaces)
+            corpus.fusions.append((first, first + len(token.words), normalize("NFC", token.form)))
+            # Words that are only run together show that they take no space, fused or not.
+            plain = token.form == "".join(word.form for word in token.words)
+            corpus.spaces.extend([False if plain else None] * (len(token.words) - 1))
+        corpus.spaces.append(has_space_after(token) if spaced else None)

@@ -1,0 +1,75 @@
+"""Fitting the wording's log-linear models, with AdaGrad."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treesay.wording.ranker import STEP, Choices, Indices, Question, gather, log_softmax, slots
+
+_RATE = 0.35
+# Features are hidden at random, so that the general ones learn to stand without the lexical ones.
+_DROPOUT = 0.15
+_UNTRAINED = np.zeros(1, np.int8)
+
+
+def fit(
+    choices: Choices, right: Sequence[int] | Indices, rng: np.random.Generator, rate: float = _RATE
+) -> NDArray[np.int8]:
+    """Weights under which each choice's `right` candidate is likely."""
+    count = len(choices.sizes)
+    if not count:
+        return _UNTRAINED
+    size = 2 ** min(20, max(14, (len(choices.labels) * choices.features.shape[1]).bit_length()))
+    truth = np.zeros(len(choices.labels))
+    truth[choices.starts + np.asarray(right)] = 1
+    weights, pull = np.zeros(size, np.float32), np.zeros(size, np.float32)
+    history = np.full(size, 0.5, np.float32)
+    batches = _batches(choices, truth, size, rng)
+    hidden = rng.random((4096, batches[0][0].shape[1])) < _DROPOUT
+    for _ in range(min(8, max(2, 250_000 // count))):
+        for number in rng.permutation(len(batches)):
+            places, priors, wanted, starts, sizes = batches[number]
+            masks = np.repeat(rng.integers(len(hidden), size=len(sizes)), sizes)
+            places = np.where(hidden[masks], 0, places)
+            scores = weights[places].sum(axis=1) + priors
+            errors = np.exp(log_softmax(scores, starts, sizes)) - wanted
+            # Most choices are easy. Leaving them out saves time, and keeps the weights sparse.
+            wrong = np.abs(errors) > 0.004
+            places = places[wrong].ravel()
+            np.add.at(pull, places, np.repeat(errors[wrong].astype(np.float32), hidden.shape[1]))
+            gradient = pull[places]
+            history[places] += gradient * gradient
+            weights[places] -= rate * gradient / np.sqrt(history[places])
+            pull[places] = weights[0] = 0
+    return np.clip(np.round(weights * (1 - _DROPOUT) / STEP), -127, 127).astype(np.int8)
+
+
+def _batches(
+    choices: Choices, truth: NDArray[np.float64], size: int, rng: np.random.Generator
+) -> list[tuple[Any, ...]]:
+    order = rng.permutation(len(choices.sizes))
+    sizes = choices.sizes[order]
+    ends = np.cumsum(sizes)
+    candidates = np.repeat(choices.starts[order] - (ends - sizes), sizes) + np.arange(ends[-1])
+    places = slots(choices, size)[candidates]
+    priors, truth = choices.priors[candidates], truth[candidates]
+    step = min(256, max(8, len(sizes) // 200))
+    batches = []
+    for first in range(0, len(sizes), step):
+        own, own_ends = sizes[first : first + step], ends[first : first + step]
+        span = slice(own_ends[0] - own[0], own_ends[-1])
+        batches.append((places[span], priors[span], truth[span], own_ends - own - span.start, own))
+    return batches
+
+
+def fit_questions(
+    lessons: Sequence[tuple[Question, str]], rng: np.random.Generator
+) -> NDArray[np.int8]:
+    """Weights for questions, from those that offer their right answer among others."""
+    lessons = [(q, answer) for q, answer in lessons if len(q.answers) > 1 and answer in q.answers]
+    if not lessons:
+        return _UNTRAINED
+    right = [question.answers.index(answer) for question, answer in lessons]
+    return fit(gather([question for question, _ in lessons]), right, rng)

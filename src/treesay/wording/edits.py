@@ -1,0 +1,89 @@
+"""Spelling: the edit that turns a lemma into a form, and what is kept of the lemma's capitals."""
+
+import re
+from typing import NamedTuple
+
+# In an edit's new ending, these stand for the stem's last letter (stop, stopped) and for the whole
+# lemma (anak, anak-anak), so that one edit serves all such words.
+_DOUBLE, _REPEAT = "\x01", "\x02"
+_ADDRESS = re.compile(r"://|\w@\w|www\.|mailto:|[\w-]{2}\.[a-z]{2,4}(?:[/?#:]|$)", re.I | re.A)
+LONGEST_WORD = 60
+
+
+class Edit(NamedTuple):
+    """Replace a word's start and its end."""
+
+    old_start: str
+    new_start: str
+    old_end: str
+    new_end: str
+
+    def fits(self, word: str) -> bool:
+        """Whether the word has this start and end, and a stem between them."""
+        return (
+            len(word) > len(self.old_start) + len(self.old_end)
+            and word.endswith(self.old_end)
+            and word.startswith(self.old_start)
+        )
+
+    def apply(self, word: str) -> str:
+        stem = word[len(self.old_start) : len(word) - len(self.old_end)]
+        end = self.new_end.replace(_DOUBLE, stem[-1:]).replace(_REPEAT, word)
+        return self.new_start + stem + end or word
+
+
+KEEP = Edit("", "", "", "")
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many letters two words share at their start."""
+    length = 0
+    for a, b in zip(one, other, strict=False):
+        if a != b:
+            break
+        length += 1
+    return length
+
+
+def find_edit(word: str, form: str) -> Edit:
+    """The edit that keeps the most of a word, and keeps its start unless that costs much."""
+    if word == form:
+        return KEEP
+    start, form_start, length = 0, 0, shared_start(word, form)
+    if length < 2:
+        start, form_start, length = _longest_stem(word, form, 3 + length) or (0, 0, length)
+    end = form[form_start + length :]
+    if length > 2 and word in end:
+        end = end.replace(word, _REPEAT)
+    elif length == len(word) and len(end) > 2 and end[0] == word[-1]:
+        end = _DOUBLE + end[1:]
+    return Edit(word[:start], form[:form_start], word[start + length :], end)
+
+
+def _longest_stem(word: str, form: str, least: int) -> tuple[int, int, int] | None:
+    for length in range(min(len(word), len(form)), min(least, len(word)) - 1, -1):
+        for start in range(min(3, len(word) - length) + 1):
+            if (found := form.find(word[start : start + length])) >= 0:
+                return start, found, length
+    return None
+
+
+def fold(word: str) -> str:
+    """Lower case, letter for letter."""
+    lower = word.lower()
+    return lower if len(lower) == len(word) else "".join(c.lower()[0] for c in word)
+
+
+def with_capitals(form: str, model: str) -> str:
+    """A folded form, with the capitals that `model` has in the letters that they share."""
+    folded = fold(model)
+    if folded == model:
+        return form
+    if not (shared := shared_start(folded, form)):
+        return form.replace(folded, model, 1) if len(model) > 2 else form
+    return model[:shared] + form[shared:]
+
+
+def is_literal(lemma: str) -> bool:
+    """Whether a lemma is an address, a file's name or the like, which is never changed or stored."""
+    return not lemma.isalpha() and bool(len(lemma) > LONGEST_WORD or _ADDRESS.search(lemma))

@@ -1,0 +1,113 @@
+"""The user's own forms, which win over the model's."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from unicodedata import normalize
+
+from treesay.errors import TreesayError, shorten
+from treesay.files import Source, read_lines, source_name
+from treesay.trees.features import canonical_features, parse_features
+from treesay.trees.skeleton import Node
+from treesay.wording.edits import fold, with_capitals
+from treesay.wording.tags import Tag, feature_set
+
+_UPOS = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
+_HEADER = re.compile(r"lemmas?\t(word ?)?forms?(\t(ud )?(feat(ure)?s?|tags?))?", re.I)
+_LAYOUT = (
+    "write lemma, form and features with tabs between them: octopus<TAB>octopodes<TAB>Number=Plur"
+)
+
+
+class _Entry(NamedTuple):
+    # Features, and a UPOS if one was given.
+    conditions: frozenset[str]
+    form: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Forms by lemma and features. Make one with `read_lexicon`."""
+
+    _entries: dict[str, list[_Entry]] = field(default_factory=dict, repr=False)
+
+    def form(self, node: Node, tag: Tag) -> str | None:
+        """The form of the entry with the most features, all of which the word has.
+
+        `tag` has the features that the model filled in. Of equal entries, the first wins.
+        """
+        entries = self._entries.get(node.lemma)
+        exact = entries is not None
+        entries = entries or self._entries.get(fold(node.lemma))
+        if not entries:
+            return None
+        stated = feature_set(node.feats)
+        names = {item.partition("=")[0] for item in stated}
+        filled = {item for item in feature_set(tag.feats) if item.partition("=")[0] not in names}
+        facts = {*stated, *filled, node.upos or tag.upos}
+        fitting = [entry for entry in entries if entry.conditions <= facts]
+        if not fitting:
+            return None
+        best = max(fitting, key=lambda e: (len(e.conditions & stated), len(e.conditions)))
+        return best.form if exact else with_capitals(best.form, node.lemma)
+
+
+def read_lexicon(source: Source) -> Lexicon:
+    """Read lines of lemma, form and UD features, split by tabs. Raises `TreesayError`."""
+    entries: dict[str, dict[frozenset[str], _Entry]] = {}
+    for number, line in enumerate(read_lines(source), 1):
+        try:
+            cells = _cells(line)
+            if not cells or (not entries and _HEADER.fullmatch("\t".join(cells))):
+                continue
+            lemma, entry = _entry(cells, number)
+            first = entries.setdefault(lemma, {}).setdefault(entry.conditions, entry)
+            if first.form != entry.form:
+                cause = f"line {first.line} gives {shorten(lemma)} another form for these features"
+                raise TreesayError(cause, "keep one of them, or tell them apart by a feature")
+        except TreesayError as error:
+            place = source_name(source)
+            raise TreesayError(error.cause, error.fix, file=place, line=number) from None
+    return Lexicon({lemma: list(found.values()) for lemma, found in entries.items()})
+
+
+def _cells(line: str) -> list[str]:
+    """A line's cells, without a spreadsheet's quoting and padding. A comment has none."""
+    cells = [_unquoted(cell.strip()) for cell in normalize("NFC", line).split("\t")]
+    while cells and not cells[-1]:
+        cells.pop()
+    # A hashtag is a word, so a comment is a line with a space after its # or with no tab.
+    if cells and cells[0].startswith("#") and (len(cells) == 1 or cells[0].startswith("# ")):
+        return []
+    return cells
+
+
+def _unquoted(cell: str) -> str:
+    if re.fullmatch(r'"([^"]|"")*"', cell):
+        return cell[1:-1].replace('""', '"').strip()
+    return cell
+
+
+def _entry(cells: list[str], line: int) -> tuple[str, _Entry]:
+    if len(cells) == 1:
+        raise TreesayError(f"the line {shorten(cells[0])} has no form after a tab", _LAYOUT)
+    if len(cells) > 3:
+        raise TreesayError(f"the line has {len(cells)} columns, not 3", _LAYOUT)
+    lemma, form, feats = [*cells, ""][:3]
+    if not lemma or not form:
+        raise TreesayError(f"the {'form' if lemma else 'lemma'} is empty", _LAYOUT)
+    if re.fullmatch(r"([A-Z][\w\[\]]+=[\w,]+[|;]?)+", form):
+        raise TreesayError(f"column 2 holds features, {shorten(form)}, and no form", _LAYOUT)
+    return lemma, _Entry(_conditions(feats), form, line)
+
+
+def _conditions(cell: str) -> frozenset[str]:
+    cell = re.sub(r"\s*=\s*", "=", cell)
+    items = [item for item in re.split(r"[|;\s]+|,\s*(?=[\w\[\]]+=)", cell) if item.strip("_,")]
+    items = [item.rstrip(",") for item in items]
+    classes = {item.upper() for item in items if _UPOS.fullmatch(item.upper())}
+    if len(classes) > 1:
+        raise TreesayError("the entry has more than one UPOS", "give each a line of its own")
+    features = parse_features("|".join(item for item in items if item.upper() not in classes))
+    return feature_set(canonical_features(features)) | classes

@@ -1,0 +1,167 @@
+"""From the tags that a user gave, which may be partial or stale, to tags that the treebank uses."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from treesay.modelfile import Part
+from treesay.wording.tables import Memo, read_strings
+
+# Tags are taken at their word if they have this share of all the tags that they might be short for.
+_WHOLE = 0.15
+# An XPOS and features belong together if they meet in this share of the uses of either.
+_TOGETHER = 0.02
+# For these, the commonest form is a better default than the lemma: "is", not "be".
+_COMMONEST = ("AUX",)
+
+
+class Cell(NamedTuple):
+    """A place in a paradigm."""
+
+    upos: str
+    feats: str
+
+
+class Tag(NamedTuple):
+    upos: str
+    xpos: str
+    feats: str
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.upos, self.feats)
+
+
+class Entry(NamedTuple):
+    """A form that a lemma was seen in, folded."""
+
+    tag: Tag
+    form: str
+    uses: int
+
+
+@lru_cache(maxsize=8192)
+def feature_set(feats: str) -> frozenset[str]:
+    return frozenset(feats.split("|")) if feats else frozenset()
+
+
+def without(feats: str, unwanted: tuple[str, ...]) -> str:
+    """The features, less those that start in one of these ways."""
+    return "|".join(item for item in feats.split("|") if not item.startswith(unwanted))
+
+
+def is_marked(feats: str) -> bool:
+    """Whether features call for a spelling that is only ever used on request: "u" for "you"."""
+    return "Abbr=" in feats or "Style=" in feats
+
+
+class Tagset:
+    """The tags of the treebank, with their counts."""
+
+    def __init__(self, part: Part) -> None:
+        self.tags = [Tag(*line.split("\t")) for line in read_strings(part, "tags", 3)]
+        counts = part.array("tag-counts", np.int32)
+        part.check(len(counts) == len(self.tags) and (counts > 0).all(), "tags")
+        self._counts: dict[Tag, int] = dict(zip(self.tags, counts.tolist(), strict=True))
+        self.cells: Counter[Cell] = Counter()
+        self._by_xpos: dict[str, Counter[Cell]] = {}
+        for tag, count in self._counts.items():
+            self.cells[tag.cell] += count
+            self._by_xpos.setdefault(tag.xpos, Counter())[tag.cell] += count
+        self._by_xpos.pop("", None)
+        self.numbers = {cell: number for number, cell in enumerate(self.cells)}
+        self._features: dict[str, set[str]] = {"": set()}
+        for upos, feats in self.cells:
+            self._features.setdefault(upos, set()).update(feature_set(feats))
+            self._features[""].update(feature_set(feats))
+        self._readings = Memo()
+
+    def readings(self, tag: Tag, entries: list[Entry], base: str) -> tuple[Tag, ...]:
+        """What a word's tags may stand for. If there are several, the tree must decide."""
+        if is_marked(tag.feats) and all(entry.tag.cell != tag.cell for entry in entries):
+            tag = tag._replace(feats=without(tag.feats, ("Abbr=", "Style=")))
+        found = self._readings.get(tag)
+        if found is None:
+            found = self._read(tag)
+            self._readings.keep(tag, found)
+        tag, cells = found
+        if cells is None:
+            return (tag,)
+        own: Counter[Cell] = Counter()
+        for entry in entries:
+            own[entry.tag.cell] += entry.uses
+        fitting = sum(own[cell] for cell in own if cell in cells)
+        if own[tag.cell] > (_WHOLE if tag.feats else 0.5) * fitting:
+            return (tag,)
+        if not (tag.feats or tag.xpos):
+            return (_plainest(tag, entries, base),)
+        # A common lemma shows what it can be: "she" is never possessive, "be" has a person.
+        if fitting and (own.total() >= 500 or tag.upos not in ("VERB", "NOUN", "PROPN", "ADJ")):
+            cells = [cell for cell in cells if cell in own]
+        return tuple(Tag(upos, "", feats) for upos, feats in cells) or (tag,)
+
+    def _read(self, tag: Tag) -> tuple[Tag, list[Cell] | None]:
+        """The tag without what the model cannot use, and the cells it is short for, if it is."""
+        upos = tag.upos if tag.upos in self._features else ""
+        known = self._features[upos]
+        feats = "|".join(item for item in tag.feats.split("|") if item in known)
+        stated = feature_set(feats)
+        with_xpos = _of_class(self._by_xpos.get(tag.xpos, {}), upos)
+        # The tags of morphemes combine freely, so an unseen series of them is still of use.
+        tag = Tag(upos, tag.xpos if with_xpos or "+" in tag.xpos else "", feats)
+        count = self._counts.get(tag, 0) if tag.xpos else 0
+        if count > (_TOGETHER if feats else _WHOLE) * sum(with_xpos.values()):
+            return tag, None
+        usual = _common(with_xpos)
+        if not feats and usual:
+            return tag, _fuller(usual, stated)
+        if feats and count <= _WHOLE * self.cells[tag.cell]:
+            tag = tag._replace(xpos="")
+        everything = _of_class(self.cells, upos)
+        cells = _fuller(everything, stated)
+        if self.cells[tag.cell] > _WHOLE * sum(everything[cell] for cell in cells):
+            return tag, None
+        if cells or not usual:
+            return tag, _fuller(usual, stated) or cells or None
+        # The features contradict each other. Those that the XPOS denies are the user's change.
+        changed = stated.difference(*(feature_set(cell.feats) for cell in usual))
+        cells = _fuller(_common(everything, 0.001), changed) if changed else []
+        most = max((len(stated & feature_set(cell.feats)) for cell in cells), default=0)
+        return tag, [c for c in cells if len(stated & feature_set(c.feats)) == most] or None
+
+
+def _of_class(cells: Mapping[Cell, int], upos: str) -> dict[Cell, int]:
+    return {cell: count for cell, count in cells.items() if cell.upos == upos or not upos}
+
+
+def _common(cells: Mapping[Cell, int], share: float = 0.002) -> dict[Cell, int]:
+    least = share * sum(cells.values())
+    return {cell: count for cell, count in cells.items() if count > least}
+
+
+def _fuller(cells: Mapping[Cell, int], stated: frozenset[str]) -> list[Cell]:
+    """The cells that have all the stated features, and no mark that was not asked for."""
+    return [
+        cell
+        for cell in cells
+        if stated <= feature_set(cell.feats)
+        and not (is_marked(cell.feats) and is_marked("|".join(feature_set(cell.feats) - stated)))
+    ]
+
+
+# The tag of a word that is to be spoken as its lemma is spelt.
+BARE = Tag("", "", "")
+
+
+def _plainest(tag: Tag, entries: list[Entry], base: str) -> Tag:
+    """For a word without features: the usual tag of its base form, or else of its commonest."""
+    fitting = [e for e in entries if tag.upos in (e.tag.upos, "") and not is_marked(e.tag.feats)]
+    if tag.upos not in _COMMONEST:
+        plain = [entry for entry in fitting if entry.form == base]
+        fitting = plain or (fitting if sum(entry.uses for entry in fitting) >= 20 else [])
+    if not fitting:
+        return BARE
+    return max(fitting, key=lambda entry: entry.uses).tag._replace(xpos="")
