@@ -1,7 +1,25 @@
+import io
 import os
+import sys
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 import pytest
+from helpers import toy_tree
+
+import treesay
+from treesay.cli.main import main
+from treesay.trees.writer import format_conllu
+
+# A bug should fail a test with its traceback, not pass as a polite message.
+os.environ["TREESAY_DEBUG"] = "1"
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +35,45 @@ def data():
 def cases():
     """The folder of small, awkward inputs."""
     return Path(__file__).parent / "cases"
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command line in this process: `cli("realize", path, stdin="") -> (code, out, err)`."""
+
+    def run(*arguments, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        capsys.readouterr()
+        code = main([str(argument) for argument in arguments])
+        return Result(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def toy_treebank(tmp_path_factory):
+    """A file of 300 made-up English sentences."""
+    random = Random(0)
+    trees = [toy_tree(random) for _ in range(300)]
+    for number, tree in enumerate(trees, start=1):
+        tree.sent_id = f"toy-{number}"
+    path = tmp_path_factory.mktemp("toy") / "toy.conllu"
+    path.write_text("".join(map(format_conllu, trees)), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def toy_model(toy_treebank):
+    """The path of a grammar model of the toy treebank."""
+    path = toy_treebank.with_name("toy.treesay")
+    treesay.train(toy_treebank, path, engine="grammar")
+    return path
+
+
+@pytest.fixture(scope="session")
+def toy_neural_model(toy_treebank):
+    """The path of a model of the toy treebank with every engine. Training it is slow."""
+    path = toy_treebank.with_name("toy-neural.treesay")
+    treesay.train(toy_treebank, path)
+    return path

@@ -1,18 +1,55 @@
 """A multilingual surface realiser: a Universal Dependencies tree in, the sentence out."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from treesay.errors import ModelError, TreeError, TreesayError, TreeWarning
-from treesay.trees.reader import parse, read
-from treesay.trees.tree import Tree, Word
+
+if TYPE_CHECKING:
+    from treesay.realizer import Realizer, load
+    from treesay.sentence import Sentence, SpokenWord
+    from treesay.training.pipeline import train
+    from treesay.trees.reader import parse, read
+    from treesay.trees.tree import Tree, Word
 
 __version__ = "0.1.0"
 
 __all__ = [
     "ModelError",
+    "Realizer",
+    "Sentence",
+    "SpokenWord",
     "Tree",
     "TreeError",
     "TreeWarning",
     "TreesayError",
     "Word",
+    "load",
     "parse",
     "read",
+    "train",
 ]
+
+# Each name is imported on first use, so that reading trees never waits for numpy.
+_HOMES = {
+    "Realizer": "realizer",
+    "load": "realizer",
+    "Sentence": "sentence",
+    "SpokenWord": "sentence",
+    "train": "training.pipeline",
+    "parse": "trees.reader",
+    "read": "trees.reader",
+    "Tree": "trees.tree",
+    "Word": "trees.tree",
+}
+
+if not TYPE_CHECKING:  # A type checker would take every misspelt name for one of these.
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'treesay' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"treesay.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -60,10 +60,13 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise TreesayError(
-            f"this needs {module}, which cannot be imported ({error})",
-            f'in a clone of treesay, run: pip install ".[{extra}]"',
-        ) from error
+        raise missing_extra(f"{module}, which cannot be imported ({error})", extra) from error
+
+
+def missing_extra(what: str, extra: str, alternative: str = "") -> TreesayError:
+    """The error for a library that comes with an optional extra."""
+    fix = f'{alternative}in a clone of treesay, run: pip install ".[{extra}]"'
+    return TreesayError(f"this needs {what}", fix)
 
 
 def shorten(text: str, limit: int = 40) -> str:
@@ -74,3 +77,9 @@ def shorten(text: str, limit: int = 40) -> str:
 def counted(number: int, noun: str) -> str:
     """`1 tree`, `2 trees`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def check_choice(keyword: str, value: object, choices: tuple[str, ...]) -> None:
+    """Refuse a misspelt keyword value, which would otherwise pass for one of the others."""
+    if value not in choices:
+        raise ValueError(f"{keyword} must be one of {', '.join(choices)}, not {value!r}")

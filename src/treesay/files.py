@@ -10,7 +10,7 @@ import stat
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -40,25 +40,36 @@ def source_name(source: Source) -> str:
     return str(getattr(source, "name", "<text>"))
 
 
-def read_lines(source: Source, *, lenient: bool = False) -> Iterator[str]:
+def read_lines(source: Source) -> Iterator[str]:
     """Stream the lines of a path, `-` (stdin) or an open file, without line ends or BOMs.
 
-    Takes UTF-8, and UTF-16 or UTF-32 with a BOM; plain, gzip or xz; any line ending. Bytes that are
-    not UTF-8 are an error, unless `lenient` leaves them to the caller's `check_encoding`.
+    Takes UTF-8, and UTF-16 or UTF-32 with a BOM; plain, gzip or xz; any line ending.
     """
+    for line in lines_or_faults(source):
+        if isinstance(line, TreesayError):
+            raise line
+        yield line
+
+
+def lines_or_faults(source: Source) -> Iterator[str | TreesayError]:
+    """`read_lines`, but a fault that spoils only one line comes in that line's place."""
     name = source_name(source)
     number = 0
     try:
         with ExitStack() as stack:
             text = _open_text(source, name, stack)
-            while line := text.readline(MAX_LINE + 2):
+            while whole := text.readline(MAX_LINE + 3):
                 number += 1
-                line = line.rstrip("\r\n").lstrip("\ufeff")
-                if len(line) >= MAX_LINE - 1 or "\0" in line:
-                    raise _not_a_line(line, name, number)
-                if not lenient:
-                    check_encoding(line, name, number)
-                yield line
+                line = whole.rstrip("\r\n").lstrip("\ufeff")
+                if "\0" in line:
+                    fault = _binary(name, number)
+                    if number == 1 or len(line) > MAX_LINE:
+                        raise fault
+                    yield fault
+                elif len(line) > MAX_LINE:
+                    yield _skip_long_line(text, whole, name, number)
+                else:
+                    yield line if line.isascii() else _if_utf8(line, name, number)
     except UnicodeError as error:
         cause = f"the text cannot be decoded ({error})"
         raise TreesayError(cause, "save it as UTF-8", file=name, line=number + 1) from error
@@ -95,27 +106,34 @@ def same_file(source: str | os.PathLike[str], target: str | os.PathLike[str]) ->
         return False
 
 
-def check_encoding(line: str, file: str, number: int) -> None:
-    """Refuse a line in which `read_lines` met bytes that are not UTF-8."""
+def _if_utf8(line: str, file: str, number: int) -> str | TreesayError:
     try:
         line.encode()
     except UnicodeEncodeError as error:
-        raise TreesayError(
-            f"column {error.start + 1} (byte 0x{ord(line[error.start]) & 0xFF:02X}) is not UTF-8",
-            "save the file as UTF-8, for example with: iconv -f cp1252 -t utf-8",
-            file=file,
-            line=number,
-        ) from None
+        cause = (
+            f"character {error.start + 1} (byte 0x{ord(line[error.start]) & 0xFF:02X}) is not UTF-8"
+        )
+        fix = "save the file as UTF-8, for example with: iconv -f cp1252 -t utf-8"
+        return TreesayError(cause, fix, file=file, line=number)
+    return line
 
 
-def _not_a_line(line: str, file: str, number: int) -> TreesayError:
-    if len(line) >= MAX_LINE - 1:
-        cause = f"the line reaches the limit of {MAX_LINE:,} characters (1 MB)"
-        fix = "check that this is a text file with line breaks"
-    else:
-        cause = "the line holds NUL bytes, so this is binary data or UTF-16 without a BOM"
-        fix = "save it as UTF-8 text"
-    return TreesayError(cause, fix, file=file, line=number)
+def _binary(file: str, number: int) -> TreesayError:
+    cause = "the line holds NUL bytes, so this is binary data or UTF-16 without a BOM"
+    return TreesayError(cause, "save it as UTF-8 text", file=file, line=number)
+
+
+def _skip_long_line(text: IO[str], start: str, file: str, number: int) -> TreesayError:
+    """Read to the end of an overlong line and return its error, or raise it if no end is near."""
+    cause = f"the line is longer than the limit of {MAX_LINE:,} characters (1 MB)"
+    fix = "check that this is a text file with line breaks"
+    error = TreesayError(cause, fix, file=file, line=number)
+    piece = start
+    for _ in range(8):
+        if not piece or piece.endswith("\n"):
+            return error
+        piece = text.readline(MAX_LINE)
+    raise error
 
 
 class _Metered(io.RawIOBase):
@@ -192,11 +210,23 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise TreesayError(
-            f"cannot write it ({error.strerror or error})",
-            "choose a file in a folder that exists, is writable and has room",
-            file=os.fspath(path),
-        ) from error
+        raise _unwritable(path, error) from error
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Fail now, not after long work, if `atomic_write` would. Nothing is left behind."""
+    with suppress(_Abandoned), atomic_write(path):
+        raise _Abandoned
+
+
+class _Abandoned(Exception):
+    pass
+
+
+def _unwritable(path: str | os.PathLike[str], error: OSError) -> TreesayError:
+    cause = f"cannot write it ({error.strerror or error})"
+    fix = "choose a file in a folder that exists, is writable and has room"
+    return TreesayError(cause, fix, file=os.fspath(path))
 
 
 @contextmanager

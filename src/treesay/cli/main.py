@@ -5,13 +5,14 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from types import FrameType
 
 from treesay import __version__
-from treesay.errors import TreesayError
+from treesay.errors import TreesayError, TreeWarning
 
 # A verb lives in cli/VERB.py, as a function of its own name or as a `typer.Typer` named `app`.
 # Its module is imported only when it runs, so that no verb pays for another's libraries.
@@ -114,7 +115,9 @@ def _run(verb: str, arguments: list[str]) -> int:
         app.command()(getattr(module, verb))
     command = typer.main.get_command(app)
     try:
-        command.main(arguments, f"treesay {verb}", help_option_names=["--help", "-h"])
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", TreeWarning)  # The verbs report these, counted.
+            command.main(arguments, f"treesay {verb}", help_option_names=["--help", "-h"])
     except SystemExit as ending:
         # Typer and rich both turn a closed pipe into status 1, which here means bad data.
         if isinstance(ending.__context__, BrokenPipeError):

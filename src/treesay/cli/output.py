@@ -19,6 +19,9 @@ from treesay.training.progress import Progress
 
 Name = str | os.PathLike[str]
 
+# A file of the wrong kind has the same fault in every tree.
+_MAX_REPEATS = 20
+
 
 def protect_inputs(output: Name, inputs: Iterable[Name | None]) -> None:
     """Refuse an output that is one of the inputs, under any name. `-` stands for stdin."""
@@ -56,20 +59,22 @@ def note(message: str) -> None:
 
 
 class Report:
-    """Counts a run's trees. On leaving, prints one warning of each kind, and exits 1 if any was bad.
+    """Counts a run's trees. On leaving, prints a warning of each kind; exits 1 if any was bad.
 
     Enter it before `open_output`, so that the good trees' output is in place by then.
     """
 
     def __init__(self, *, strict: bool = False) -> None:
         self._strict = strict
-        self._good = self._bad = 0
+        self._good = self._bad = self._run = 0
+        self._cause = ""
         self._first: dict[str, TreeWarning] = {}
         self._counts: Counter[str] = Counter()
 
     def good(self, warnings: Iterable[TreeWarning] = ()) -> None:
         """Count a tree that was dealt with, and its warnings. If strict, raise the first."""
         self._good += 1
+        self._end_run()
         for warning in warnings:
             if self._strict:
                 raise warning
@@ -81,7 +86,17 @@ class Report:
         if self._strict:
             raise error
         self._bad += 1
-        note(f"error: {error}")
+        if error.cause != self._cause:
+            self._end_run()
+        self._cause = error.cause
+        self._run += 1
+        if self._run <= _MAX_REPEATS:
+            note(f"error: {error}")
+
+    def _end_run(self) -> None:
+        if self._run > _MAX_REPEATS:
+            note(f"error: likewise for the next {counted(self._run - _MAX_REPEATS, 'tree')}.")
+        self._run = 0
 
     def __enter__(self) -> "Report":
         return self
@@ -91,6 +106,7 @@ class Report:
     ) -> None:
         if kind in (BrokenPipeError, KeyboardInterrupt):
             return
+        self._end_run()
         for name, warning in self._first.items():
             note(f"warning: {name} in {counted(self._counts[name], 'tree')}; first at {warning}")
         if self._bad and kind is None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from treesay.errors import TreeError, TreesayError, shorten
-from treesay.files import MAX_LINE, check_encoding
+from treesay.files import MAX_LINE
 from treesay.trees.tree import MAX_WORDS
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
@@ -15,11 +15,14 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 # The comment that treesay writes in the place of a tree that it could not deal with.
 FAILED = "# treesay_error ="
 
-# Comments, ranges and empty nodes come on top of a sentence's words.
-_MAX_LINES = 4 * MAX_WORDS
+# How far the reader goes in search of a sentence's end.
+_MAX_LINES = 200_000
 _MAX_CHARACTERS = 16 * MAX_LINE
-_SENT_ID = re.compile(r"#\s*sent_id\s*[=:\s]\s*(\S.*)")
-_DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
+_ALIASES = {"UPOSTAG": "UPOS", "XPOSTAG": "XPOS"}
+_SENT_ID = re.compile(r"#\s*sent_id(?:\s*[=:]\s*|\s+(?![=:\s]))(\S.*)")
+_DECLARATION = re.compile(r"\s*#\s*global\.columns\s*=(.*)")
+_ROW = re.compile(r"[0-9]+(?:[-.][0-9]+)?\t")
+_OPENING = re.compile(r"\s*#|1[-\s]")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -31,83 +34,126 @@ class Block:
     comments: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    # The file named its own columns, so there is no doubt about which holds what.
+    named_columns: bool = False
     extra_columns_at: int | None = None
     fault: TreeError | None = None
 
     def sent_id(self) -> str | None:
-        matches = (_SENT_ID.match(comment) for comment in self.comments)
+        matches = (_SENT_ID.match(comment) for comment in reversed(self.comments))
         return next((match[1] for match in matches if match), None)
 
     def text(self) -> str | None:
-        for comment in self.comments:
+        for comment in reversed(self.comments):
             key, equals, value = comment[1:].partition("=")
             if equals and key.strip() == "text":
                 return value.strip()
         return None
 
 
-def read_blocks(lines: Iterable[str], file: str) -> Iterator[Block]:
+def read_blocks(lines: Iterable[str | TreesayError], file: str) -> Iterator[Block]:
     """Group lines into sentences. A bad line spoils its own block and no other."""
     columns = COLUMNS
-    block = Block(1)
-    size = 0
+    block, size, since = Block(1), 0, 0
+    cut = _Cut()
     for number, line in enumerate(lines, start=1):
-        if not line or line.isspace():
-            if block.rows or block.fault:
-                yield block
-                block, size = Block(number + 1), 0
-            elif not block.comments:
-                block.line = number + 1
+        if size > _MAX_CHARACTERS or number - since > _MAX_LINES:
+            raise _endless(file, since + 1)
+        blank = isinstance(line, str) and (not line or line.isspace())
+        if (block.rows or block.fault) and (cut.ends_block(line, blank) if cut.open else blank):
+            yield block
+            block, size, since = Block(number), 0, number - 1
+        if isinstance(line, TreesayError):
+            block.fault = block.fault or TreeError(line.cause, line.fix, line=number)
+            size += 1000
             continue
         size += len(line)
-        _check_size(block, number, size, file)
-        try:
-            if not line.isascii():
-                check_encoding(line, file, number)
-                line = normalize("NFC", line)
-            if not line[0].isdigit() and (comment := _comment(line)):
-                if declared := _declared_columns(comment):
-                    columns = declared
-                elif comment.startswith(FAILED):
-                    cause = (
-                        f"an earlier step failed on this tree ({comment[len(FAILED) :].strip()})"
-                    )
-                    raise TreeError(cause, "mend that step's input")
-                else:
-                    block.comments.append(comment)
-            elif line[0].isdigit() or line.upper().split() != columns:  # Not a header row.
-                _add_row(block, line, number, columns)
-        except TreesayError as error:
-            block.fault = block.fault or TreeError(error.cause, error.fix, line=number)
+        if not blank:
+            try:
+                columns = _add_line(block, line, number, columns)
+            except TreeError as error:
+                block.fault = block.fault or TreeError(error.cause, error.fix, line=number)
+                cut.begin(block, line, len(columns))
+        elif not (block.comments or block.fault):
+            block.line = number + 1
     if block.rows or block.fault:
         yield block
 
 
-def _check_size(block: Block, number: int, size: int, file: str) -> None:
-    # Reading on to the next blank line might never end, so this fault ends the file.
-    if size > _MAX_CHARACTERS or number - block.line > 50 * _MAX_LINES:
-        raise TreesayError(
-            f"no sentence ends within {size:,} characters, far past the limit of {MAX_WORDS:,} words",
-            "check that this is CoNLL-U, with a blank line after each sentence",
-            file=file,
-            line=block.line,
-        )
-    if len(block.rows) >= _MAX_LINES and not block.fault:
-        cause = f"the sentence is past the limit of {MAX_WORDS:,} words"
-        block.fault = TreeError(cause, "put a blank line after each sentence", line=block.line)
+class _Cut:
+    """A row, or a `# text`, that a line break has cut: blank lines within it end no sentence."""
+
+    def __init__(self) -> None:
+        self.open = False
+        self._missing_tabs = 0
+        self._after_blank = False
+
+    def begin(self, block: Block, line: str, columns: int) -> None:
+        in_text = not block.rows and block.text() is not None and not line.startswith(FAILED)
+        if not self.open and line.count("\t") < columns - 1 and (in_text or _ROW.match(line)):
+            self.open, self._after_blank = True, False
+            self._missing_tabs = columns - 1 - line.count("\t")
+
+    def ends_block(self, line: str | TreesayError, blank: bool) -> bool:
+        """Take the next line, and say whether it shows that the sentence ended before it."""
+        tabs = line.count("\t") if isinstance(line, str) else 0
+        if blank:
+            self._after_blank = True
+            return False
+        fresh = isinstance(line, str) and not tabs and _OPENING.match(line)
+        if fresh or tabs > self._missing_tabs or (tabs and _ROW.match(str(line))):
+            self.open = False
+            return self._after_blank
+        self._after_blank = False
+        # The last piece of a row has its tags, and most of its tabs.
+        self.open = tabs < 3
+        return False
 
 
-def _comment(line: str) -> str | None:
+def _endless(file: str, line: int) -> TreesayError:
+    # Reading on to the next sentence might never end, so this fault ends the file.
+    cause = (
+        f"no sentence ends within the limit of {_MAX_LINES:,} lines or {_MAX_CHARACTERS:,} bytes"
+    )
+    fix = f"give CoNLL-U, with a blank line after each sentence of up to {MAX_WORDS:,} words"
+    return TreesayError(cause, fix, file=file, line=line)
+
+
+def _add_line(block: Block, line: str, number: int, columns: list[str]) -> list[str]:
+    """Add a comment or a row, and return the columns that hold from here on."""
+    if not line.isascii():
+        line = normalize("NFC", line)
+    if not line[0].isdigit():
+        if declared := _declared_columns(line):
+            return COLUMNS if declared == COLUMNS else declared
+        if comment := _comment(line, columns):
+            if comment.startswith(FAILED):
+                cause = f"an earlier step failed on this tree ({comment[len(FAILED) :].strip()})"
+                raise TreeError(cause, "mend that step's input")
+            block.comments.append(comment)
+            return columns
+    _add_row(block, line, number, columns)
+    return columns
+
+
+def _comment(line: str, columns: list[str]) -> str | None:
+    if columns[0] != "ID" and line.count("\t") == len(columns) - 1 and line[-1] != "\t":
+        return None  # With FORM or LEMMA first, a row may start with #.
     line = line.strip()
     if line.startswith('"#'):
         line = _unquote(line)
     return line if line.startswith("#") else None
 
 
-def _declared_columns(comment: str) -> list[str] | None:
-    """The columns of CoNLL-U Plus."""
-    match = _DECLARATION.match(comment)
-    return match[1].upper().split() if match else None
+def _declared_columns(line: str) -> list[str] | None:
+    """The columns that CoNLL-U Plus declares, or that a table's header row names."""
+    if match := _DECLARATION.match(line):
+        return match[1].upper().split()
+    if "#" in line[:2]:
+        return None
+    names = [_ALIASES.get(name, name) for name in line.upper().replace('"', "").split()]
+    is_header = {"HEAD", "DEPREL"} <= set(names) and not any(map(str.isdigit, names))
+    return names if is_header and not {"FORM", "LEMMA"}.isdisjoint(names) else None
 
 
 def _unquote(cell: str) -> str:
@@ -116,8 +162,6 @@ def _unquote(cell: str) -> str:
 
 
 def _add_row(block: Block, line: str, number: int, columns: list[str]) -> None:
-    if block.fault:
-        return
     cells = [cell.strip() for cell in line.split("\t")]
     if len(cells) != len(columns):
         cells = _fit(cells, line, len(columns))
@@ -125,7 +169,11 @@ def _add_row(block: Block, line: str, number: int, columns: list[str]) -> None:
             block.extra_columns_at = block.extra_columns_at or number
     if '"' in line:
         cells = _without_spreadsheet_quotes(cells)
+    if len(block.rows) > 3 * MAX_WORDS:  # Ranges and empty nodes come on top of the words.
+        cause = f"the sentence is past the limit of {MAX_WORDS:,} words"
+        raise TreeError(cause, "put a blank line after each sentence")
     if columns is not COLUMNS:
+        block.named_columns = True
         named = {"ID": str(len(block.rows) + 1)} | dict(zip(columns, cells, strict=False))
         cells = [named.get(column, "_") for column in COLUMNS]
     block.rows.append(cells[:10])
@@ -146,8 +194,8 @@ def _fit(cells: list[str], line: str, count: int) -> list[str]:
     if len(cells) == count or (len(cells) > count and all(cells[:count])):
         return cells
     # Spaces, or several tabs, were typed to line the columns up. Words may hold single spaces.
-    for separator in (r"\s*\t\s*", r"\s*\t\s*| {2,}", r"[ \t]+"):
-        typed = re.split(separator, line.strip())
+    for separator in (r"\t", r"\t| {2,}", r"[ \t]"):
+        typed = [cell.strip() for cell in re.split(separator, line) if cell.strip()]
         if len(typed) == count:
             return typed
     if len(cells) > count:

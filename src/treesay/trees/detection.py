@@ -15,6 +15,8 @@ _SHALLOW |= {"compound", "flat", "conj", "cc", "cop", "nummod", "appos", "xcomp"
 
 def layout_shown(block: Block) -> Layout | None:
     """The layout that one sentence proves, if it does."""
+    if block.named_columns:
+        return "ud"
     if any("original_id" in row[FEATS] for row in block.rows):
         return "sr"
     if any(row[LEMMA] not in ("_", "") for row in block.rows):
@@ -33,14 +35,16 @@ def likely_layout(blocks: Sequence[Block]) -> Layout | None:
     """The layout of sentences with words in column 2 alone: task lemmas, or unlemmatised UD."""
     long_enough = [block for block in blocks if len(block.rows) >= 3]
     tangled = sum(map(_has_crossing_arcs, long_enough))
-    if tangled and 2 * tangled >= len(long_enough):
-        return "sr"  # No language crosses arcs as often as shuffling does.
+    # No language crosses arcs as often as shuffling does.
+    shuffled = tangled > 0 and 2 * tangled >= len(long_enough)
     openers = [block.rows[0] for block in blocks if block.rows]
     common = [row[FORM] for row in openers if row[UPOS].upper() not in ("PROPN", "PUNCT", "X")]
+    # Sentences open with a capital; lemmas do not.
     capitals = sum(form[:1].isupper() and form[1:].islower() for form in common)
-    if capitals and 2 * capitals >= len(common):
-        return "ud"  # Sentences open with a capital; lemmas do not.
-    return None
+    written = capitals > 0 and 2 * capitals >= len(common)
+    if shuffled == written:
+        return None
+    return "sr" if shuffled else "ud"
 
 
 def _has_crossing_arcs(block: Block) -> bool:

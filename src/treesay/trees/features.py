@@ -48,9 +48,10 @@ def _respell(name: str, value: str) -> tuple[str, str]:
     name = (known or stem[:1].upper() + stem[1:]) + bracket + layer.lower()
     if known == "ExtPos":
         return name, value.upper()
-    # A treebank's own features may have capitals anywhere in their values.
+    # A value may have capitals anywhere, as PerfProg has, but no universal one is all capitals.
     values = (part.strip() for part in value.split(","))
-    return name, ",".join(v.capitalize() if known else v[:1].upper() + v[1:] for v in values)
+    values = (part.lower() if known and part.isupper() else part for part in values)
+    return name, ",".join(part[:1].upper() + part[1:] for part in values)
 
 
 def format_features(features: Mapping[str, str]) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Literal, TypeVar, overload
 
-from treesay.errors import TreeError, TreesayError
-from treesay.files import Source, read_lines, source_name
+from treesay.errors import TreeError, TreesayError, check_choice
+from treesay.files import Source, lines_or_faults, source_name
 from treesay.trees.blocks import Block, read_blocks
 from treesay.trees.detection import layout_shown, likely_layout, track_shown
 from treesay.trees.rows import build_tree
@@ -53,8 +53,8 @@ def read(
     """Stream the trees of a path, `-` (stdin) or an open file.
 
     A bad tree raises `TreeError`; with `errors="yield"` the error comes in the tree's place.
-    Flaws that were worked around are in `Tree.warnings`, and the first of each kind goes to Python's
-    `warnings` too; `strict` makes them errors. `hints=False` derives no hints from the row order.
+    Flaws that were worked around are in `Tree.warnings`, and the first of each kind goes to
+    Python's `warnings` too; `strict` makes them errors. `hints=False` derives no order hints.
     """
     check_choice("errors", errors, ("raise", "yield"))
     trees = read_trees(source, input=input, track=track, hints=hints, strict=strict)
@@ -72,12 +72,6 @@ def parse(
     """The trees in a string. The keywords are those of `read`."""
     stream = io.StringIO(text, newline=None)
     return list(read(stream, input=input, track=track, hints=hints, strict=strict))
-
-
-def check_choice(keyword: str, value: object, choices: tuple[str, ...]) -> None:
-    """Refuse a misspelt keyword value, which would otherwise pass for one of the others."""
-    if value not in choices:
-        raise ValueError(f"{keyword} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def _reported(trees: Iterable[Tree | TreeError], raising: bool) -> Iterator[Tree | TreeError]:
@@ -105,7 +99,7 @@ def read_trees(
     check_choice("input", input, ("auto", "ud", "sr"))
     check_choice("track", track, ("auto", "shallow", "deep"))
     file = source_name(source)
-    blocks = _Blocks(read_blocks(read_lines(source, lenient=True), file))
+    blocks = _Blocks(read_blocks(lines_or_faults(source), file))
     return _trees(blocks, file, input, track, hints, strict)
 
 

@@ -7,7 +7,13 @@ from treesay.trees.blocks import DEPREL, FORM, HEAD, ID, MISC, UPOS, Block
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.hints import derive_hints
 from treesay.trees.skeleton import skeleton_of
-from treesay.trees.structure import head_rows, name_of, several_roots, stray_relation
+from treesay.trees.structure import (
+    head_rows,
+    missing_fields,
+    name_of,
+    several_roots,
+    stray_relation,
+)
 from treesay.trees.tree import Fusion, Layout, Track, Tree, Word, tree_error, tree_warning
 
 _BLANK = ("_", "")
@@ -15,6 +21,7 @@ _RANGE = re.compile(r"([0-9]{1,9})\s*[-–]\s*([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.0*[1-9][0-9]*")
 # A spreadsheet or a data frame may write the number 3 as 3.0.
 _NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?")
+_ORIGINAL_ID = re.compile(r"original_id=([0-9]{1,9})")
 _HINT = re.compile(r"[-+]?0*[1-9][0-9]{0,8}")
 
 
@@ -155,13 +162,7 @@ def _check_words(tree: Tree) -> None:
             raise tree_error(tree, cause, "restore the text, as the treebank's README describes")
         cause = "a word has neither FORM nor LEMMA, and is spoken as _"
         _warn(tree, "missing word", cause, "give its lemma", blanked[0])
-    for word in tree.words:
-        # UD gives the later parts of a wrongly split word no lemma.
-        if not word.lemma and word.relation != "goeswith":
-            cause = f"{name_of(word)} has no lemma, so its FORM is used as it stands"
-            _warn(tree, "missing lemma", cause, "fill in LEMMA to have it inflected", word)
-        if not word.upos:
-            _warn(tree, "missing UPOS", f"{name_of(word)} has no UPOS", "fill in column 4", word)
+    tree.warnings += missing_fields(tree)
 
 
 def _add_fusions(tree: Tree, ranges: list[tuple[list[str], int]], by_id: dict[int, Word]) -> None:
@@ -194,16 +195,19 @@ def _join_roots(tree: Tree) -> None:
 def _settle_order(tree: Tree, hints: bool) -> None:
     if tree.track == "deep":
         return
+    if "original_id=" in tree.words[0].misc:
+        _restore_order(tree)
     if tree.layout == "ud":
         # A literal underscore has a form, and says nothing about the rest of the column.
         tree.ordered = any(word.form not in _BLANK for word in tree.words)
         if hints and tree.ordered and not any(word.hint for word in tree.words):
             derive_hints(tree)
-        return
-    places = [re.search(r"original_id=([0-9]{1,9})", word.misc) for word in tree.words]
-    if all(places):
-        place = {
-            word: int(match[1]) for word, match in zip(tree.words, places, strict=True) if match
-        }
-        tree.words.sort(key=place.__getitem__)
+
+
+def _restore_order(tree: Tree) -> None:
+    """Put the words of a shuffled training file back as they were spoken."""
+    found = [_ORIGINAL_ID.search(word.misc) for word in tree.words]
+    if all(found) and not tree.fusions:
+        places = {w: int(match[1]) for w, match in zip(tree.words, found, strict=True) if match}
+        tree.words.sort(key=places.__getitem__)
         tree.ordered = True

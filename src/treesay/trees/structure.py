@@ -59,9 +59,33 @@ def _check_hints(tree: Tree, heads: list[int]) -> None:
             raise tree_error(tree, cause, "give each dependent of a head its own rank", word)
 
 
+def missing_fields(tree: Tree) -> list[TreeWarning]:
+    """Warnings of the first word without a lemma, and the first without a UPOS."""
+    warnings = []
+    # UD gives the later parts of a wrongly split word no lemma.
+    if words := [w for w in tree.words if not w.lemma and w.relation != "goeswith"]:
+        cause = f"{name_of(words[0])} has no lemma, so its FORM is used as it stands"
+        fix = "fill in LEMMA to have it inflected"
+        warnings.append(tree_warning(tree, "missing lemma", cause, fix, words[0]))
+    if words := [word for word in tree.words if not word.upos]:
+        cause = f"{name_of(words[0])} has no UPOS"
+        fix = "give its part of speech, such as NOUN"
+        warnings.append(tree_warning(tree, "missing UPOS", cause, fix, words[0]))
+    return warnings
+
+
+def current_warnings(tree: Tree) -> list[TreeWarning]:
+    """What the reader had to mend, and what is amiss now that the tree may have been edited."""
+    warnings = [w for w in tree.warnings if w.kind not in ("missing lemma", "missing UPOS")]
+    roots = [word for word in tree.words if word.head is None]
+    if len(roots) > 1:
+        warnings.append(several_roots(tree, roots[-1]))
+    return warnings + missing_fields(tree)
+
+
 def several_roots(tree: Tree, word: Word) -> TreeWarning:
     """The warning for a root besides the main one."""
-    cause = f"the tree has several roots, so {name_of(word)} was attached to the main one"
+    cause = f"the tree has several roots, such as {name_of(word)}; they were joined to the largest"
     return tree_warning(tree, "several roots", cause, "give one word HEAD 0, not more", word)
 
 

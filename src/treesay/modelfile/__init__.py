@@ -1,15 +1,20 @@
-"""The model file: one zip with a JSON manifest and each stage's arrays, JSON and ONNX graphs."""
+"""What a model file holds: for each stage, a part made of arrays, JSON and ONNX graphs."""
 
 import io
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from treesay.errors import ModelError
+from treesay.modelfile.archive import Members, damaged, read_archive, write_archive
+
+BUNDLED = Path(__file__).parents[1] / "models" / "en.treesay"
 
 # What a stage gives to be saved: an array, raw bytes, or anything that JSON can hold, by name.
 Contents = Mapping[str, Any]
@@ -37,8 +42,7 @@ class Part:
             raise self.damaged(what)
 
     def damaged(self, what: str) -> ModelError:
-        cause = f"the model is damaged: {self.name} has bad {what}"
-        return ModelError(cause, "fetch or train it again", file=self.file)
+        return damaged(self.file, f"{self.name} has bad {what}")
 
     def raw(self, name: str) -> bytes:
         return self._member(name + ".bin")
@@ -66,6 +70,48 @@ class Part:
     def _member(self, name: str) -> bytes:
         self.check(name in self.members, f"contents: {name} is missing")
         return self.members[name]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model's parts, and what its manifest says of their making."""
+
+    file: str
+    info: dict[str, Any]
+    parts: Mapping[str, Part]
+
+    @classmethod
+    def of(cls, info: dict[str, Any], parts: Iterable[Part]) -> "Model":
+        return cls("<memory>", info, {part.name: part for part in parts})
+
+    @property
+    def engines(self) -> list[str]:
+        """The engines that it holds, the best first."""
+        needs = {"neural": "neural", "grammar": "grammar", "grammar-2019": "grammar"}
+        return [engine for engine, part in needs.items() if part in self.parts]
+
+    def part(self, name: str) -> Part:
+        if name not in self.parts:
+            raise damaged(self.file, f"its {name} is missing")
+        return self.parts[name]
+
+
+def open_model(path: str | os.PathLike[str] | None = None) -> Model:
+    """Read and check a model file, by default the bundled one. Members are unpacked on demand."""
+    archive = read_archive(BUNDLED if path is None else path)
+    names = dict.fromkeys(member.partition("/")[0] for member in archive.checksums)
+    parts = {name: Part(archive.file, name, Members(archive, name)) for name in names}
+    return Model(archive.file, archive.info, parts)
+
+
+def save_model(model: Model, path: str | os.PathLike[str]) -> None:
+    """Write a model atomically. The same model always gives the same bytes."""
+    members = {
+        f"{name}/{member}": data
+        for name, part in model.parts.items()
+        for member, data in part.members.items()
+    }
+    write_archive(path, model.info, members)
 
 
 def _encode(name: str, value: Any) -> tuple[str, bytes]:

@@ -1,0 +1,67 @@
+"""`treesay info`."""
+
+import json
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from treesay.cli import options
+from treesay.modelfile import open_model
+from treesay.modelfile.archive import damaged
+
+
+class FormatName(StrEnum):
+    table = "table"
+    json = "json"
+
+
+def info(
+    path: Annotated[str | None, Argument(metavar="MODEL", help="The same as -m.")] = None,
+    model: options.ModelPath = None,
+    format: Annotated[FormatName, Option(help="For people or for programs.")] = FormatName.table,
+) -> None:
+    """Check a model, and say what it holds, what it learnt from and how well it does."""
+    opened = open_model(path or model)
+    for part in opened.parts.values():
+        for member in part.members:
+            part.members[member]  # Unpacking a member checks it.
+    facts = opened.info | {"engines": opened.engines}
+    if format is FormatName.json:
+        print(json.dumps(facts, indent=2))
+        return
+    try:
+        rows = [("Model", opened.file), *_rows(facts)]
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise damaged(opened.file, "its manifest is incomplete") from None
+    for label, value in rows:
+        # A stranger's file must not send escape codes to the terminal.
+        print(f"{label:<12}{''.join(c if c.isprintable() else '?' for c in str(value))}")
+
+
+def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    rows = [
+        ("Language", facts["language"] or "not stated"),
+        ("Engines", ", ".join(facts["engines"])),
+    ]
+    for bank in facts["treebanks"]:
+        rows.append(
+            ("Treebank", f"{bank['file']}: {bank['trees']:,} trees, {bank['words']:,} words")
+        )
+        rows.append(("  Licence", bank["licence"] or "not stated"))
+        rows.append(("  Credit", bank["credit"] or "not stated"))
+    settings = facts["options"] | {"seed": facts["seed"]}
+    flags = (f"--{name.replace('_', '-')} {_flag_value(value)}" for name, value in settings.items())
+    rows.append(("Options", " ".join(flags)))
+    rows.append(("Made by", f"treesay {facts['treesay_version']}"))
+    if facts["dev_scores"]:
+        source = ", ".join(facts["dev"]["files"]) or "held out of the treebanks"
+        rows.append(("Dev data", f"{source}: {facts['dev']['trees']:,} trees"))
+    for engine, scores in facts["dev_scores"].items():
+        figures = "BLEU {bleu:6.2f}  NIST {nist:5.2f}  DIST {dist:6.2f}  exact {exact:6.2f}%"
+        rows.append(("", f"{engine:<14}{figures.format(**scores)}"))
+    return rows
+
+
+def _flag_value(value: Any) -> str:
+    return (",".join(value) or "''") if isinstance(value, list) else str(value)

@@ -1,0 +1,152 @@
+"""What a model has seen, so that it can warn of another annotation scheme or language."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from treesay.errors import TreeWarning, shorten
+from treesay.modelfile import Contents, Part
+from treesay.trees.skeleton import Node, Skeleton
+from treesay.trees.tree import Tree, tree_warning
+
+# spaCy's English models use these where UD does not.
+_SPACY_LABELS = frozenset(
+    {"dobj", "pobj", "prep", "pcomp", "attr", "acomp", "dative", "agent", "oprd", "poss", "relcl"}
+    | {"nsubjpass", "csubjpass", "auxpass", "npadvmod", "quantmod", "prt", "intj", "preconj"}
+)
+# Names, numbers and marks say nothing about the language around them.
+_ANY_LANGUAGE = frozenset({"PROPN", "NUM", "PUNCT", "SYM", "X", "INTJ"})
+_COMMON_LEMMAS = 3000
+_MIN_COUNT = 3
+# The share of another language's words that happen to be common words of the model's.
+_SHARED_BY_CHANCE = 0.15
+# Evidence is in nats, for "another language" against "the model's".
+_NEW_SCRIPT_EVIDENCE = 4.0
+_ENOUGH_EVIDENCE = 14.0
+
+
+def take_inventory(skeletons: Sequence[Skeleton]) -> Contents:
+    """The labels in the training data, its commonest lemmas, and how much of a text they cover."""
+    nodes = Counter(node for skeleton in skeletons for node in skeleton.nodes)
+    tagged: Counter[tuple[str, str]] = Counter()
+    lemmas: Counter[str] = Counter()
+    for node, count in nodes.items():
+        if _is_telling(node):
+            tagged[node.upos, node.lemma.lower()] += count
+            lemmas[node.lemma.lower()] += count
+    common = {lemma for lemma, count in lemmas.most_common(_COMMON_LEMMAS) if count >= _MIN_COUNT}
+    # Whether a word is covered is judged without the word itself, as it would be in new text.
+    threshold = max(_MIN_COUNT, min((lemmas[lemma] for lemma in common), default=0))
+    words: Counter[str] = Counter()
+    covered: Counter[str] = Counter()
+    for (upos, lemma), count in tagged.items():
+        words[upos] += count
+        covered[upos] += count * (lemmas[lemma] > threshold)
+    inventory = {
+        "relations": sorted({node.relation for node in nodes}),
+        "upos": sorted({node.upos for node in nodes}),
+        "features": sorted({feature for node in nodes for feature in _split(node.feats)}),
+        "lemmas": sorted(common),
+        "letters": sorted({letter for lemma in lemmas for letter in lemma}),
+        "coverage": {upos: round(covered[upos] / (n + 2), 4) for upos, n in sorted(words.items())},
+    }
+    return {"inventory": inventory}
+
+
+def _is_telling(node: Node) -> bool:
+    # Digits, dots and @ are left out, and with them every address.
+    plain = node.lemma.isalpha() or not any(c.isdigit() or c in ".@/:" for c in node.lemma)
+    return plain and not node.verbatim and node.upos not in _ANY_LANGUAGE
+
+
+@lru_cache(maxsize=4096)
+def _split(feats: str) -> tuple[str, ...]:
+    pairs = (feature.partition("=") for feature in feats.split("|") if feature)
+    return tuple(f"{name}={value}" for name, _, values in pairs for value in values.split(","))
+
+
+class Inventory:
+    """Judges each tree by itself, so that its warnings do not depend on the trees around it."""
+
+    def __init__(self, part: Part) -> None:
+        inventory: dict[str, Any] = part.json("inventory")
+        self._relations = frozenset(inventory["relations"])
+        self._upos = frozenset(inventory["upos"]) | {""}
+        self._features = frozenset(inventory["features"])
+        self._lemmas = frozenset(inventory["lemmas"])
+        self._letters = frozenset(inventory["letters"])
+        self._evidence = {upos: _evidence(share) for upos, share in inventory["coverage"].items()}
+
+    def warnings(self, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
+        """At most one warning of each kind."""
+        return [
+            tree_warning(tree, kind, cause, fix, tree.words[skeleton.rows[node]])
+            for kind, cause, fix, node in self._findings(skeleton.nodes)
+        ]
+
+    def _findings(self, nodes: list[Node]) -> Iterator[tuple[str, str, str, int]]:
+        fix = "annotate as the model's treebanks do, or train on trees like yours"
+        if odd := _odd([node.relation for node in nodes], self._relations):
+            if spacy := {label: node for label, node in odd.items() if label in _SPACY_LABELS}:
+                cause = f"the relations look like spaCy's English labels, not UD's: {_list(spacy)}"
+                advice = "parse with a UD parser, such as Stanza or UDPipe, or train on such trees"
+                yield "spaCy labels", cause, advice, min(spacy.values())
+            else:
+                cause = f"the model never saw the relation {_list(odd)}"
+                yield "unknown relation", cause, fix, min(odd.values())
+        if odd := _odd([node.upos for node in nodes], self._upos):
+            yield (
+                "unknown UPOS",
+                f"the model never saw the UPOS {_list(odd)}",
+                fix,
+                min(odd.values()),
+            )
+        bundles = {node.feats: number for number, node in enumerate(nodes)}
+        if odd := {f: n for b, n in bundles.items() for f in _split(b) if f not in self._features}:
+            cause = f"the model never saw the feature {_list(odd)}"
+            yield "unknown feature", cause, fix, min(odd.values())
+        if odd := self._foreign_words(nodes):
+            cause = f"the words do not look like the model's language: {_list(odd)}"
+            yield (
+                "other language",
+                cause,
+                "give a model of this language with -m",
+                min(odd.values()),
+            )
+
+    def _foreign_words(self, nodes: list[Node]) -> dict[str, int]:
+        """The unknown words, if they are most of the sentence and too many to be chance."""
+        unknown: dict[str, int] = {}
+        evidence, known = 0.0, 0
+        for number, node in enumerate(nodes):
+            if weights := self._evidence.get(node.upos):
+                lemma = node.lemma.lower()
+                if lemma in self._lemmas:
+                    evidence += weights[0]
+                    known += 1
+                elif node.lemma not in unknown and _is_telling(node):
+                    unknown[node.lemma] = number
+                    evidence += weights[1] + _NEW_SCRIPT_EVIDENCE * self._letters.isdisjoint(lemma)
+        return unknown if evidence >= _ENOUGH_EVIDENCE and len(unknown) > 2 * known else {}
+
+
+def _evidence(coverage: float) -> tuple[float, float]:
+    """What a common and what an unknown lemma say, if common ones cover this share of a text."""
+    coverage = min(max(coverage, _SHARED_BY_CHANCE), 0.998)
+    return (
+        math.log(_SHARED_BY_CHANCE / coverage),
+        math.log((1 - _SHARED_BY_CHANCE) / (1 - coverage)),
+    )
+
+
+def _odd(labels: list[str], known: frozenset[str]) -> dict[str, int]:
+    """The labels that are not known, each with a node that bears it."""
+    if known.issuperset(labels):
+        return {}
+    return {label: node for node, label in enumerate(labels) if label not in known}
+
+
+def _list(names: dict[str, int]) -> str:
+    return ", ".join(shorten(name) for name in list(names)[:4]) + (", …" if len(names) > 4 else "")

@@ -1,0 +1,229 @@
+"""The pipeline: check each tree, batch them, order and word each batch, and hand out sentences."""
+
+import copy
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple, overload
+
+from treesay.errors import TreeError, TreeWarning, check_choice
+from treesay.modelfile import open_model
+from treesay.pipeline.stages import Request, Stages
+from treesay.sentence import Reading, Sentence, Snapshot
+from treesay.trees.skeleton import skeleton_of
+from treesay.trees.structure import current_warnings
+from treesay.trees.tree import Tree, tree_error
+from treesay.wording import read_lexicon
+
+ENGINES = ("neural", "grammar", "grammar-2019")
+MAX_N_BEST = 100
+BATCH_WORDS = 4000
+
+
+class Pause:
+    """Among the trees, a sign that no more are ready, so that those so far should be answered."""
+
+
+def load(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    engine: str | None = None,
+    lexicon: str | os.PathLike[str] | None = None,
+) -> "Realizer":
+    """Load a model file, by default the bundled English one, with its best engine or the one named.
+
+    `lexicon` is a file of the user's own forms, which win over the model's.
+    """
+    if engine is not None:
+        check_choice("engine", engine, ENGINES)
+    forms = None if lexicon is None else read_lexicon(lexicon)
+    return Realizer(Stages(open_model(path), engine, forms))
+
+
+class _Options(NamedTuple):
+    keep_order: bool
+    n_best: int
+    strict: bool
+
+
+# What is known of a tree before it is realised: enough to make its sentence, or why there is none.
+_Slot = Snapshot | Exception
+_Batch = tuple[list[_Slot], list[Request]]
+
+
+class Realizer:
+    """Turns trees into sentences. Get one from `load`. It is thread-safe, and can be pickled."""
+
+    def __init__(self, stages: Stages) -> None:
+        self._stages = stages
+
+    def __repr__(self) -> str:
+        return f"<Realizer {self._stages.model.file!r}, engine {self.engine}>"
+
+    @property
+    def engine(self) -> str:
+        """The name of the engine in use."""
+        return self._stages.engine_name
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """What the model says of itself: its engines, treebanks, options and dev scores."""
+        return copy.deepcopy(self._stages.model.info) | {"engines": self._stages.model.engines}
+
+    def realize(
+        self, tree: Tree, *, keep_order: bool = False, n_best: int = 1, strict: bool = False
+    ) -> Sentence:
+        """Realise one tree. Raises `TreeError` if it is bad, and under `strict` if it is flawed.
+
+        `keep_order` speaks the words in the order of `tree.words`, but for those added since the
+        tree was read, which the engine places. `n_best` above 1 fills `Sentence.alternatives`.
+        """
+        (sentence,) = self.realize_all([tree], keep_order=keep_order, n_best=n_best, strict=strict)
+        return sentence
+
+    @overload
+    def realize_all(
+        self,
+        trees: Iterable[Tree | TreeError],
+        *,
+        keep_order: bool = ...,
+        n_best: int = ...,
+        strict: bool = ...,
+        jobs: int = ...,
+        errors: Literal["raise"] = ...,
+    ) -> Iterator[Sentence]: ...
+    @overload
+    def realize_all(
+        self,
+        trees: Iterable[Tree | TreeError],
+        *,
+        keep_order: bool = ...,
+        n_best: int = ...,
+        strict: bool = ...,
+        jobs: int = ...,
+        errors: Literal["yield"],
+    ) -> Iterator[Sentence | TreeError]: ...
+    def realize_all(
+        self,
+        trees: Iterable[Tree | TreeError],
+        *,
+        keep_order: bool = False,
+        n_best: int = 1,
+        strict: bool = False,
+        jobs: int = 1,
+        errors: Literal["raise", "yield"] = "raise",
+    ) -> Iterator[Sentence | TreeError]:
+        """Realise trees lazily, in batches, in `jobs` processes. Sentences come in input order.
+
+        A bad tree raises its `TreeError` once the sentences before it are out. With
+        `errors="yield"` the error comes in the sentence's place, and the run goes on.
+        """
+        check_choice("errors", errors, ("raise", "yield"))
+        if not 1 <= n_best <= MAX_N_BEST or jobs < 1:
+            raise ValueError(f"n_best must be from 1 to {MAX_N_BEST}, and jobs at least 1")
+        slots = self._checked(iter(trees), _Options(keep_order, n_best, strict), errors == "raise")
+        return _sentences(self._worked(_batches(slots), jobs))
+
+    def _checked(
+        self, trees: Iterator[Tree | TreeError | Pause], options: _Options, raising: bool
+    ) -> Iterator[tuple[_Slot, Request | None] | Pause]:
+        """Take what is needed of each tree at once: the caller may edit it and pass it again."""
+        number = 0
+        kinds: set[str] = set()
+        try:
+            for tree in trees:
+                if isinstance(tree, Pause):
+                    yield tree
+                    continue
+                number += 1
+                try:
+                    yield self._check(tree, number, options, kinds)
+                except TreeError as error:
+                    if raising:
+                        raise
+                    yield error, None
+        except Exception as error:  # It must wait for the sentences before it.
+            yield _Fatal(error), None
+
+    def _check(
+        self, tree: Tree | TreeError, number: int, options: _Options, kinds: set[str]
+    ) -> tuple[Snapshot, Request]:
+        if isinstance(tree, TreeError):
+            raise tree
+        if not isinstance(tree, Tree):
+            name = type(tree).__name__
+            raise TypeError(
+                f"expected a Tree, not {name}; treesay.read and treesay.parse give them"
+            )
+        if tree.track == "deep":
+            cause = "this is a deep tree, and the model has no deep track"
+            raise tree_error(tree, cause, "give shallow trees; if this is one, say --track shallow")
+        skeleton = skeleton_of(tree)
+        flaws = current_warnings(tree) + self._stages.inventory.warnings(tree, skeleton)
+        if flaws and options.strict:
+            raise flaws[0]
+        _warn_once(tree, flaws, kinds)
+        added = _added_rows(tree) if options.keep_order else None
+        return Snapshot.of(tree, flaws, number), Request(skeleton, options.n_best, added)
+
+    def _worked(
+        self, batches: Iterator[_Batch], jobs: int
+    ) -> Iterator[tuple[list[_Slot], list[list[Reading]]]]:
+        if jobs == 1:
+            return ((slots, self._stages(batch) if batch else []) for slots, batch in batches)
+        from treesay.pipeline.workers import map_batches
+
+        return map_batches(self._stages, batches, jobs)
+
+
+class _Fatal(Exception):
+    """Carries the error that ends a run."""
+
+
+def _warn_once(tree: Tree, flaws: list[TreeWarning], kinds: set[str]) -> None:
+    """Pass the first flaw of each kind to Python's `warnings`, unless the reader has had it."""
+    kinds.update(warning.kind for warning in tree.warnings)
+    for flaw in flaws:
+        if flaw.kind not in kinds:
+            kinds.add(flaw.kind)
+            warnings.warn(flaw, stacklevel=1)
+
+
+def _added_rows(tree: Tree) -> frozenset[int]:
+    """The words added since the tree was read. A tree built in code is in its builder's order."""
+    added = frozenset(row for row, word in enumerate(tree.words) if word.line is None)
+    return added if len(added) < len(tree.words) else frozenset()
+
+
+def _batches(checked: Iterator[tuple[_Slot, Request | None] | Pause]) -> Iterator[_Batch]:
+    slots: list[_Slot] = []
+    requests: list[Request] = []
+    words = 0
+    for item in checked:
+        if not isinstance(item, Pause):
+            slot, request = item
+            slots.append(slot)
+            requests += [request] if request else []
+            words += len(request.skeleton) * request.n_best if request else 1
+        if words >= BATCH_WORDS or isinstance(item, Pause):
+            yield slots, requests
+            slots, requests, words = [], [], 0
+        if isinstance(item, Pause):
+            yield [], []  # This makes the workers hand over all that they have.
+    if slots:
+        yield slots, requests
+
+
+def _sentences(
+    worked: Iterator[tuple[list[_Slot], list[list[Reading]]]],
+) -> Iterator[Sentence | TreeError]:
+    for slots, results in worked:
+        readings = iter(results)
+        for slot in slots:
+            if isinstance(slot, Snapshot):
+                first, *others = next(readings)
+                yield Sentence(slot, first, tuple(others))
+            elif isinstance(slot, TreeError):
+                yield slot
+            else:
+                raise slot.args[0]

@@ -1,0 +1,117 @@
+"""Reading the trees to learn from. Bad ones are skipped and counted."""
+
+import gc
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from treesay.errors import TreeError, TreesayError, TreeWarning, counted
+from treesay.files import source_name
+from treesay.task.shallow import require_sentence
+from treesay.trees.reader import InputChoice, read_trees
+from treesay.trees.skeleton import Example, skeleton_of
+from treesay.trees.tree import Tree
+
+Name = str | os.PathLike[str]
+
+_SHOWN = 10
+_HELD_OUT_SHARE = 0.05
+_MAX_HELD_OUT = 1000
+
+
+class Treebank(NamedTuple):
+    """A file's usable trees."""
+
+    name: str
+    examples: list[Example]
+    skipped: int
+
+    def description(self) -> dict[str, Any]:
+        """What the manifest says of it. The folder that it lay in is nobody's business."""
+        words = sum(len(example.skeleton) for example in self.examples)
+        file = Path(self.name).name
+        return {"file": file, "trees": len(self.examples), "words": words, "skipped": self.skipped}
+
+
+def read_treebank(file: Name, input: InputChoice = "auto") -> Treebank:
+    """Read a file, and warn of what was skipped or mended. Refuses an empty or mostly bad one."""
+    name = source_name(file)
+    examples: list[Example] = []
+    errors: list[TreeError] = []
+    with _no_garbage_collection():
+        for tree in read_trees(file, input=input):
+            try:
+                examples.append(_example(tree))
+            except TreeError as error:
+                errors.append(error.with_traceback(None))
+    total = counted(len(examples) + len(errors), "tree")
+    if len(errors) > len(examples):
+        cause = f"{len(errors):,} of {total} cannot be learnt from; in the first, {errors[0].cause}"
+        raise TreesayError(cause, errors[0].fix, **_place(errors[0]))
+    if not examples:
+        raise TreesayError("there are no trees in it", "give a treebank in CoNLL-U", file=name)
+    for fault in errors[:_SHOWN]:
+        _warn(TreeWarning(fault.cause, fault.fix, kind="skipped tree", **_place(fault)))
+    if errors:
+        cause = f"skipped {len(errors):,} of {total}"
+        _warn(
+            TreeWarning(
+                cause,
+                "mend them; treesay convert --to references lists them all",
+                kind="skipped trees",
+                file=name,
+            )
+        )
+    _warn_of_flaws(examples)
+    return Treebank(name, examples, len(errors))
+
+
+def _example(tree: Tree | TreeError) -> Example:
+    if isinstance(tree, TreeError):
+        raise tree
+    require_sentence(tree)
+    tree.comments = []
+    return Example(skeleton_of(tree), tree)
+
+
+def _warn_of_flaws(examples: Sequence[Example]) -> None:
+    flaws = [flaw for example in examples for flaw in example.tree.warnings]
+    for kind, count in Counter(flaw.kind for flaw in flaws).items():
+        first = next(flaw for flaw in flaws if flaw.kind == kind)
+        cause = f"{kind} in {counted(count, 'tree')}; in the first, {first.cause}"
+        _warn(TreeWarning(cause, first.fix, kind=kind, **_place(first)))
+
+
+def _place(error: TreesayError) -> dict[str, Any]:
+    return {"file": error.file, "line": error.line, "sent_id": error.sent_id}
+
+
+def _warn(warning: TreeWarning) -> None:
+    warnings.warn(warning, stacklevel=2)
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """All that is read is kept, so the collector's passes over it would only cost time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def hold_out(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
+    """Split off a random twentieth, and at most a thousand trees, as dev data."""
+    if len(examples) == 1:
+        return list(examples), list(examples)
+    size = min(max(1, round(_HELD_OUT_SHARE * len(examples))), _MAX_HELD_OUT)
+    chosen = set(Random(seed).sample(range(len(examples)), size))
+    kept = [example for number, example in enumerate(examples) if number not in chosen]
+    return kept, [examples[number] for number in sorted(chosen)]
