@@ -1,0 +1,239 @@
+"""Error analysis: where an output's order and forms differ from a treebank's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from treesay.errors import TreesayError
+from treesay.evaluation.alignment import Aligner, Alignment, dependents_by_head, form_of
+from treesay.evaluation.corpus import Corpus
+from treesay.evaluation.metrics import corpus_scores, normalize
+from treesay.trees.tree import Tree, Word
+
+COMMONEST = 10
+DEPENDENT_BANDS = ("1", "2", "3", "4", "5", "6", "7+")
+LENGTH_BANDS = ("1-10", "11-20", "21-30", "31-40", "41+")
+
+
+class Example(NamedTuple):
+    """A sentence that shows an error. `sentence` counts from 1."""
+
+    sentence: int
+    words: str
+    reference: str
+    output: str
+
+
+@dataclass
+class Accuracy:
+    """Right and total counts, by group."""
+
+    right: Counter[str] = field(default_factory=Counter)
+    total: Counter[str] = field(default_factory=Counter)
+
+    def count(self, group: str, is_right: bool) -> None:
+        self.right[group] += is_right
+        self.total[group] += 1
+
+    def percent(self, group: str) -> float:
+        return 100 * self.right[group] / self.total[group]
+
+
+@dataclass
+class Errors:
+    """How often each error was made, with the shortest sentence that shows it."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, Example] = field(default_factory=dict)
+
+    def count(self, error: str, example: Example) -> None:
+        self.counts[error] += 1
+        if len(example.reference) < len(self.examples.setdefault(error, example).reference):
+            self.examples[error] = example
+
+    def commonest(self) -> Iterator[tuple[str, int, Example]]:
+        for error, count in self.counts.most_common(COMMONEST):
+            yield error, count, self.examples[error]
+
+
+@dataclass
+class Diagnosis:
+    """One system's analysis. docs/scoring.md defines each figure."""
+
+    system: str
+    bleu: dict[str, float] = field(default_factory=dict)
+    counts: dict[str, int] = field(default_factory=lambda: defaultdict(int))
+    accuracy: dict[str, Accuracy] = field(default_factory=lambda: defaultdict(Accuracy))
+    order_errors: Errors = field(default_factory=Errors)
+    form_errors: Errors = field(default_factory=Errors)
+
+    def as_json(self) -> dict[str, Any]:
+        accuracies = {
+            name: {
+                group: {"right": tally.right[group], "total": n, "accuracy": tally.percent(group)}
+                for group, n in sorted(tally.total.items())
+            }
+            for name, tally in self.accuracy.items()
+        }
+        errors = {
+            name: [
+                {"error": error, "count": count, "example": example._asdict()}
+                for error, count, example in found.commonest()
+            ]
+            for name, found in (
+                ("order_errors", self.order_errors),
+                ("form_errors", self.form_errors),
+            )
+        }
+        return {"bleu": self.bleu, **self.counts, **accuracies, **errors}
+
+
+def diagnose(
+    outputs: Sequence[Corpus], reference: Corpus, seen_lemmas: Container[str] | None = None
+) -> list[Diagnosis]:
+    """Analyse each output. `seen_lemmas` are the lemmas of the training data."""
+    trees = [entry.tree for entry in reference.entries if entry.tree]
+    if len(trees) < len(reference.entries):
+        cause = "a diagnosis needs the reference's trees, and this file has only sentences"
+        raise TreesayError(cause, "give the treebank as --reference", file=reference.file)
+    aligner = Aligner(trees)
+    return [_diagnose(output, reference, trees, aligner, seen_lemmas) for output in outputs]
+
+
+def _diagnose(
+    output: Corpus,
+    reference: Corpus,
+    trees: list[Tree],
+    aligner: Aligner,
+    seen_lemmas: Container[str] | None,
+) -> Diagnosis:
+    diagnosis = Diagnosis(output.name)
+    alignments = [aligner.align(*pair) for pair in zip(output.entries, trees, strict=True)]
+    for index, (tree, alignment) in enumerate(zip(trees, alignments, strict=True)):
+        example = Example(
+            index + 1, "", reference.entries[index].tokens, output.entries[index].tokens
+        )
+        places = {word: place for place, word in enumerate(alignment.words) if word}
+        diagnosis.counts["exactly_aligned"] += alignment.exact
+        diagnosis.counts["missing_words"] += len(tree) - len(places)
+        diagnosis.counts["added_words"] += len(alignment.words) - len(places)
+        _judge_order(diagnosis, tree, places, example)
+        _judge_forms(diagnosis, alignment, seen_lemmas, example)
+    diagnosis.bleu = _bleu_losses(output, reference, trees, alignments)
+    return diagnosis
+
+
+def _judge_order(
+    diagnosis: Diagnosis, tree: Tree, places: dict[Word, int], example: Example
+) -> None:
+    rows = {word: row for row, word in enumerate(tree)}
+    length = LENGTH_BANDS[min((len(tree) - 1) // 10, len(LENGTH_BANDS) - 1)]
+    for head, dependents in dependents_by_head(tree).items():
+        if head is None:
+            continue
+        family = sorted([head, *dependents], key=rows.__getitem__)
+        misplaced = {word for word in family if word not in places}
+        for first, second in combinations([word for word in family if word in places], 2):
+            if places[first] > places[second]:
+                misplaced |= {first, second}
+                shown = example._replace(words=f"{second.form} … {first.form}")
+                diagnosis.order_errors.count(_inversion(first, second, head), shown)
+        for word in dependents:
+            is_right = head in places and word not in misplaced
+            diagnosis.accuracy["order_by_relation"].count(word.relation, is_right)
+        width = DEPENDENT_BANDS[min(len(dependents), len(DEPENDENT_BANDS)) - 1]
+        diagnosis.accuracy["order_by_dependents"].count(width, not misplaced)
+        diagnosis.accuracy["order_by_length"].count(length, not misplaced)
+        diagnosis.accuracy["overall"].count("heads", not misplaced)
+    in_order = list(places) == tree.words
+    diagnosis.accuracy["sentence_order_by_length"].count(length, in_order)
+    diagnosis.accuracy["overall"].count("sentences", in_order)
+
+
+def _inversion(first: Word, second: Word, head: Word) -> str:
+    """Name the error of speaking `second` before `first`."""
+    kind = f"{head.upos} head".lstrip()
+    if first is head:
+        return f"{second.relation} before its {kind}"
+    if second is head:
+        return f"{first.relation} after its {kind}"
+    return f"{second.relation} before {first.relation}"
+
+
+def _judge_forms(
+    diagnosis: Diagnosis, alignment: Alignment, seen_lemmas: Container[str] | None, example: Example
+) -> None:
+    for form, word in zip(alignment.forms, alignment.words, strict=True):
+        if word is None:
+            continue
+        is_right = form == form_of(word)
+        diagnosis.accuracy["overall"].count("forms", is_right)
+        diagnosis.accuracy["forms_by_upos"].count(word.upos or "_", is_right)
+        if seen_lemmas is not None:
+            seen = (word.lemma or word.form) in seen_lemmas
+            diagnosis.accuracy["forms_by_lemma"].count("seen" if seen else "unseen", is_right)
+        if not is_right:
+            shown = example._replace(words=form)
+            diagnosis.form_errors.count(f"{form} for {form_of(word)}", shown)
+
+
+Spoken = list[tuple[str, Word | None]]
+
+
+def _bleu_losses(
+    output: Corpus, reference: Corpus, trees: list[Tree], alignments: list[Alignment]
+) -> dict[str, float]:
+    """Mend the forms, then the order, then the choice of words: the three gains add up."""
+
+    def bleu(*repairs: Callable[[Spoken, Tree], Spoken]) -> float:
+        sentences = []
+        for tree, alignment in zip(trees, alignments, strict=True):
+            spoken = list(zip(alignment.forms, alignment.words, strict=True))
+            for repair in repairs:
+                spoken = repair(spoken, tree)
+            sentences.append(_fused(spoken, tree))
+        return corpus_scores(sentences, reference.tokens)["bleu"]
+
+    actual = corpus_scores(output.tokens, reference.tokens)["bleu"]
+    true_forms, true_both = bleu(_with_true_forms), bleu(_with_true_forms, _in_true_order)
+    perfect = corpus_scores(reference.tokens, reference.tokens)["bleu"]
+    return {
+        "actual": actual,
+        "with_true_forms": true_forms,
+        "with_true_order": bleu(_in_true_order),
+        "perfect": perfect,
+        "lost_to_forms": true_forms - actual,
+        "lost_to_order": true_both - true_forms,
+        "lost_to_word_choice": perfect - true_both,
+    }
+
+
+def _with_true_forms(spoken: Spoken, tree: Tree) -> Spoken:
+    return [(form_of(word) if word else form, word) for form, word in spoken]
+
+
+def _in_true_order(spoken: Spoken, tree: Tree) -> Spoken:
+    """An added word stays behind the word that it followed."""
+    rows = {word: row for row, word in enumerate(tree)}
+    keys = [-1]
+    for _, word in spoken:
+        keys.append(rows[word] if word else keys[-1])
+    return [spoken[place] for place in sorted(range(len(spoken)), key=keys[1:].__getitem__)]
+
+
+def _fused(spoken: Spoken, tree: Tree) -> str:
+    """The tokens, with each of the reference's multiword tokens whose words stand together."""
+    starts = {fusion.words[0]: fusion for fusion in tree.fusions}
+    tokens, place = [], 0
+    while place < len(spoken):
+        form, word = spoken[place]
+        parts = [(form_of(part), part) for part in starts[word].words] if word in starts else []
+        if word and parts and spoken[place : place + len(parts)] == parts:
+            tokens.append(normalize(starts[word].form))
+            place += len(parts)
+        else:
+            tokens.append(form)
+            place += 1
+    return " ".join(tokens)
