@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from treesay.sentence import Sentence, SpokenWord
     from treesay.training.pipeline import train
     from treesay.trees.reader import parse, read
-    from treesay.trees.tree import Tree, Word
+    from treesay.trees.tree import Tree, Word, phrase
 
 __version__ = "0.1.0"
 
@@ -26,6 +26,7 @@ __all__ = [
     "Word",
     "load",
     "parse",
+    "phrase",
     "read",
     "train",
 ]
@@ -41,6 +42,7 @@ _HOMES = {
     "read": "trees.reader",
     "Tree": "trees.tree",
     "Word": "trees.tree",
+    "phrase": "trees.tree",
 }
 
 if not TYPE_CHECKING:  # A type checker would take every misspelt name for one of these.

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from treesay.errors import TreeError, TreeWarning, shorten
-from treesay.trees.features import parse_features
+from treesay.trees.edits import Originals, close_gap, make_room
+from treesay.trees.features import is_task_key, parse_features
 
 Track = Literal["shallow", "deep"]
 Layout = Literal["ud", "sr"]
@@ -22,6 +24,7 @@ class Word:
     A missing lemma, tag or form is the empty string. `hint` is the shared task's `lin`: the word's
     rank outwards from its head among the hinted dependents, negative before it; 0 is no hint.
     `form` is what the file said: it is spoken, as it stands, only if there is no lemma.
+    An `xpos`, `form` or `hint` that an edit has outdated is ignored, and is in no output.
     """
 
     lemma: str
@@ -33,7 +36,7 @@ class Word:
     hint: int = 0
     form: str = field(default="", repr=False)
     misc: str = field(default="", repr=False)
-    # Where in its file the word stands. A word added in code has no line, and no place in the order.
+    # Where in its file the word stands. A word added in code has none, nor a place in the order.
     line: int | None = field(default=None, repr=False)
 
 
@@ -47,7 +50,7 @@ class Fusion(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class Tree:
-    """A dependency tree. `Tree()` is empty; `add` puts words in.
+    """A dependency tree. Read one, build one with `phrase`, or `add` words to an empty `Tree()`.
 
     `words` is in row order, which the realiser ignores unless told to keep it. `ordered` says
     that this is the order in which the words were spoken, as in a treebank.
@@ -64,6 +67,9 @@ class Tree:
     ordered: bool = field(default=False, repr=False)
     fusions: list[Fusion] = field(default_factory=list, repr=False)
 
+    def __post_init__(self) -> None:
+        self._originals = Originals()
+
     def __iter__(self) -> Iterator[Word]:
         return iter(self.words)
 
@@ -76,7 +82,47 @@ class Tree:
         for word in self.words:
             if word.head is None:
                 return word
-        raise self._error("the tree has no root", "add a word without a head")
+        raise tree_error(self, "the tree has no root", "add a word without a head")
+
+    def find(
+        self,
+        lemma: str | None = None,
+        *,
+        upos: str | None = None,
+        relation: str | None = None,
+        head: Word | None = None,
+    ) -> Word:
+        """The first word that fits all that is given. Raises `TreeError` if none does."""
+        wanted = {"lemma": lemma, "upos": upos, "relation": relation}
+        wanted = {name: value for name, value in wanted.items() if value is not None}
+        words = self.words if head is None else self.dependents(head)
+        for word in words:
+            if all(getattr(word, name) == value for name, value in wanted.items()):
+                return word
+        what = "word" if head is None else f"dependent of {shorten(head.lemma)}"
+        description = " and ".join(f"the {name} {value!r}" for name, value in wanted.items())
+        fix = "look at tree.words"
+        if near := [w.lemma for w in words if lemma == w.form and w.lemma not in (lemma, "")]:
+            fix = f"search by lemma, {shorten(near[0])}, not by form"
+        cause = f"no {what} has {description}" if wanted else f"there is no {what}"
+        raise tree_error(self, cause, fix)
+
+    def dependents(self, word: Word) -> list[Word]:
+        """The words whose head is `word`, in row order."""
+        self._require(word)
+        return [other for other in self.words if other.head is word]
+
+    def subtree(self, word: Word) -> list[Word]:
+        """A word and all that depends on it, in row order."""
+        self._require(word)
+        below: dict[Word | None, list[Word]] = {}
+        for other in self.words:
+            below.setdefault(other.head, []).append(other)
+        found = [word]
+        for member in found:
+            found.extend(below.pop(member, ()))
+        members = set(found)
+        return [other for other in self.words if other in members]
 
     def add(
         self,
@@ -89,102 +135,179 @@ class Tree:
         xpos: str = "",
         hint: int = 0,
     ) -> Word:
-        """Add a word and return it. Without `head` and `relation` it is the root."""
-        if head is not None and relation is None:
-            raise self._error(f"{shorten(lemma)} has a head but no relation", "pass relation=")
-        cell = feats if isinstance(feats, str) else "|".join(f"{k}={v}" for k, v in feats.items())
-        features = dict(parse_features(cell))
-        if "lin" in features:
-            raise self._error("lin is no feature of a Word", "pass it as hint=")
-        word = Word(lemma=lemma, upos=upos, xpos=xpos, feats=features, head=head, hint=hint)
-        word.relation = relation or "root"
-        self.words.append(word)
+        """Add a word and return it. Without `head` and `relation` it is the root.
+
+        If another dependent has the `hint` already, that one and those beyond it move outwards.
+        """
+        if not isinstance(lemma, str):
+            other = "add a whole tree with graft" if isinstance(lemma, Tree) else "use str()"
+            raise TypeError(f"a lemma is a string, not {type(lemma).__name__}; {other}")
+        if "=" in upos:
+            raise tree_error(self, f"{shorten(upos)} is no UPOS", "give lemma, UPOS, features")
+        word = Word(lemma=lemma, upos=upos, xpos=xpos, feats=self._features(feats), hint=hint)
+        if head is None and (self.words or (relation or "root").lower() != "root"):
+            cause = f"{shorten(lemma)} has no head, and is not the root"
+            raise tree_error(self, cause, "pass head= and relation=")
+        if head is not None:
+            self._attach(word, head, relation)
+        self._take([word])
         return word
 
-    def graft(self, other: Tree, *, head: Word, relation: str, hint: int = 0) -> Word:
+    def graft(self, branch: Tree, *, head: Word, relation: str, hint: int = 0) -> Word:
         """Add a copy of another tree below `head`, and return the copy's top word."""
-        branch = other.copy()
+        if not isinstance(branch, Tree):
+            raise TypeError(f"expected a Tree, such as phrase gives, not {type(branch).__name__}")
+        branch = branch.copy()
         top = branch.root
-        top.head, top.relation, top.hint = head, relation, hint
+        top.hint = hint or top.hint
+        self._attach(top, head, relation)
         for word in branch.words:
             word.line = None
-        self.words.extend(branch.words)
+        self._take(branch.words)
         return top
 
     def remove(self, word: Word) -> Tree:
         """Take out a word with all that depends on it, and return them as a tree of their own."""
-        branch = self.subtree(word)
-        gone = set(branch)
+        branch = Tree(words=self.subtree(word), track=self.track, ordered=self.ordered)
+        branch.file = self.file
+        if word.head is None:
+            cause = f"{shorten(word.lemma)} is the root, so nothing would be left"
+            raise tree_error(self, cause, "remove one of its dependents, or change its lemma")
+        self._refresh()
+        gone = set(branch.words)
         self.words = [other for other in self.words if other not in gone]
-        self.fusions = [fusion for fusion in self.fusions if gone.isdisjoint(fusion.words)]
+        close_gap(word.hint, self.dependents(word.head))
         word.head, word.relation, word.hint = None, "root", 0
-        return Tree(words=branch, track=self.track, ordered=self.ordered, file=self.file)
-
-    def find(
-        self, lemma: str | None = None, *, upos: str | None = None, relation: str | None = None
-    ) -> Word:
-        """The first word that fits all that is given. Raises `TreeError` if none does."""
-        wanted = {"lemma": lemma, "upos": upos, "relation": relation}
-        wanted = {name: value for name, value in wanted.items() if value is not None}
-        for word in self.words:
-            if all(getattr(word, name) == value for name, value in wanted.items()):
-                return word
-        description = " and ".join(f"{name} {value!r}" for name, value in wanted.items())
-        raise self._error(f"no word has {description}", "look at tree.words")
-
-    def dependents(self, word: Word) -> list[Word]:
-        """The words whose head is `word`, in row order."""
-        return [other for other in self.words if other.head is word]
-
-    def subtree(self, word: Word) -> list[Word]:
-        """A word and all that depends on it, in row order."""
-        if word not in self.words:
-            raise self._error(f"{shorten(word.lemma)} is not in this tree", "use tree.find")
-        below: dict[Word | None, list[Word]] = {}
-        for other in self.words:
-            below.setdefault(other.head, []).append(other)
-        found = [word]
-        for member in found:
-            found.extend(below.pop(member, ()))
-        members = set(found)
-        return [other for other in self.words if other in members]
+        self.fusions = _intact(self)
+        self._forget_text()
+        remember(self)
+        return remember(branch)
 
     def tokens(self) -> list[str]:
-        """The forms that the file gave, in row order, with multiword tokens fused."""
-        return [token.form for token in written_tokens(self)]
+        """The forms that the file gave, in row order, with multiword tokens fused.
+
+        A word that has no form, or has been edited since, stands as its lemma.
+        """
+        return [token.form for token in written_tokens(current(self))]
 
     def copy(self) -> Tree:
-        """A tree that can be edited without changing this one."""
-        return _unflatten(*self._flatten())
+        """A tree that can be edited without changing this one. What is outdated is left behind."""
+        twins: dict[Any, Word] = {w: replace(w, feats=copy(w.feats)) for w in self.words}
+        for twin in twins.values():
+            twin.head = twins.get(twin.head, twin.head)
+        tree = replace(
+            self,
+            words=[twins[word] for word in self.words],
+            comments=list(self.comments),
+            warnings=list(self.warnings),
+            fusions=[f._replace(words=tuple(twins[w] for w in f.words)) for f in _intact(self)],
+        )
+        tree._originals = self._originals.of_twins(twins)
+        tree._refresh()
+        return remember(tree)
 
     __copy__ = copy
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickle would follow `head` recursively, and overflow the stack on a deep tree.
-        return _unflatten, self._flatten()
+        tree = self.copy()
+        heads = [word.head for word in tree.words]
+        for word in tree.words:
+            word.head = None
+        return _relinked, ({k: v for k, v in vars(tree).items() if k != "_originals"}, heads)
 
-    def _flatten(self) -> tuple[Any, ...]:
-        row = {word: number for number, word in enumerate(self.words)}
-        words = [replace(word, head=None, feats=dict(word.feats)) for word in self.words]
-        heads = [row.get(word.head, word.head) if word.head else None for word in self.words]
-        fusions = [(f.form, [row[word] for word in f.words], f.misc) for f in _intact(self)]
-        rest = {f.name: getattr(self, f.name) for f in fields(self)}
-        rest |= {"words": words, "comments": list(self.comments), "warnings": list(self.warnings)}
-        return rest | {"fusions": []}, heads, fusions
+    def _refresh(self) -> None:
+        if self._originals.differ(self.words):
+            edited = self._originals.refresh(self.words)
+            self.fusions = [f for f in self.fusions if edited.isdisjoint(f.words)]
+            self._forget_text()
 
-    def _error(self, cause: str, fix: str) -> TreeError:
-        return tree_error(self, cause, fix)
+    def _require(self, word: Word) -> None:
+        if not isinstance(word, Word):
+            raise TypeError(f"expected a Word, such as tree.find gives, not {type(word).__name__}")
+        if word not in self.words:
+            fix = "look it up with this tree's find; a copy has words of its own"
+            raise tree_error(self, f"{shorten(word.lemma)} is not in this tree", fix)
+
+    def _features(self, feats: str | Mapping[str, str]) -> dict[str, str]:
+        cell = feats if isinstance(feats, str) else "|".join(f"{k}={v}" for k, v in feats.items())
+        features = dict(parse_features(cell))
+        for name in filter(is_task_key, features):
+            fix = "pass it as hint=" if name == "lin" else "leave it out"
+            raise tree_error(self, f"{name} is no feature of a word", fix)
+        return features
+
+    def _attach(self, word: Word, head: Word, relation: str | None) -> None:
+        self._require(head)
+        if not relation:
+            cause = f"{shorten(word.lemma)} has a head but no relation"
+            raise tree_error(self, cause, "pass relation=")
+        if word.hint:
+            self._refresh()
+            make_room(word.hint, self.dependents(head))
+            remember(self)
+        word.head, word.relation = head, relation
+
+    def _take(self, words: list[Word]) -> None:
+        self.words.extend(words)
+        self._originals.add(words)
+        self._forget_text()
+
+    def _forget_text(self) -> None:
+        self.comments = [c for c in self.comments if c not in self._originals.text_comments]
 
 
-def _unflatten(
-    state: dict[str, Any], heads: list[int | Word | None], fusions: list[tuple[str, list[int], str]]
+def phrase(
+    lemma: str,
+    upos: str = "",
+    feats: str | Mapping[str, str] = "",
+    *,
+    xpos: str = "",
+    hint: int = 0,
+    **dependents: Tree | Sequence[Tree] | None,
 ) -> Tree:
+    """Build a tree from its top word and, by relation, the trees that depend on it.
+
+    `phrase("otter", "NOUN", det=phrase("the", "DET"))`. An underscore in a relation is UD's colon,
+    as in `nmod_poss`. A list gives several dependents, and `None` gives none. They are copied.
+    """
+    tree = Tree()
+    top = tree.add(lemma, upos, feats, xpos=xpos, hint=hint)
+    for name, value in dependents.items():
+        branches = value if isinstance(value, list | tuple) else [value]
+        for branch in [branch for branch in branches if branch is not None]:
+            if not isinstance(branch, Tree):
+                kind = type(branch).__name__
+                raise TypeError(f"{name}= names a relation, so it takes a phrase(...), not {kind}")
+            _refuse_taken_hint(tree, branch.root)
+            tree.graft(branch, head=top, relation=name.replace("_", ":"))
+    return tree
+
+
+def _refuse_taken_hint(tree: Tree, word: Word) -> None:
+    """The order of keywords is no reason to prefer one of two words for a rank."""
+    for other in tree.dependents(tree.root) if word.hint else ():
+        if other.hint == word.hint:
+            cause = f"{shorten(other.lemma)} and {shorten(word.lemma)} both have hint={word.hint}"
+            raise tree_error(tree, cause, "give each dependent of a head its own rank")
+
+
+def remember(tree: Tree) -> Tree:
+    """Take a tree as it stands for the original, against which later edits will show."""
+    tree._originals = Originals(tree.words, tree.comments)
+    return tree
+
+
+def current(tree: Tree) -> Tree:
+    """The tree itself, or if it was edited, a copy without what the edits have outdated."""
+    return tree.copy() if tree._originals.differ(tree.words) else tree
+
+
+def _relinked(state: dict[str, Any], heads: list[Word | None]) -> Tree:
     tree = Tree(**state)
     for word, head in zip(tree.words, heads, strict=True):
-        word.head = tree.words[head] if isinstance(head, int) else head
-    for form, rows, misc in fusions:
-        tree.fusions.append(Fusion(form, tuple(tree.words[row] for row in rows), misc))
-    return tree
+        word.head = head
+    return remember(tree)
 
 
 def _intact(tree: Tree) -> list[Fusion]:

@@ -1,0 +1,81 @@
+"""What an explanation holds. Words are named by their `id` in `Sentence.words`."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from treesay.explanation.drawing import draw
+from treesay.sentence import Sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A pattern of the training treebank that fits some of a head's dependents."""
+
+    # The words that it fits and the symbol that each matches, in the order chosen.
+    words: tuple[int, ...]
+    pattern: tuple[str, ...]
+    # How often it was seen in that order, in the runner-up's, and in any.
+    count: int
+    runner_up_count: int | None
+    total: int
+    # For an edge that was never seen, what stood in for it: `relation`, `tag`, `any` or `unseen`.
+    backoff: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """A dependent's `lin`. It `decided` if the engine, given no hints, goes against it."""
+
+    word: int
+    lin: int
+    decided: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The order of a head and its dependents, each of which stands for its whole phrase."""
+
+    head: int
+    order: tuple[int, ...]
+    probability: float
+    # None if the hints allow no other order.
+    runner_up: tuple[int, ...] | None
+    runner_up_probability: float | None
+    # The grammar engines' derivation, innermost rule first.
+    rules: tuple[Evidence, ...]
+    # Of the patterns that prefer each order to the other: the most specific, and the commonest.
+    supporting: tuple[Evidence, ...]
+    opposing: tuple[Evidence, ...]
+    hints: tuple[Hint, ...]
+    # Words ordered here although their head is further down, which makes their arcs cross others.
+    lifted: tuple[int, ...]
+    # The engine chose the runner-up, and a language model overruled it.
+    reranked: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """A sentence and how it came about. `str` gives what `treesay explain` prints."""
+
+    sentence: Sentence
+    engine: str
+    # One for each head, from the root down. There are none if the input's order was kept.
+    heads: tuple[Choice, ...]
+
+    def __str__(self) -> str:
+        return draw(self)
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.sentence.text!r}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The sentence's `jsonl` record, with `engine` and `heads` added, as JSON's plain types."""
+        heads = json.loads(json.dumps([asdict(choice) for choice in self.heads]), parse_float=_short)
+        record: dict[str, Any] = json.loads(self.sentence.format("jsonl"))
+        return record | {"engine": self.engine, "heads": heads}
+
+
+def _short(number: str) -> float:
+    # Digits past these vary with the machine.
+    return float(f"{float(number):.3g}")

@@ -1,0 +1,266 @@
+"""What the realiser returns. All but the text is worked out when it is first asked for."""
+
+from __future__ import annotations
+
+import json
+import math
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+
+from treesay.errors import TreeError, TreeWarning, check_choice
+from treesay.ordering.derivation import Decision, Derivation, Option
+from treesay.trees.graphs import escape_line_breaks
+from treesay.trees.skeleton import Skeleton
+from treesay.trees.tree import Fusion, Tree, Word
+from treesay.trees.writer import comment_key, format_conllu, format_failure, one_line
+
+if TYPE_CHECKING:
+    from treesay.wording import Phrasing
+
+Format = Literal["text", "tokens", "words", "conllu", "sr", "jsonl"]
+
+# These describe the old sentence's spacing, offsets, spans or IDs, and so no longer hold.
+_STALE_MISC = frozenset(
+    {"SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken", "CorrectSpaceAfter", "NewPar"}
+    | {"start_char", "end_char", "TokenRange", "original_id", "CorrectForm", "Translit"}
+    | {"Entity", "Bridge", "SplitAnte", "Cxn", "CxnElt", "CopyOf", "ner", "NE", "NER"}
+)
+_STALE_COMMENTS = frozenset({"translit", "global.Entity", "constituency", "tokens"})
+
+
+@dataclass(frozen=True, slots=True)
+class SpokenWord:
+    """A word of a sentence. As in CoNLL-U, `id` counts from 1, and the root's `head` is 0."""
+
+    id: int
+    form: str
+    lemma: str
+    upos: str
+    head: int
+    relation: str
+    # The form was `seen` in training, `guessed`, or `given` by the lexicon or the input.
+    origin: str
+    # The logarithm of the form's probability.
+    score: float
+    # The word's index in the input's `Tree.words`, and its line in the input's file.
+    source: int | None
+    line: int | None
+    # The realiser supplied the word. Never so on the shallow track.
+    added: bool = False
+
+
+class Reading(NamedTuple):
+    """One way to say a skeleton."""
+
+    skeleton: Skeleton
+    derivation: Derivation
+    # Which option a head takes, if not its first.
+    choices: dict[int, int]
+    order: list[int]
+    phrasing: Phrasing
+    score: float
+
+    def text(self) -> str:
+        tokens = self.phrasing.tokens
+        return "".join([t.form + " " if t.space_after else t.form for t in tokens]).rstrip(" ")
+
+
+class Snapshot(NamedTuple):
+    """What a sentence keeps of its tree, which its owner may go on editing."""
+
+    # For each word: XPOS, features, MISC and line.
+    words: list[tuple[str, dict[str, str], str, int | None]]
+    sent_id: str | None
+    comments: tuple[str, ...]
+    warnings: tuple[TreeWarning, ...]
+    file: str | None
+    # The tree's place in its run, from 1. It stands in for a missing `sent_id`.
+    number: int
+
+    @classmethod
+    def of(cls, tree: Tree, warnings: list[TreeWarning], number: int) -> Snapshot:
+        words = [(w.xpos, dict(w.feats or ()), w.misc, w.line) for w in tree.words]
+        sent_id = None if tree.sent_id is None else str(tree.sent_id)
+        return cls(words, sent_id, tuple(tree.comments), tuple(warnings), tree.file, number)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sentence:
+    """A realised tree. It never changes, whatever is done to the tree afterwards."""
+
+    _snapshot: Snapshot
+    _reading: Reading
+    _runners_up: tuple[Reading, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Sentence {self.text!r}>"
+
+    @cached_property
+    def text(self) -> str:
+        """The finished sentence, cased and spaced for a reader."""
+        return self._reading.text()
+
+    @cached_property
+    def tokens(self) -> tuple[str, ...]:
+        """What the shared task scores. A multiword token is one: French *du*."""
+        return tuple([token.form for token in self._reading.phrasing.tokens])
+
+    @cached_property
+    def words(self) -> tuple[SpokenWord, ...]:
+        """The words as spoken, unfused: French *de*, *le*."""
+        return tuple(self._word(node) for node in self._reading.order)
+
+    @property
+    def sent_id(self) -> str | None:
+        return self._snapshot.sent_id
+
+    @property
+    def warnings(self) -> tuple[TreeWarning, ...]:
+        """The flaws of the input that were worked around, at most one of each kind."""
+        return self._snapshot.warnings
+
+    @property
+    def score(self) -> float:
+        """The natural logarithm of the model's probability for this order and these forms."""
+        return self._reading.score
+
+    @property
+    def confidence(self) -> float:
+        """That probability itself, from 0 to 1."""
+        return math.exp(min(self.score, 0.0))
+
+    @cached_property
+    def alternatives(self) -> tuple[Sentence, ...]:
+        """Up to `n_best - 1` runners-up, best first. No two, nor this one, have the same text."""
+        return tuple(Sentence(self._snapshot, reading) for reading in self._runners_up)
+
+    @cached_property
+    def derivation(self) -> tuple[Decision, ...]:
+        """For each head, the order chosen and then the others weighed, as `id`s of `words`."""
+        decisions = []
+        for head, options in self._reading.derivation:
+            rank = self._reading.choices.get(head, 0)
+            ranked = (options[rank], *options[:rank], *options[rank + 1 :])
+            decisions.append(Decision(self._ids[head], tuple(map(self._renumbered, ranked))))
+        return tuple(decisions)
+
+    def to_tree(self) -> Tree:
+        """A new tree of the words as spoken, with their forms, multiword tokens and spacing."""
+        words = {node: self._tree_word(node) for node in self._reading.order}
+        for node, word in words.items():
+            word.head = words.get(self._reading.skeleton.heads[node])
+        tree = Tree(words=list(words.values()), sent_id=self.sent_id, ordered=True)
+        tree.file = self._snapshot.file
+        tree.comments = [
+            c for c in self._snapshot.comments if comment_key(c) not in _STALE_COMMENTS
+        ]
+        tree.comments = [
+            f"# text = {self.text}" if comment_key(c) == "text" else c for c in tree.comments
+        ]
+        tokens = self._reading.phrasing.tokens
+        for token in tokens:
+            spacing = "" if token.space_after or token is tokens[-1] else "SpaceAfter=No"
+            members = tuple(words[node] for node in token.nodes)
+            if len(members) > 1:
+                tree.fusions.append(Fusion(token.form, members, spacing))
+            else:
+                members[0].misc = f"{members[0].misc}|{spacing}".strip("|")
+        return tree
+
+    def format(self, format: Format = "text") -> str:
+        """What `treesay realize --format` writes for this sentence, final line breaks included."""
+        check_choice("format", format, get_args(Format))
+        sent_id = self.sent_id or str(self._snapshot.number)
+        if format == "conllu":
+            tree = self.to_tree()
+            tree.sent_id = sent_id
+            return format_conllu(tree)
+        if format == "sr":
+            return f"# sent_id = {one_line(sent_id)}\n# text = {' '.join(self.tokens)}\n\n"
+        if format == "jsonl":
+            alternatives = [alternative._record() for alternative in self.alternatives]
+            return _json_line(
+                {"sent_id": self.sent_id, **self._record(), "alternatives": alternatives}
+                | {"warnings": [{"kind": w.kind, **_fault(w)} for w in self.warnings]}
+            )
+        if format == "words":
+            forms = self._reading.phrasing.forms
+            return " ".join([forms[node] for node in self._reading.order]) + "\n"
+        return (self.text if format == "text" else " ".join(self.tokens)) + "\n"
+
+    @cached_property
+    def _ids(self) -> dict[int, int]:
+        return {node: id for id, node in enumerate(self._reading.order, start=1)}
+
+    def _word(self, node: int) -> SpokenWord:
+        skeleton, phrasing = self._reading.skeleton, self._reading.phrasing
+        content, row = skeleton.nodes[node], skeleton.rows[node]
+        return SpokenWord(
+            id=self._ids[node],
+            form=phrasing.forms[node],
+            lemma="" if content.verbatim else content.lemma,
+            upos=content.upos,
+            head=self._ids.get(skeleton.heads[node], 0),
+            relation=content.relation,
+            origin=phrasing.origins[node],
+            score=float(phrasing.scores[node]),
+            source=row,
+            line=self._snapshot.words[row][-1] or None,
+        )
+
+    def _tree_word(self, node: int) -> Word:
+        content = self._reading.skeleton.nodes[node]
+        xpos, feats, misc, line = self._snapshot.words[self._reading.skeleton.rows[node]]
+        kept = [item for item in misc.split("|") if item.partition("=")[0] not in _STALE_MISC]
+        return Word(
+            lemma="" if content.verbatim else content.lemma,
+            upos=content.upos,
+            xpos=xpos.strip(),
+            feats=dict(feats),
+            relation=content.relation,
+            hint=content.hint,
+            form=self._reading.phrasing.forms[node],
+            misc="|".join(kept),
+            line=line or 0,  # Not None: even a word that is in no file now has its place.
+        )
+
+    def _renumbered(self, option: Option) -> Option:
+        def ids(nodes: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(self._ids[node] for node in nodes)
+
+        rules = tuple(rule._replace(order=ids(rule.order)) for rule in option.rules)
+        return option._replace(order=ids(option.order), rules=rules)
+
+    def _record(self) -> dict[str, Any]:
+        # Digits past these vary with the machine and the batch.
+        words = [asdict(word) | {"score": round(word.score, 3) + 0.0} for word in self.words]
+        return {
+            "text": self.text,
+            "tokens": self.tokens,
+            "words": words,
+            "score": round(self.score, 3) + 0.0,
+            "confidence": round(self.confidence, 3),
+        }
+
+
+def format_error(error: TreeError, format: Format, number: int) -> str:
+    """The empty line or record that holds the place of a run's `number`th tree, a bad one."""
+    if format in ("conllu", "sr"):
+        return format_failure(error, error.sent_id or str(number))
+    if format != "jsonl":
+        return "\n"
+    empty = {"text": "", "tokens": [], "words": [], "score": None, "confidence": 0.0}
+    rest = {"alternatives": [], "warnings": [], "error": _fault(error)}
+    return _json_line({"sent_id": error.sent_id, **empty, **rest})
+
+
+def _fault(error: TreeError) -> dict[str, Any]:
+    return {"file": error.file, "line": error.line, "cause": error.cause, "fix": error.fix}
+
+
+def _json_line(record: dict[str, Any]) -> str:
+    return escape_line_breaks(json.dumps(record, ensure_ascii=False)) + "\n"
