@@ -1,6 +1,7 @@
 """Errors and warnings. Each says where, what went wrong, and what to do about it."""
 
 import importlib
+import os
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -53,6 +54,11 @@ class TreeWarning(TreeError, UserWarning):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(TreeWarning, kind=self.kind), self.args, self.__dict__
+
+
+def debugging() -> bool:
+    """Whether the user wants a bug's traceback, and not a message."""
+    return bool(os.environ.get("TREESAY_DEBUG"))
 
 
 def require(module: str, extra: str) -> ModuleType:

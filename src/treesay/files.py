@@ -5,7 +5,7 @@ import gzip
 import io
 import lzma
 import os
-import secrets
+import re
 import stat
 import sys
 import zlib
@@ -23,6 +23,7 @@ MAX_LINE = 1_000_000
 MAX_UNPACKING_RATIO = 200
 UNPACKING_ALLOWANCE = 8_000_000
 
+_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/[0-9]+)")
 _FOREIGN = {
     b"PK\x03\x04": "a zip archive or a spreadsheet",
     b"\xd0\xcf\x11\xe0": "an Office document",
@@ -201,8 +202,11 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """
     target = Path(path)
     try:
-        if target.exists() and not target.is_file():
-            with target.open("wb") as stream:
+        if os.fspath(path).endswith(("/", os.sep)):
+            raise IsADirectoryError("that is a folder's name")
+        # /dev/stdout leads to a file if the shell redirected it, but must not replace that file.
+        if _DESCRIPTOR.fullmatch(str(target)) or (target.exists() and not target.is_file()):
+            with target.open("ab") as stream:
                 yield stream
         else:
             with _replacing(target.resolve()) as stream:
@@ -231,7 +235,7 @@ def _unwritable(path: str | os.PathLike[str], error: OSError) -> TreesayError:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[IO[bytes]]:
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     try:
         with draft.open("xb") as stream:
             if target.exists():

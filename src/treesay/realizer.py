@@ -4,16 +4,21 @@ import copy
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 from treesay.errors import TreeError, TreeWarning, check_choice
 from treesay.modelfile import open_model
-from treesay.pipeline.stages import Request, Stages
-from treesay.sentence import Reading, Sentence, Snapshot
+from treesay.pipeline.stages import Failure, Outcome, Request, Stages
+from treesay.sentence import Sentence, Snapshot
+from treesay.trees.reader import AMBIGUOUS
 from treesay.trees.skeleton import skeleton_of
 from treesay.trees.structure import current_warnings
-from treesay.trees.tree import Tree, tree_error
+from treesay.trees.tree import Tree, current, tree_error
 from treesay.wording import read_lexicon
+
+if TYPE_CHECKING:
+    from treesay.checking import Finding
+    from treesay.explanation import Explanation
 
 ENGINES = ("neural", "grammar", "grammar-2019")
 MAX_N_BEST = 100
@@ -122,7 +127,49 @@ class Realizer:
         if not 1 <= n_best <= MAX_N_BEST or jobs < 1:
             raise ValueError(f"n_best must be from 1 to {MAX_N_BEST}, and jobs at least 1")
         slots = self._checked(iter(trees), _Options(keep_order, n_best, strict), errors == "raise")
-        return _sentences(self._worked(_batches(slots), jobs))
+        results = _sentences(self._worked(_batches(slots), jobs))
+        return _raised(results) if errors == "raise" else results
+
+    def explain(self, subject: Tree | Sentence) -> "Explanation":
+        """Show why a tree comes out as it does, or how a sentence of this realizer came about."""
+        from treesay.explanation import explain
+
+        sentence = subject if isinstance(subject, Sentence) else self.realize(subject)
+        return explain(sentence, self._stages)
+
+    @overload
+    def check(
+        self,
+        trees: Iterable[Tree | TreeError],
+        *,
+        top: int | None = ...,
+        strict: bool = ...,
+        errors: Literal["raise"] = ...,
+    ) -> Iterator["Finding"]: ...
+    @overload
+    def check(
+        self,
+        trees: Iterable[Tree | TreeError],
+        *,
+        top: int | None = ...,
+        strict: bool = ...,
+        errors: Literal["yield"],
+    ) -> Iterator["Finding | TreeError"]: ...
+    def check(
+        self,
+        trees: Iterable[Tree | TreeError],
+        *,
+        top: int | None = 100,
+        strict: bool = False,
+        errors: Literal["raise", "yield"] = "raise",
+    ) -> Iterator["Finding | TreeError"]:
+        """Rank the places where the model disagrees with a treebank, the likeliest error first.
+
+        With `errors="yield"`, the errors of bad trees come before the findings.
+        """
+        from treesay.checking import check
+
+        return check(self, trees, top=top, strict=strict, errors=errors)
 
     def _checked(
         self, trees: Iterator[Tree | TreeError | Pause], options: _Options, raising: bool
@@ -155,11 +202,14 @@ class Realizer:
             raise TypeError(
                 f"expected a Tree, not {name}; treesay.read and treesay.parse give them"
             )
+        tree = current(tree)
         if tree.track == "deep":
             cause = "this is a deep tree, and the model has no deep track"
             raise tree_error(tree, cause, "give shallow trees; if this is one, say --track shallow")
         skeleton = skeleton_of(tree)
         flaws = current_warnings(tree) + self._stages.inventory.warnings(tree, skeleton)
+        if any(flaw.kind == AMBIGUOUS for flaw in flaws) and self._stages.holds_lemmas(skeleton):
+            flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
         if flaws and options.strict:
             raise flaws[0]
         _warn_once(tree, flaws, kinds)
@@ -168,7 +218,7 @@ class Realizer:
 
     def _worked(
         self, batches: Iterator[_Batch], jobs: int
-    ) -> Iterator[tuple[list[_Slot], list[list[Reading]]]]:
+    ) -> Iterator[tuple[list[_Slot], list[Outcome]]]:
         if jobs == 1:
             return ((slots, self._stages(batch) if batch else []) for slots, batch in batches)
         from treesay.pipeline.workers import map_batches
@@ -215,15 +265,30 @@ def _batches(checked: Iterator[tuple[_Slot, Request | None] | Pause]) -> Iterato
 
 
 def _sentences(
-    worked: Iterator[tuple[list[_Slot], list[list[Reading]]]],
+    worked: Iterator[tuple[list[_Slot], list[Outcome]]],
 ) -> Iterator[Sentence | TreeError]:
-    for slots, results in worked:
-        readings = iter(results)
+    for slots, batch in worked:
+        outcomes = iter(batch)
         for slot in slots:
             if isinstance(slot, Snapshot):
-                first, *others = next(readings)
-                yield Sentence(slot, first, tuple(others))
+                yield _sentence(slot, next(outcomes))
             elif isinstance(slot, TreeError):
                 yield slot
             else:
                 raise slot.args[0]
+
+
+def _sentence(snapshot: Snapshot, outcome: Outcome) -> Sentence | TreeError:
+    if not isinstance(outcome, Failure):
+        return Sentence(snapshot, outcome[0], tuple(outcome[1:]))
+    cause = f"treesay failed on this tree ({outcome.reason})"
+    fix = "fetch the model again; if that does not help, report it, with TREESAY_DEBUG=1 set"
+    line = snapshot.words[0][-1]
+    return TreeError(cause, fix, file=snapshot.file, line=line, sent_id=snapshot.sent_id)
+
+
+def _raised(results: Iterator[Sentence | TreeError]) -> Iterator[Sentence]:
+    for result in results:
+        if isinstance(result, TreeError):
+            raise result
+        yield result

@@ -1,5 +1,6 @@
 """The `treesay` command: finds the verb, runs it, and turns every way of ending into a status."""
 
+import gc
 import importlib
 import io
 import os
@@ -12,7 +13,7 @@ from difflib import get_close_matches
 from types import FrameType
 
 from treesay import __version__
-from treesay.errors import TreesayError, TreeWarning
+from treesay.errors import TreesayError, TreeWarning, debugging
 
 # A verb lives in cli/VERB.py, as a function of its own name or as a `typer.Typer` named `app`.
 # Its module is imported only when it runs, so that no verb pays for another's libraries.
@@ -49,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
-        if os.environ.get("TREESAY_DEBUG") and not isinstance(error, TreesayError):
+        if debugging() and not isinstance(error, TreesayError):
             raise
         print(f"error: {_describe(error)}", file=sys.stderr)
         try:
@@ -68,7 +69,12 @@ def _prepare_process() -> None:
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Unwinding, where the default is to die at once, lets unfinished files be removed.
-    signal.signal(signal.SIGTERM, _terminate)
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # Under nohup it is ignored.
+            signal.signal(number, _terminate)
+    # Trees make hardly any cycles, and looking for them as often as usual costs a tenth of a run.
+    gc.set_threshold(50_000, 20)
     # The arrays are too small to gain from BLAS threads, which cost start-up time and CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -61,6 +61,7 @@ class Part:
             np.lib.format.read_magic(stream)
             shape, fortran, found = np.lib.format.read_array_header_1_0(stream)
             self.check(found == np.dtype(dtype) and len(shape) == ndim and not fortran, name)
+            self.check(stream.tell() % 16 == 0, name)  # Kernels take aligned arrays only.
             return np.frombuffer(data, dtype, offset=stream.tell()).reshape(shape)
         except ModelError:
             raise

@@ -1,4 +1,8 @@
-"""Training from end to end: treebanks in, a model file out."""
+"""Training from end to end: treebanks in, a model file out.
+
+Each step gives parts that stand alone. To train one stage again and keep the others, save
+`Model.of(old.info, [*old.parts.values(), new_part])`: of two parts of one name, the later counts.
+"""
 
 import os
 import warnings
@@ -52,7 +56,7 @@ def train(
     files, dev, progress = _listed(files), _listed(dev), progress or silent
     credits = _credits(len(files), licence, credit)
     _check_ahead(files, dev, output, needs_torch=engine == "neural" or inflector == "seq2seq")
-    grammar = {"clauses": _relations(clauses), "max_patterns": max_patterns}
+    grammar: dict[str, Any] = {"clauses": _relations(clauses), "max_patterns": max_patterns}
 
     treebanks = _read([*files, *dev], input, progress)
     treebanks, dev_banks = treebanks[: len(files)], treebanks[len(files) :]
@@ -63,14 +67,18 @@ def train(
     )
 
     # The counted stages come first: their peak of memory is over before torch is loaded.
-    parts = _counted_parts(examples, grammar, seed, progress)
+    parts = counted_parts(examples, seed=seed, progress=progress, **grammar)
     if inflector == "seq2seq":
-        parts.append(_seq2seq_part(examples, seed, progress))
+        parts.append(seq2seq_part(examples, seed=seed, progress=progress))
     if engine == "neural":
-        parts.append(_neural_part(examples, tests, output, seed, jobs, progress))
-    scores = _dev_scores(Model.of({}, parts), tests, progress)
+        saved = checkpoint_of(output)
+        parts.append(
+            neural_part(examples, tests, seed=seed, jobs=jobs, checkpoint=saved, progress=progress)
+        )
+    scores = dev_scores(Model.of({}, parts), tests, progress)
     if holding_out:  # Counting again is cheap, and the model then knows every word it was given.
-        parts += _counted_parts(everything, grammar, seed, _renamed(progress, "{}, all"))
+        progress = _renamed(progress, "{}, all")
+        parts += counted_parts(everything, seed=seed, progress=progress, **grammar)
 
     info = {
         "treesay_version": __version__,
@@ -82,7 +90,8 @@ def train(
         "dev_scores": scores,
     }
     save_model(Model.of(info, parts), output)
-    checkpoint_of(output).unlink(missing_ok=True)
+    if engine == "neural":
+        checkpoint_of(output).unlink(missing_ok=True)
 
 
 def checkpoint_of(output: Name) -> Path:
@@ -142,9 +151,10 @@ def _examples(treebanks: list[Treebank]) -> list[Example]:
     return [example for treebank in treebanks for example in treebank.examples]
 
 
-def _counted_parts(
-    examples: list[Example], grammar: dict[str, Any], seed: int, progress: Progress
+def counted_parts(
+    examples: list[Example], *, seed: int = 0, progress: Progress = silent, **grammar: Any
 ) -> list[Part]:
+    """All that a model needs to realise with the grammar. `grammar` goes to `train_grammar`."""
     return [
         Part.of("grammar", train_grammar(examples, progress=progress, **grammar)),
         Part.of("wording", train_wording(examples, seed=seed, progress=progress)),
@@ -152,23 +162,23 @@ def _counted_parts(
     ]
 
 
-def _seq2seq_part(examples: list[Example], seed: int, progress: Progress) -> Part:
+def seq2seq_part(examples: list[Example], *, seed: int = 0, progress: Progress = silent) -> Part:
     from treesay.training.seq2seq import train_seq2seq
 
     return Part.of("seq2seq", train_seq2seq(examples, seed=seed, progress=progress))
 
 
-def _neural_part(
+def neural_part(
     examples: list[Example],
     dev: list[Example],
-    output: Name,
-    seed: int,
-    jobs: int,
-    progress: Progress,
+    *,
+    seed: int = 0,
+    jobs: int = 1,
+    checkpoint: Path | None = None,
+    progress: Progress = silent,
 ) -> Part:
     from treesay.training.neural import train_neural
 
-    checkpoint = checkpoint_of(output)
     contents = train_neural(
         examples, dev, seed=seed, jobs=jobs, checkpoint=checkpoint, progress=progress
     )
@@ -179,7 +189,7 @@ def _renamed(progress: Progress, pattern: str) -> Progress:
     return lambda stage, done, remark: progress(pattern.format(stage), done, remark)
 
 
-def _dev_scores(model: Model, dev: list[Example], progress: Progress) -> dict[str, Any]:
+def dev_scores(model: Model, dev: list[Example], progress: Progress = silent) -> dict[str, Any]:
     """Each engine's scores from end to end, as `treesay score` would give them."""
     if not dev:
         return {}

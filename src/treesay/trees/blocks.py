@@ -23,6 +23,7 @@ _SENT_ID = re.compile(r"#\s*sent_id(?:\s*[=:]\s*|\s+(?![=:\s]))(\S.*)")
 _DECLARATION = re.compile(r"\s*#\s*global\.columns\s*=(.*)")
 _ROW = re.compile(r"[0-9]+(?:[-.][0-9]+)?\t")
 _OPENING = re.compile(r"\s*#|1[-\s]")
+_SENTENCE_COMMENT = re.compile(r"#\s*(sent_id|text(?=\s*=)|newdoc|newpar)\b")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -59,8 +60,14 @@ def read_blocks(lines: Iterable[str | TreesayError], file: str) -> Iterator[Bloc
     for number, line in enumerate(lines, start=1):
         if size > _MAX_CHARACTERS or number - since > _MAX_LINES:
             raise _endless(file, since + 1)
+        if isinstance(line, str) and columns is COLUMNS and not cut.open and (row := _tidy(line)):
+            size += len(line)
+            block.rows.append(row)
+            block.lines.append(number)
+            continue
         blank = isinstance(line, str) and (not line or line.isspace())
-        if (block.rows or block.fault) and (cut.ends_block(line, blank) if cut.open else blank):
+        ended = cut.ends_block(line, blank) if cut.open else blank or _opens_another(block, line)
+        if ended and (block.rows or block.fault):
             yield block
             block, size, since = Block(number), 0, number - 1
         if isinstance(line, TreesayError):
@@ -78,6 +85,23 @@ def read_blocks(lines: Iterable[str | TreesayError], file: str) -> Iterator[Bloc
             block.line = number + 1
     if block.rows or block.fault:
         yield block
+
+
+def _tidy(line: str) -> list[str] | None:
+    """The cells of a row that needs no mending. Nearly every line is one, so this must be quick."""
+    cells = line.split()
+    if len(cells) != 10 or not cells[ID].isdigit() or '"' in line or "\t".join(cells) != line:
+        return None
+    return cells if line.isascii() else normalize("NFC", line).split("\t")
+
+
+def _opens_another(block: Block, line: str | TreesayError) -> bool:
+    """Whether a second `# sent_id` or `# text` follows the rows, as when `cat` joins two files."""
+    if not (block.rows and isinstance(line, str) and (opening := _SENTENCE_COMMENT.match(line))):
+        return False
+    # Only the first comments are looked at, lest the cost grow with the square of their number.
+    earlier = [match[1] for c in block.comments[:20] if (match := _SENTENCE_COMMENT.match(c))]
+    return opening[1] in earlier or (opening[1].startswith("new") and bool(earlier))
 
 
 class _Cut:
@@ -169,9 +193,6 @@ def _add_row(block: Block, line: str, number: int, columns: list[str]) -> None:
             block.extra_columns_at = block.extra_columns_at or number
     if '"' in line:
         cells = _without_spreadsheet_quotes(cells)
-    if len(block.rows) > 3 * MAX_WORDS:  # Ranges and empty nodes come on top of the words.
-        cause = f"the sentence is past the limit of {MAX_WORDS:,} words"
-        raise TreeError(cause, "put a blank line after each sentence")
     if columns is not COLUMNS:
         block.named_columns = True
         named = {"ID": str(len(block.rows) + 1)} | dict(zip(columns, cells, strict=False))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from treesay.trees.blocks import DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MISC, UPOS, Block
 from treesay.trees.tree import Layout, Track
 
-_HINT = re.compile(r"(?:^|\|)\s*lin\s*=", re.IGNORECASE)
+_HINT = re.compile(r"(?:^|\|)\s*lin\s*=")
+_STOPS = frozenset(".?!。？！।")
 _ARGUMENT = re.compile(r"A[1-6M](INV)?")
 # Left out are the names that both tracks use but for their letter case: root, list, aux, dep...
 _SHALLOW = {"nsubj", "obj", "obl", "det", "case", "mark", "punct", "amod", "nmod", "advmod"}
@@ -17,11 +18,12 @@ def layout_shown(block: Block) -> Layout | None:
     """The layout that one sentence proves, if it does."""
     if block.named_columns:
         return "ud"
-    if any("original_id" in row[FEATS] for row in block.rows):
+    features = "|".join([row[FEATS] for row in block.rows]).lower()
+    if "original_id" in features:
         return "sr"
-    if any(row[LEMMA] not in ("_", "") for row in block.rows):
+    if not {row[LEMMA] for row in block.rows} <= {"_", ""}:
         return "ud"
-    if any(_HINT.search(row[FEATS]) for row in block.rows) or track_shown(block) == "deep":
+    if _HINT.search(features) or track_shown(block) == "deep":
         return "sr"
     if any(not row[ID].isdigit() or (row[DEPS] + row[MISC]).strip("_") for row in block.rows):
         return "ud"
@@ -34,8 +36,8 @@ def layout_shown(block: Block) -> Layout | None:
 def likely_layout(blocks: Sequence[Block]) -> Layout | None:
     """The layout of sentences with words in column 2 alone: task lemmas, or unlemmatised UD."""
     long_enough = [block for block in blocks if len(block.rows) >= 3]
-    tangled = sum(map(_has_crossing_arcs, long_enough))
-    # No language crosses arcs as often as shuffling does.
+    tangled = sum(_has_crossing_arcs(block) or _stops_early(block) for block in long_enough)
+    # No language does either as often as shuffling does.
     shuffled = tangled > 0 and 2 * tangled >= len(long_enough)
     openers = [block.rows[0] for block in blocks if block.rows]
     common = [row[FORM] for row in openers if row[UPOS].upper() not in ("PROPN", "PUNCT", "X")]
@@ -45,6 +47,13 @@ def likely_layout(blocks: Sequence[Block]) -> Layout | None:
     if shuffled == written:
         return None
     return "sr" if shuffled else "ud"
+
+
+def _stops_early(block: Block) -> bool:
+    """Whether words follow the sentence's only full stop."""
+    stops = [number for number, row in enumerate(block.rows) if row[FORM] in _STOPS]
+    after = block.rows[stops[0] :] if len(stops) == 1 else []
+    return any(row[FORM].isalpha() for row in after)
 
 
 def _has_crossing_arcs(block: Block) -> bool:

@@ -25,7 +25,7 @@ def parse_features(cell: str) -> tuple[tuple[str, str], ...]:
         name, equals, value = (part.strip() for part in item.partition("="))
         if not (equals or value) and name in ("", "_"):
             continue
-        if not (name and value):
+        if not (name and value) or "=" in value:
             cause = f"the feature {shorten(item)} is not of the form Name=Value"
             raise TreeError(cause, "write features as Number=Plur|Tense=Past, or _ for none")
         name, value = _respell(name, value)
@@ -62,5 +62,10 @@ def format_features(features: Mapping[str, str]) -> str:
 @lru_cache(maxsize=4096)
 def canonical_features(features: tuple[tuple[str, str], ...]) -> str:
     """The string by which a model knows a set of features, however they were spelt."""
-    spelt = (_respell(str(name).strip().lower(), str(value).lower()) for name, value in features)
+    lowered = ((str(name).strip().lower(), str(value).lower()) for name, value in features)
+    spelt = (_respell(name, _sorted_values(value)) for name, value in lowered)
     return format_features({name: value for name, value in spelt if not is_task_key(name)})
+
+
+def _sorted_values(value: str) -> str:
+    return ",".join(sorted(part.strip() for part in value.split(",")))

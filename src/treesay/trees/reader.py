@@ -12,13 +12,15 @@ from treesay.files import Source, lines_or_faults, source_name
 from treesay.trees.blocks import Block, read_blocks
 from treesay.trees.detection import layout_shown, likely_layout, track_shown
 from treesay.trees.rows import build_tree
-from treesay.trees.tree import Layout, Track, Tree, tree_warning
+from treesay.trees.tree import Layout, Track, Tree, remember, tree_warning
 
 InputChoice = Literal["auto", "ud", "sr"]
 TrackChoice = Literal["auto", "shallow", "deep"]
 T = TypeVar("T")
 
 LOOK_AHEAD = 50
+# The kind of warning for a file that may be in either layout.
+AMBIGUOUS = "ambiguous layout"
 
 
 @overload
@@ -78,6 +80,7 @@ def _reported(trees: Iterable[Tree | TreeError], raising: bool) -> Iterator[Tree
     kinds = set()
     for tree in trees:
         if isinstance(tree, Tree):
+            remember(tree)
             for warning in tree.warnings:
                 if warning.kind not in kinds:
                     kinds.add(warning.kind)
@@ -95,12 +98,24 @@ def read_trees(
     hints: bool = True,
     strict: bool = False,
 ) -> Iterator[Tree | TreeError]:
-    """`read` for callers that report errors and warnings themselves."""
+    """`read` for callers that report errors and warnings themselves, and edit no tree."""
+    lines, file = lines_or_faults(source), source_name(source)
+    return trees_from_lines(lines, file, input=input, track=track, hints=hints, strict=strict)
+
+
+def trees_from_lines(
+    lines: Iterable[str | TreesayError],
+    file: str,
+    *,
+    input: InputChoice = "auto",
+    track: TrackChoice = "auto",
+    hints: bool = True,
+    strict: bool = False,
+) -> Iterator[Tree | TreeError]:
+    """`read_trees` for a caller that has opened the file with `lines_or_faults`."""
     check_choice("input", input, ("auto", "ud", "sr"))
     check_choice("track", track, ("auto", "shallow", "deep"))
-    file = source_name(source)
-    blocks = _Blocks(read_blocks(lines_or_faults(source), file))
-    return _trees(blocks, file, input, track, hints, strict)
+    return _trees(_Blocks(read_blocks(lines, file)), file, input, track, hints, strict)
 
 
 def _trees(
@@ -127,7 +142,7 @@ def _trees(
         if ambiguous:
             cause = "column 2 may hold lemmas (the task's layout) or forms; it was read as lemmas"
             fix = "say which with --input sr or --input ud"
-            tree.warnings.append(tree_warning(tree, "ambiguous layout", cause, fix))
+            tree.warnings.append(tree_warning(tree, AMBIGUOUS, cause, fix))
         yield tree.warnings[0] if strict and tree.warnings else tree
 
 

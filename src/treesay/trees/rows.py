@@ -1,9 +1,10 @@
 """The reader's last step: a block's rows become the words of a checked tree."""
 
 import re
+from functools import lru_cache
 
 from treesay.errors import TreeError, shorten
-from treesay.trees.blocks import DEPREL, FORM, HEAD, ID, MISC, UPOS, Block
+from treesay.trees.blocks import DEPREL, FORM, HEAD, ID, MISC, Block
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.hints import derive_hints
 from treesay.trees.skeleton import skeleton_of
@@ -14,9 +15,20 @@ from treesay.trees.structure import (
     several_roots,
     stray_relation,
 )
-from treesay.trees.tree import Fusion, Layout, Track, Tree, Word, tree_error, tree_warning
+from treesay.trees.tree import (
+    MAX_WORDS,
+    Fusion,
+    Layout,
+    Track,
+    Tree,
+    Word,
+    tree_error,
+    tree_warning,
+)
 
 _BLANK = ("_", "")
+_NO_LEMMA = frozenset({*_BLANK, "-PRON-", "@card@", "@ord@"})
+_DATE = re.compile(r"[0-9][-./ ]+[A-Za-z]{3}|[A-Za-z]{3}[-./ ]+[0-9]|[0-9][-./][0-9]+[-./][0-9]")
 _RANGE = re.compile(r"([0-9]{1,9})\s*[-–]\s*([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.0*[1-9][0-9]*")
 # A spreadsheet or a data frame may write the number 3 as 3.0.
@@ -32,6 +44,9 @@ def build_tree(block: Block, file: str, layout: Layout, track: Track, hints: boo
     try:
         if block.fault:
             raise block.fault
+        if len(block.rows) > 3 * MAX_WORDS:  # Ranges and empty nodes come on top of the words.
+            cause = f"the sentence is past the limit of {MAX_WORDS:,} words"
+            raise TreeError(cause, "put a blank line after each sentence", line=block.line)
         _fill(tree, block)
     except TreeError as error:
         error.file, error.sent_id = file, tree.sent_id
@@ -50,6 +65,7 @@ def _warn(tree: Tree, kind: str, cause: str, fix: str, word: Word | None = None)
         tree.warnings.append(tree_warning(tree, kind, cause, fix, word))
 
 
+@lru_cache(maxsize=1024)
 def _number(cell: str) -> int | None:
     match = _NUMBER.fullmatch(cell)
     return int(match[1]) if match else None
@@ -68,90 +84,96 @@ def _fill(tree: Tree, block: Block) -> None:
         elif _RANGE.fullmatch(row[ID]):
             ranges.append((row, line))
         elif not (_EMPTY_NODE.fullmatch(row[ID]) and row[HEAD] in _BLANK):
-            cause = f"the ID {shorten(row[ID])} is no word number, range or empty node"
-            raise TreeError(cause, "number the words from 1; 3-4 is a range", line=line)
+            raise _bad_id(row[ID], line)
     tree.words = list(by_id.values())
     _attach(tree, word_rows, by_id)
     head_rows(tree)
-    _drop_whitespace(tree, word_rows)
+    # The IDs give the order, even if the rows were sorted some other way.
+    tree.words = [by_id[number] for number in sorted(by_id)]
+    _drop_whitespace(tree)
     _check_words(tree)
     _add_fusions(tree, ranges, by_id)
-    # The IDs give the order, even if the rows were sorted some other way.
-    kept = set(tree.words)
-    tree.words = [by_id[number] for number in sorted(by_id) if by_id[number] in kept]
+
+
+def _bad_id(cell: str, line: int) -> TreeError:
+    fix = "number the words from 1; 3-4 is a range"
+    if _DATE.search(cell):
+        fix = "if a spreadsheet has made a date of a range such as 3-4, import the column as text"
+    cause = f"the ID {shorten(cell)} is no word number, range or empty node"
+    return TreeError(cause, fix, line=line)
 
 
 def _word(tree: Tree, row: list[str], line: int) -> Word:
-    _, form, lemma, upos, xpos, feats, _, relation, _, misc = row
-    if tree.layout == "sr":
+    _, form, lemma, upos, xpos, cell, _, relation, _, misc = row
+    if not form and lemma in _BLANK:  # Only whitespace.
+        lemma = ""
+    elif tree.layout == "sr":
         form, lemma = lemma, form
-    if lemma in ("_", "", "-PRON-", "@card@", "@ord@") and form not in _BLANK:
-        # These two stand for any number, and are no fault of the file.
+    if lemma in _NO_LEMMA and form not in _BLANK:
+        # @card@ and @ord@ stand for any number, and are no fault of the file.
         lemma = form if lemma.startswith("@") else ""
-    word = Word(
+    try:
+        feats, hint, task_ids = _split_features(cell)
+    except TreeError as error:
+        raise TreeError(error.cause, error.fix, line=line) from None
+    misc = "" if misc == "_" else misc
+    return Word(
         lemma=lemma,
         upos="" if upos == "_" else upos.upper(),
         xpos="" if xpos == "_" else xpos,
+        feats=feats.copy(),
         relation=relation.upper() if tree.track == "deep" else relation.lower(),
+        hint=hint,
         form="" if form == "_" and lemma != "_" else form,
-        misc="" if misc == "_" else misc,
+        misc=f"{misc}|{task_ids}".lstrip("|") if task_ids else misc,
         line=line,
     )
-    try:
-        word.feats = dict(parse_features(feats))
-        _move_task_keys(word)
-    except TreeError as error:
-        raise TreeError(error.cause, error.fix, line=line) from None
-    return word
 
 
-def _move_task_keys(word: Word) -> None:
-    """Take `lin` to the word's hint, and the task's IDs to MISC, where no model looks."""
-    for name in [name for name in word.feats if name[0].islower() and is_task_key(name)]:
-        value = word.feats.pop(name)
-        if name != "lin":
-            word.misc = f"{word.misc}|{name}={value}".lstrip("|")
-        elif _HINT.fullmatch(value):
-            word.hint = int(value)
-        else:
-            cause = f"the hint lin={shorten(value)} is no rank"
-            raise TreeError(cause, "use -1, -2… before the head and +1, +2… after it")
+@lru_cache(maxsize=8192)
+def _split_features(cell: str) -> tuple[dict[str, str], int, str]:
+    """The features, the hint, and the task's IDs, which go to MISC, where no model looks."""
+    features = dict(parse_features(cell))
+    hint = features.pop("lin", None)
+    if hint is not None and not _HINT.fullmatch(hint):
+        cause = f"the hint lin={shorten(hint)} is no rank"
+        raise TreeError(cause, "use -1, -2… before the head and +1, +2… after it")
+    ids = [f"{name}={features.pop(name)}" for name in list(features) if is_task_key(name)]
+    return features, int(hint or 0), "|".join(ids)
 
 
 def _attach(tree: Tree, rows: list[list[str]], by_id: dict[int, Word]) -> None:
     for word, row in zip(tree.words, rows, strict=True):
         head = _number(row[HEAD])
-        if row[HEAD] in _BLANK or (row[DEPREL] in _BLANK and head and not _is_whitespace(row)):
+        if head == 0:
+            word.relation = "root" if row[DEPREL] in _BLANK else word.relation
+        elif head in by_id and (row[DEPREL] not in _BLANK or _is_whitespace(word)):
+            word.head = by_id[head]
+        elif head in by_id or row[HEAD] in _BLANK:
             column = "HEAD" if row[HEAD] in _BLANK else "DEPREL"
             cause = f"{name_of(word)} has no {column}, so the sentence is not parsed"
             raise tree_error(tree, cause, "run a dependency parser, or fill the column in", word)
-        if head is None or (head and head not in by_id):
+        else:
             cause = f"the HEAD of {name_of(word)}, {shorten(row[HEAD])}, is out of range"
             fix = "give the ID of a word in the sentence, or 0 for the root"
             raise tree_error(tree, cause, fix, word)
-        word.head = by_id.get(head)
-        if not head and row[DEPREL] in _BLANK:
-            word.relation = "root"
 
 
-def _is_whitespace(row: list[str]) -> bool:
-    return (
-        not row[FORM] and row[FORM + 1] in _BLANK and row[UPOS].upper() in ("SPACE", "X", *_BLANK)
-    )
+def _is_whitespace(word: Word) -> bool:
+    return not (word.lemma or word.form)
 
 
-def _drop_whitespace(tree: Tree, rows: list[list[str]]) -> None:
-    pairs = zip(tree.words, rows, strict=True)
-    spaces = {word for word, row in pairs if _is_whitespace(row) or not (word.lemma or word.form)}
+def _drop_whitespace(tree: Tree) -> None:
+    spaces = [word for word in tree.words if not word.lemma and _is_whitespace(word)]
     if not spaces:
         return
+    cause = "a token is only whitespace, and was dropped"
+    _warn(tree, "whitespace token", cause, "leave such tokens out", spaces[0])
     for word in tree.words:
-        if word in spaces:
-            cause = "a token is only whitespace, and was dropped"
-            _warn(tree, "whitespace token", cause, "leave such tokens out", word)
-        while word.head in spaces:
+        while word.head and _is_whitespace(word.head):
             word.head = word.head.head
-    tree.words = [word for word in tree.words if word not in spaces]
+    tree.words = [word for word in tree.words if not _is_whitespace(word)]
+    head_rows(tree)
 
 
 def _check_words(tree: Tree) -> None:

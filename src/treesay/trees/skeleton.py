@@ -4,14 +4,19 @@ Every stage works on skeletons and breaks ties by node number. That is why one t
 sentence, however its rows were numbered, and why its forms and its order cannot leak into a model.
 """
 
+import re
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
+from treesay.errors import TreeError, shorten
 from treesay.trees.features import canonical_features
 from treesay.trees.structure import head_rows, name_of, stray_relation
 from treesay.trees.tree import Tree, Word, tree_error
+
+_UNWRITABLE = re.compile(r"[\t\n\r\0\ud800-\udfff]")
 
 
 class Node(NamedTuple):
@@ -65,46 +70,50 @@ def skeleton_of(tree: Tree) -> Skeleton:
 
 def _node(tree: Tree, word: Word) -> Node:
     try:
-        lemma = word.lemma.strip()
-        node = Node(
-            word.relation.strip().lower() if word.head else "root",
-            word.hint if word.head else 0,
-            normalize("NFC", lemma or word.form.strip()),
-            word.upos.strip().upper(),
-            word.xpos.strip().upper(),
-            canonical_features(tuple(word.feats.items())) if word.feats else "",
-            not lemma,
-        )
+        feats = tuple(word.feats.items()) if word.feats else ()
+        relation, hint = (word.relation, word.hint) if word.head else ("root", 0)
+        relation, upos, xpos, features = _labels(relation, word.upos, word.xpos, feats)
+        lemma, verbatim = word.lemma, False
+        if not (str.isascii(lemma) and lemma.isalnum()):
+            verbatim = not lemma.strip()
+            lemma = _checked(normalize("NFC", (word.form if verbatim else lemma).strip()))
+        if not lemma:
+            raise TreeError("a word has neither lemma nor form", "give it one")
     except (AttributeError, TypeError):
         cause = f"a field of {name_of(word)} has the wrong type"
         raise tree_error(tree, cause, "use strings, and a dict for feats", word) from None
-    if not node.lemma or not node.relation:
-        cause = "a word has no relation" if node.lemma else "a word has neither lemma nor form"
-        raise tree_error(tree, cause, "give it one", word)
-    text = "".join(node[2:6]) + node.relation
-    if not text.isprintable() and any(c in "\t\n\r\0" or "\ud800" <= c <= "\udfff" for c in text):
-        cause = f"{name_of(word)} holds a tab, a line break or an invalid character"
-        raise tree_error(tree, cause, "take it out", word)
-    return node
+    except TreeError as error:
+        raise tree_error(tree, error.cause, error.fix, word) from None
+    return Node(relation, hint, lemma, upos, xpos, features, verbatim)
+
+
+@lru_cache(maxsize=8192)
+def _labels(
+    relation: str, upos: str, xpos: str, feats: tuple[tuple[str, str], ...]
+) -> tuple[str, ...]:
+    labels = relation.strip().lower(), upos.strip().upper(), xpos.strip().upper()
+    if not labels[0]:
+        raise TreeError("a word has no relation", "give it one")
+    return tuple(map(_checked, (*labels, canonical_features(feats))))
+
+
+def _checked(text: str) -> str:
+    if not text.isprintable() and _UNWRITABLE.search(text):
+        cause = f"{shorten(text)} holds a tab, a line break or an invalid character"
+        raise TreeError(cause, "take it out")
+    return text
 
 
 def _sort_by_content(nodes: list[Node], below: list[list[int]]) -> int:
     """Sort each word's dependents, hang any further roots on the largest, and return that one."""
-    top_down = list(below[-1])
-    for row in top_down:
-        top_down.extend(below[row])
-    # Two dependents can differ only further down: the two conjuncts in "red wine or white wine".
-    keys: list[tuple[Node, int, int]] = [(node, 1, 0) for node in nodes]
-    for row in reversed(top_down):
-        if dependents := below[row]:
-            dependents.sort(key=keys.__getitem__)
-            content = [keys[dependent] for dependent in dependents]
-            text = "".join([f"{key[0][:]}{key[2]}" for key in content])
-            keys[row] = (
-                nodes[row],
-                1 + sum([key[1] for key in content]),
-                zlib.crc32(text.encode()),
-            )
+    tied = len(below[-1]) > 1
+    for dependents in below:
+        if len(dependents) > 1:
+            dependents.sort(key=nodes.__getitem__)
+            tied = tied or len({nodes[row] for row in dependents}) < len(dependents)
+    if not tied:
+        return below[-1][0]
+    keys = _break_ties(nodes, below)
     root, *strays = sorted(
         below[-1], key=lambda r: (-keys[r][1], nodes[r].upos == "PUNCT", keys[r])
     )
@@ -114,11 +123,31 @@ def _sort_by_content(nodes: list[Node], below: list[list[int]]) -> int:
     return root
 
 
+def _break_ties(nodes: list[Node], below: list[list[int]]) -> list[tuple[Node, int, int]]:
+    """Sort like dependents by what is below them, as in "red wine or white wine".
+
+    Returns each word's key: its node, the size of its phrase, and a hash of the rest of the phrase.
+    """
+    top_down = list(below[-1])
+    for row in top_down:
+        top_down.extend(below[row])
+    keys = [(node, 1, 0) for node in nodes]
+    for row in reversed(top_down):
+        if dependents := below[row]:
+            dependents.sort(key=keys.__getitem__)
+            content = [keys[dependent] for dependent in dependents]
+            text = "".join([f"{node[:]}{rest}" for node, _, rest in content])
+            size = 1 + sum([size for _, size, _ in content])
+            keys[row] = nodes[row], size, zlib.crc32(text.encode())
+    return keys
+
+
 def _number(nodes: list[Node], below: list[list[int]], root: int) -> Skeleton:
     rows, heads, dependents = [root], [-1], []
     for number, row in enumerate(rows):
         first = len(rows)
-        rows.extend(below[row])
-        heads.extend([number] * len(below[row]))
+        if below[row]:
+            rows += below[row]
+            heads += [number] * len(below[row])
         dependents.append(range(first, len(rows)))
     return Skeleton([nodes[row] for row in rows], heads, dependents, rows)

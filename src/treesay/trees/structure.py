@@ -48,10 +48,12 @@ def _check_cycles(tree: Tree, heads: list[int]) -> None:
 def _check_hints(tree: Tree, heads: list[int]) -> None:
     taken: dict[tuple[int, int], Word] = {}
     for word, head in zip(tree.words, heads, strict=True):
+        if word.hint == 0:
+            continue
         if not isinstance(word.hint, int) or abs(word.hint) > MAX_WORDS:
             cause = f"the hint of {name_of(word)} is no whole number within ±{MAX_WORDS}"
             raise tree_error(tree, cause, "use a rank such as -1 or +2", word)
-        if word.hint and head >= 0 and taken.setdefault((head, word.hint), word) is not word:
+        if head >= 0 and taken.setdefault((head, word.hint), word) is not word:
             cause = (
                 f"the hints contradict each other: {name_of(taken[head, word.hint])} and "
                 f"{name_of(word)} both have lin={word.hint:+d} under {name_of(tree.words[head])}"
@@ -66,6 +68,8 @@ def missing_fields(tree: Tree) -> list[TreeWarning]:
     if words := [w for w in tree.words if not w.lemma and w.relation != "goeswith"]:
         cause = f"{name_of(words[0])} has no lemma, so its FORM is used as it stands"
         fix = "fill in LEMMA to have it inflected"
+        if tree.file and len(words) == len(tree.words):
+            fix += "; if column 2 holds lemmas, say --input sr"
         warnings.append(tree_warning(tree, "missing lemma", cause, fix, words[0]))
     if words := [word for word in tree.words if not word.upos]:
         cause = f"{name_of(words[0])} has no UPOS"
