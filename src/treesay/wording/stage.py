@@ -13,6 +13,7 @@ from treesay.wording.edits import fold
 from treesay.wording.fusion import MOST_WORDS, Fuser
 from treesay.wording.inflection import Inflector, is_fixed
 from treesay.wording.lexicon import Lexicon
+from treesay.wording.tags import Entry, Tag
 from treesay.wording.typography import (
     AS_IT_IS,
     CAPITAL,
@@ -65,6 +66,14 @@ class Wording:
     def knows(self, lemma: str) -> bool:
         """Whether a lemma was seen in training."""
         return self._inflector.vocabulary.knows(normalize("NFC", lemma))
+
+    def entries(self, lemma: str) -> list[Entry]:
+        """The forms in which a lemma was seen, folded, with their tags and counts."""
+        return self._inflector.vocabulary.entries(normalize("NFC", lemma))
+
+    def tags(self, skeleton: Skeleton) -> list[Tag]:
+        """The tag by which each node is inflected: its own, mended and filled in."""
+        return self._inflector.tags(skeleton)
 
     def say(
         self,
