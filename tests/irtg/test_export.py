@@ -1,6 +1,7 @@
 """The general parser, on an exported grammar, against the fast grammar engine."""
 
 import io
+import math
 import re
 from random import Random
 from urllib.parse import unquote
@@ -14,7 +15,6 @@ from treesay.modelfile import Part
 from treesay.ordering.derivation import spoken_order
 from treesay.ordering.export import export_grammar
 from treesay.ordering.grammar import GrammarEngine
-from treesay.ordering.grammar.weights import log_weight
 from treesay.training.grammar import train_grammar
 from treesay.trees.skeleton import Example, skeleton_of
 
@@ -40,7 +40,14 @@ def test_the_parser_finds_the_engines_weight_and_licenses_its_sentence(part, var
     skeletons = [skeleton_of(tree) for tree in trees]
     assert any(len(dependents) > 10 for s in skeletons for dependents in s.dependents)
     for skeleton, derivation in zip(skeletons, engine.order(skeletons), strict=True):
-        weight = sum(log_weight(rule) for _, options in derivation for rule in options[0].rules)
+        weight = sum(
+            math.log(engine.candidates(skeleton, head).rules[rule])
+            for head, options in derivation
+            for rule in options[0].rules
+        )
+        if variant == "grammar":
+            length = sum(len(options[0].rules) for _, options in derivation)
+            assert weight == pytest.approx(length * math.log(0.5))
         forms = [f"w{node}" for node in range(len(skeleton))]
         sentence = " ".join(forms[node] for node in spoken_order(derivation))
         grammar, graph = exported(engine, skeleton, forms)

@@ -17,9 +17,9 @@ from treesay.irtg.sgraph import SGraph, write_graph
 from treesay.irtg.strings import CONCATENATE, STAR
 from treesay.irtg.terms import Term
 from treesay.ordering.derivation import Rule
-from treesay.ordering.grammar.engine import GrammarEngine
+from treesay.ordering.grammar.engine import Candidates, GrammarEngine
 from treesay.ordering.grammar.patterns import symbols_of
-from treesay.ordering.grammar.weights import WIDEST, weight
+from treesay.ordering.grammar.weights import WIDEST
 from treesay.trees.skeleton import Skeleton
 
 STRING, GRAPH = "string", "graph"
@@ -48,7 +48,7 @@ def export_grammar(engine: GrammarEngine, skeleton: Skeleton, forms: Sequence[st
     chosen = {head: options[0].rules for head, options in engine.order([skeleton])[0]}
     builder = _Builder(skeleton)
     for node, form in enumerate(forms):
-        builder.add_phrase(node, form, *_rules_of(engine, skeleton, node, chosen.get(node, ())))
+        builder.add_phrase(node, form, _rules_of(engine, skeleton, node, chosen.get(node, ())))
     interpretations = {
         STRING: Interpretation(STRINGS, builder.strings),
         GRAPH: Interpretation(GRAPHS, builder.graphs),
@@ -60,20 +60,17 @@ def export_grammar(engine: GrammarEngine, skeleton: Skeleton, forms: Sequence[st
 
 def _rules_of(
     engine: GrammarEngine, skeleton: Skeleton, head: int, chosen: Sequence[Rule]
-) -> tuple[list[Rule], list[list[int]]]:
-    """A head's best rule for each order of each set of its dependents, and its stages."""
+) -> Candidates:
+    """A head's rules and stages, with the rules that the engine chose in front."""
     if not chosen:
-        return [], [[]]
-    rules, stages = engine.candidates(skeleton, head)
+        return Candidates({}, [[]])
+    weights, stages = engine.candidates(skeleton, head)
     if len(skeleton.dependents[head]) > WIDEST:
         # With every order of attachment open, the chart would double with each dependent.
         stages = [[node for node in rule.order if node != head] for rule in chosen]
-    # Weights do not say which rule wraps which. The parser breaks ties for the earlier rule, so
-    # the engine's own come first, from the outside in.
-    best: dict[tuple[int, ...], Rule] = {}
-    for rule in [*reversed(chosen), *sorted(rules, key=weight, reverse=True)]:
-        best.setdefault(rule.order, rule)
-    return list(best.values()), stages
+    # Weights do not choose among the shortest derivations. The parser breaks ties for the earlier
+    # rule, so the engine's own come first, from the outside in.
+    return Candidates({rule: weights[rule] for rule in reversed(chosen)} | weights, stages)
 
 
 class _Builder:
@@ -85,8 +82,9 @@ class _Builder:
         self.strings: dict[str, Term] = {}
         self.graphs: dict[str, Term] = {}
 
-    def add_phrase(self, head: int, form: str, rules: list[Rule], stages: list[list[int]]) -> None:
+    def add_phrase(self, head: int, form: str, candidates: Candidates) -> None:
         """Add a word, and the rules that take it through its stages to its whole phrase."""
+        rules, stages = candidates
         name, ranks = self.names[head], self._ranks(head)
         spans = list(_spans(stages, ranks))
 
@@ -98,7 +96,7 @@ class _Builder:
         self.rules.append(irtg.Rule(state(spans[0][0]), name))
         stage_of = {node: number for number, stage in enumerate(stages) for node in stage}
         usable = 0
-        for rule in rules:
+        for rule, weight in rules.items():
             dependents = [node for node in rule.order if node != head]
             if len({stage_of[node] for node in dependents}) > 1:
                 continue
@@ -107,12 +105,14 @@ class _Builder:
             if moves:
                 usable += 1
                 steps = [(state(before), state(after)) for before, after in moves]
-                self._add_rule(f"{name}.r{usable}", head, rule, steps)
+                self._add_rule(f"{name}.r{usable}", head, rule, weight, steps)
         for (_, done), (start, _) in pairwise(spans):
             self._define("next_stage", _HEAD, _HEAD)
             self.rules.append(irtg.Rule(state(start), "next_stage", (state(done),)))
 
-    def _add_rule(self, label: str, head: int, rule: Rule, steps: list[tuple[str, str]]) -> None:
+    def _add_rule(
+        self, label: str, head: int, rule: Rule, weight: float, steps: list[tuple[str, str]]
+    ) -> None:
         dependents = [node for node in rule.order if node != head]
         variables = {node: Term.of(f"?{n}") for n, node in enumerate([head, *dependents], 1)}
         string = reduce(_join, [variables[node] for node in rule.order])
@@ -124,7 +124,7 @@ class _Builder:
         comment += f" (back-off: {rule.backoff})" if rule.backoff else ""
         for before, after in steps:
             children = (before, *(self.names[node] for node in dependents))
-            self.rules.append(irtg.Rule(after, label, children, weight(rule), comment))
+            self.rules.append(irtg.Rule(after, label, children, weight, comment))
             comment = ""
 
     def _branch(self, node: int, phrase: Term) -> Term:

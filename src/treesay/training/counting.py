@@ -19,6 +19,8 @@ _ORDERS = 128  # More than the orders of five words.
 _CHUNK = 250_000
 # The strength of a pattern without lemmas, which is never pruned.
 _ALWAYS = 1 << 16
+# One-edge patterns are few, and are all that is known of a rare word, so they are pruned late.
+_EDGE_WORTH = 4
 
 
 class Families(NamedTuple):
@@ -40,7 +42,7 @@ class Level(NamedTuple):
 
     parents: Array
     symbols: Array
-    # How often a pattern was seen; but no more often than its parent, so that pruning keeps a trie.
+    # What a pattern is worth; but no more than its parent, so that pruning leaves a trie.
     strengths: Array
     # How many orders each has, and all their numbers and counts.
     spreads: Array
@@ -61,24 +63,24 @@ class _Occurrences(NamedTuple):
 
 
 class _Budget:
-    """Finds the lowest count at which at most `limit` lexical patterns are left."""
+    """Finds the lowest strength at which at most `limit` lexical patterns are left."""
 
     def __init__(self, limit: int | None) -> None:
         self.limit = limit
         self.histogram = np.zeros(_ALWAYS + 1, np.int64)
-        self.min_count = 1
+        self.weakest = 1
 
     def add(self, strengths: Array) -> None:
         self.histogram += np.bincount(strengths, minlength=_ALWAYS + 1)
         if self.limit is not None:
             at_least = np.cumsum(self.histogram[_ALWAYS - 1 : 0 : -1])
-            self.min_count = 1 + int((at_least > self.limit).sum())
+            self.weakest = 1 + int((at_least > self.limit).sum())
 
 
 def count_patterns(
     families: Families, lexical: NDArray[np.bool_], limit: int | None, done: Callable[[int], None]
-) -> tuple[list[Level], int]:
-    """The trie's levels, and the count below which lexical patterns were dropped to fit `limit`.
+) -> list[Level]:
+    """The trie's levels, with at most `limit` patterns that name a lemma.
 
     `lexical` says which symbols name a lemma. `done` is told the size that has been counted.
     """
@@ -95,7 +97,7 @@ def count_patterns(
         levels.append(Level(*map(np.concatenate, zip(*parts, strict=True))))
         occurrences = _Occurrences(*map(np.concatenate, zip(*extended, strict=True)))
         done(size)
-    return _prune(levels, budget.min_count), budget.min_count
+    return _prune(levels, budget.weakest)
 
 
 def _heads(families: Families, lexical: NDArray[np.bool_]) -> tuple[Level, _Occurrences]:
@@ -129,7 +131,7 @@ def _extend(
 ) -> tuple[Level, _Occurrences]:
     """Add each later dependent to each occurrence, and count the patterns that result."""
     room = families.end[found.family] - found.next_entry
-    room[above.strengths[found.pattern] < budget.min_count] = 0
+    room[above.strengths[found.pattern] < budget.weakest] = 0
     source = np.repeat(np.arange(len(room)), room)
     entry = np.arange(len(source)) + (found.next_entry - np.cumsum(room) + room)[source]
     place, order = families.places[entry], found.order[source] * np.uint8(size + 1)
@@ -147,9 +149,9 @@ def _extend(
     else:
         ranks = keys.argsort()
         keys = keys[ranks]
-    level, totals = _tally(keys, above, lexical)
+    level, totals = _tally(keys, above, lexical, _EDGE_WORTH if size == 1 else 1)
     budget.add(level.strengths)
-    kept = level.strengths >= budget.min_count
+    kept = level.strengths >= budget.weakest
     if size == MAX_DEPENDENTS:
         return level.only(kept), _Occurrences(*(array[:0] for array in found))
     ranks = ranks[np.repeat(kept, totals)]
@@ -160,7 +162,9 @@ def _extend(
     return level.only(kept), grown
 
 
-def _tally(keys: Numbers, above: Level, lexical: NDArray[np.bool_]) -> tuple[Level, Numbers]:
+def _tally(
+    keys: Numbers, above: Level, lexical: NDArray[np.bool_], worth: int
+) -> tuple[Level, Numbers]:
     """The patterns among sorted keys, and how often each occurs."""
     runs = _run_starts(keys)
     patterns, orders = np.divmod(keys[runs[:-1]], _ORDERS)
@@ -168,7 +172,8 @@ def _tally(keys: Numbers, above: Level, lexical: NDArray[np.bool_]) -> tuple[Lev
     parents, symbols = np.divmod(patterns[groups[:-1]], len(lexical))
     totals, strengths = np.diff(runs[groups]), above.strengths[parents]
     prunable = lexical[symbols] | (strengths < _ALWAYS)
-    strengths = np.where(prunable, np.minimum(strengths, totals.clip(max=_ALWAYS - 1)), _ALWAYS)
+    own = (worth * totals).clip(max=_ALWAYS - 1)
+    strengths = np.where(prunable, np.minimum(strengths, own), _ALWAYS)
     level = Level(
         parents.astype(np.int32),
         symbols.astype(np.int32),
@@ -187,8 +192,8 @@ def _run_starts(values: Numbers) -> Numbers:
     return np.flatnonzero(changes)
 
 
-def _prune(levels: list[Level], min_count: int) -> list[Level]:
-    kept = [level.strengths >= min_count for level in levels]
+def _prune(levels: list[Level], weakest: int) -> list[Level]:
+    kept = [level.strengths >= weakest for level in levels]
     kept[0][:] = False
     kept[0][levels[1].parents[kept[1]]] = True  # A head is no pattern on its own.
     pruned = [levels[0].only(kept[0])]

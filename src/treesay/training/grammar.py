@@ -46,7 +46,7 @@ def train_grammar(
         heads.add(example.skeleton)
     names, numbers = heads.ranked_symbols()
     lexical = np.array([not name.endswith("\t") for name in names])
-    levels, min_count = count_patterns(
+    levels = count_patterns(
         heads.families(numbers),
         lexical,
         max_patterns,
@@ -55,8 +55,7 @@ def train_grammar(
     contents = _contents(levels, names, heads.wholes, numbers)
     patterns = sum(len(level.parents) for level in levels[1:])
     progress("grammar", 1.0, f"{patterns:,} patterns")
-    settings = {"clauses": sorted(set(clauses)), "patterns": patterns, "min_count": min_count}
-    return {**contents, "settings": settings}
+    return {**contents, "settings": {"clauses": sorted(set(clauses))}}
 
 
 @dataclass

@@ -13,20 +13,20 @@ from treesay.ordering.grammar.odds import Odds, Order, likeliest, odds_of, outer
 from treesay.ordering.grammar.patterns import Patterns, symbols_of, universal
 from treesay.ordering.grammar.search import best_derivation, total_odds
 from treesay.ordering.grammar.trie import MAX_DEPENDENTS
-from treesay.ordering.grammar.weights import WIDEST
+from treesay.ordering.grammar.weights import WIDEST, frequency_weights, ranked_weights
 from treesay.ordering.grammar.wholes import Wholes
 from treesay.ordering.grammar.wide import edge_rules, wide_options
 from treesay.trees.skeleton import Skeleton
 
 
 class Candidates(NamedTuple):
-    """The rules that can attach a head's dependents.
+    """The rules that can attach a head's dependents, with their weights.
 
     A rule wraps the head's phrase so far, and each dependent is attached once. The stages come one
     after the other; on each side, hinted words are attached inside out; else any order will do.
     """
 
-    rules: list[Rule]
+    rules: dict[Rule, float]
     stages: list[list[int]]
 
 
@@ -71,7 +71,7 @@ class GrammarEngine:
             outer = self._outer(skeleton, family, family.odds().tolist())
         inner = [member for member in family.dependents if member not in outer]
         stages = [list(family.spoken(stage)) for stage in (inner, sorted(outer)) if stage]
-        return Candidates(rules, stages)
+        return Candidates((frequency_weights if self._wholes else ranked_weights)(rules), stages)
 
     def _family(self, skeleton: Skeleton, head: int) -> Family:
         return Family.of(skeleton, head, self.patterns, lexical=not self._wholes)
@@ -109,7 +109,10 @@ class GrammarEngine:
             for member, relation in enumerate(relations, start=1)
             if relation in self.clauses or universal(relation) in self.clauses
         ]
-        return outer_members(clauses, family.hints, odds) if clauses else set()
+        if not clauses:
+            return set()
+        marks = [m for m, relation in enumerate(relations, start=1) if relation == "punct"]
+        return outer_members(clauses, marks, family.hints, odds)
 
     def _whole_rule(self, family: Family) -> Rule | None:
         """The 2019 system's rule for all of a family, if it was seen in an order that will do."""

@@ -154,13 +154,8 @@ def _write_rule(
         if agrees:
             best, support = trie.orders[seen], trie.counts[seen]
     rule[COST] = _rule_cost(lemmas, support, total)
-    rule[MEMBERS], rule[LEXICAL], rule[SUPPORT], rule[TOTAL], rule[BACKOFF] = (
-        0,
-        0,
-        support,
-        total,
-        0,
-    )
+    rule[MEMBERS] = rule[LEXICAL] = rule[BACKOFF] = 0
+    rule[SUPPORT], rule[TOTAL] = support, total
     for place in range(MAX_DEPENDENTS + 1):
         rule[ORDER + place] = path[_SPOKEN[size, best, place]] if place <= size else -1
         if place <= size:

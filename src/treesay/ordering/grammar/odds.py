@@ -43,22 +43,27 @@ def likeliest(odds: Odds, count: int) -> list[Order]:
     return [order for _, order in beam[:count]]
 
 
-def outer_members(clauses: Sequence[int], hints: Sequence[int], odds: Odds) -> set[int]:
+def outer_members(
+    clauses: Sequence[int], marks: Sequence[int], hints: Sequence[int], odds: Odds
+) -> set[int]:
     """The dependents that are attached once the head's own clause is complete.
 
-    They are the clauses, and the hinted words that lie beyond one: because the hints say so, as
-    for the full stop of "A, and B.", or because the treebank does, as in "A because B."
+    They are the clauses, and the hinted words and punctuation `marks` that lie beyond one: because
+    the hints say so, as for the full stop of "A, and B.", or the treebank, as in "A because B."
     """
     outer = set(clauses)
-    plain = [member for member in range(1, len(hints)) if not hints[member] and member not in outer]
+    plain = [m for m in range(1, len(hints)) if not (hints[m] or m in outer or m in marks)]
+
+    def lies_beyond(word: int, side: list[list[float]]) -> bool:
+        return any(side[word][0] * side[c][0] * side[word][c] > 0.5 for c in clauses) and not any(
+            side[other][0] * side[other][word] > 0.5 for other in plain
+        )
+
     for sign, side in zip((-1, 1), odds, strict=True):
         beyond = False
         for word in sorted(range(len(hints)), key=lambda member: sign * hints[member]):
-            if sign * hints[word] <= 0:
-                continue
-            beyond = beyond or word in outer
-            if not beyond and any(side[c][0] * side[word][c] > 0.5 for c in clauses):
-                beyond = not any(side[other][0] * side[other][word] > 0.5 for other in plain)
-            if beyond:
+            if sign * hints[word] > 0 and (beyond or word in outer or lies_beyond(word, side)):
+                beyond = True
                 outer.add(word)
+        outer.update([m for m in marks if not hints[m] and m not in outer and lies_beyond(m, side)])
     return outer

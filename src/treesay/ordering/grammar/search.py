@@ -11,27 +11,63 @@ from treesay.ordering.kernels import kernel
 
 Odds = NDArray[np.float64]
 
+# The columns of a phrase: its members, those left of the head, and of its best derivation the
+# number of rules, the last rule, and the phrase that this wraps.
+_MEMBERS, _LEFT, _LENGTH, _RULE, _INNER = range(5)
+
 # numba would compile a callee afresh for a literal argument.
 _NONE = cast(int, np.int64(0))
 
 
 @kernel
 def best_derivation(rules: Numbers, family: Numbers, odds: Odds, outer: int) -> Numbers:
-    """The cheapest rules that attach every dependent once, as rows of `rules`, innermost first.
+    """The fewest rules that attach every dependent once, as rows of `rules`, innermost first.
 
-    The members in `outer` are attached after the rest. Cost does not say which rule wraps which,
-    so among equals the order with the best odds wins.
+    Each set of dependents is attached by its cheapest rule only, and the members in `outer` after
+    the rest. Among derivations of one length, the one whose order has the best odds wins.
     """
     everyone = (1 << len(family)) - 1
-    # For each set: its cheapest rule; and its best derivation's cost, last rule and left side.
-    cheapest = np.empty(everyone + 1, np.int64)
-    cost = np.empty(everyone + 1, np.int64)
-    last = np.empty(everyone + 1, np.int64)
-    left = np.empty(everyone + 1, np.int64)
-    fit = np.empty(everyone + 1)
-    for members in range(everyone + 1):
-        cheapest[members] = last[members] = -1
-    cost[1], left[1], fit[1] = 0, 0, 1.0
+    cheapest, ternary = _cheapest_rules(rules, odds), _ternary(len(family))
+    # A phrase's number has a ternary digit for each dependent: free, on the right, on the left.
+    phrases = np.zeros((2 * ternary[everyone] + 1, 5), np.int64)
+    fit = np.zeros(len(phrases))
+    phrases[0, _MEMBERS], fit[0], best = 1, 1.0, 0
+    for phrase in range(len(phrases)):
+        attached, length = phrases[phrase, _MEMBERS], phrases[phrase, _LENGTH]
+        if not attached or not _inside_out(family, attached):
+            continue
+        if attached == everyone and _beats(length, fit[phrase], phrases[best, _LENGTH], fit[best]):
+            best = phrase
+        free = added = (everyone & ~attached & ~outer) or (everyone & ~attached)
+        while added:
+            rule, members = cheapest[added | 1], attached | added
+            added = (added - 1) & free
+            if rule < 0:
+                continue
+            share, left = _wrap(rules[rule], odds, attached, phrases[phrase, _LEFT])
+            grown = ternary[members] + ternary[left]
+            if _beats(length + 1, fit[phrase] * share, phrases[grown, _LENGTH], fit[grown]):
+                for column, value in enumerate((members, left, length + 1, rule, phrase)):
+                    phrases[grown, column] = value
+                fit[grown] = fit[phrase] * share
+    derivation = np.empty(phrases[best, _LENGTH], np.int64)
+    for step in range(len(derivation) - 1, -1, -1):
+        derivation[step], best = phrases[best, _RULE], phrases[best, _INNER]
+    return derivation
+
+
+@kernel
+def _beats(length: int, fit: float, rival_length: int, rival_fit: float) -> bool:
+    """Whether a derivation is better than a rival, which has no length until there is one."""
+    return not rival_length or length < rival_length or (length == rival_length and fit > rival_fit)
+
+
+@kernel
+def _cheapest_rules(rules: Numbers, odds: Odds) -> Numbers:
+    """For each set of members its cheapest rule, or -1. A tie goes to the better odds."""
+    cheapest = np.empty(1 << odds.shape[1], np.int64)
+    for members in range(len(cheapest)):
+        cheapest[members] = -1
     for rule in range(len(rules)):
         rival = cheapest[rules[rule, MEMBERS]]
         saving = rules[rival, COST] - rules[rule, COST] if rival >= 0 else 1
@@ -41,29 +77,17 @@ def best_derivation(rules: Numbers, family: Numbers, odds: Odds, outer: int) -> 
             > _wrap(rules[rival], odds, _NONE, _NONE)[0]
         ):
             cheapest[rules[rule, MEMBERS]] = rule
-    for attached in range(1, everyone, 2):
-        if attached > 1 and (last[attached] < 0 or not _inside_out(family, attached)):
-            continue
-        free = added = (everyone & ~attached & ~outer) or (everyone & ~attached)
-        while added:
-            rule, grown = cheapest[added | 1], attached | added
-            added = (added - 1) & free
-            if rule < 0:
-                continue
-            total = cost[attached] + rules[rule, COST]
-            if last[grown] >= 0 and total > cost[grown]:
-                continue
-            share, now_left = _wrap(rules[rule], odds, attached, left[attached])
-            if last[grown] < 0 or total < cost[grown] or fit[attached] * share > fit[grown]:
-                cost[grown], last[grown], left[grown] = total, rule, now_left
-                fit[grown] = fit[attached] * share
-    derivation = np.empty(len(family), np.int64)
-    start, attached = len(family), everyone
-    while attached > 1:
-        start -= 1
-        derivation[start] = last[attached]
-        attached = attached & ~rules[last[attached], MEMBERS] | 1
-    return derivation[start:]
+    return cheapest
+
+
+@kernel
+def _ternary(size: int) -> Numbers:
+    """For each set of members, its dependents' bits read as ternary digits."""
+    ternary = np.empty(1 << size, np.int64)
+    ternary[0] = ternary[1] = 0
+    for members in range(2, len(ternary)):
+        ternary[members] = 3 * ternary[members >> 1] + (members >> 1 & 1)
+    return ternary
 
 
 @kernel
