@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from treesay.errors import ModelError, TreeError, TreesayError, TreeWarning
 
 if TYPE_CHECKING:
+    from treesay.checking import Finding
+    from treesay.explanation import Explanation
     from treesay.realizer import Realizer, load
     from treesay.sentence import Sentence, SpokenWord
     from treesay.training.pipeline import train
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Explanation",
+    "Finding",
     "ModelError",
     "Realizer",
     "Sentence",
@@ -33,6 +37,8 @@ __all__ = [
 
 # Each name is imported on first use, so that reading trees never waits for numpy.
 _HOMES = {
+    "Explanation": "explanation",
+    "Finding": "checking",
     "Realizer": "realizer",
     "load": "realizer",
     "Sentence": "sentence",

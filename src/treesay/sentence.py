@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from treesay.errors import TreeError, TreeWarning, check_choice
 from treesay.ordering.derivation import Decision, Derivation, Option
 from treesay.trees.graphs import escape_line_breaks
+from treesay.trees.hints import derive_hints
 from treesay.trees.skeleton import Skeleton
-from treesay.trees.tree import Fusion, Tree, Word
+from treesay.trees.tree import Fusion, Tree, Word, remember
 from treesay.trees.writer import comment_key, format_conllu, format_failure, one_line
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _STALE_MISC = frozenset(
 _STALE_COMMENTS = frozenset({"translit", "global.Entity", "constituency", "tokens"})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class SpokenWord:
     """A word of a sentence. As in CoNLL-U, `id` counts from 1, and the root's `head` is 0."""
 
@@ -37,6 +38,7 @@ class SpokenWord:
     form: str
     lemma: str
     upos: str
+    feats: dict[str, str] = field(hash=False)
     head: int
     relation: str
     # The form was `seen` in training, `guessed`, or `given` by the lexicon or the input.
@@ -48,6 +50,9 @@ class SpokenWord:
     line: int | None
     # The realiser supplied the word. Never so on the shallow track.
     added: bool = False
+
+
+_WORD_KEYS = [key.name for key in fields(SpokenWord)]
 
 
 class Reading(NamedTuple):
@@ -66,11 +71,21 @@ class Reading(NamedTuple):
         return "".join([t.form + " " if t.space_after else t.form for t in tokens]).rstrip(" ")
 
 
+class Written(NamedTuple):
+    """What a skeleton leaves out of a word, or respells."""
+
+    xpos: str
+    feats: dict[str, str]
+    misc: str
+    line: int | None
+    form: str
+
+
 class Snapshot(NamedTuple):
     """What a sentence keeps of its tree, which its owner may go on editing."""
 
-    # For each word: XPOS, features, MISC and line.
-    words: list[tuple[str, dict[str, str], str, int | None]]
+    # The fields of `Written`, as plain tuples because those are made faster.
+    words: list[tuple[str, dict[str, str], str, int | None, str]]
     sent_id: str | None
     comments: tuple[str, ...]
     warnings: tuple[TreeWarning, ...]
@@ -80,9 +95,12 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def of(cls, tree: Tree, warnings: list[TreeWarning], number: int) -> Snapshot:
-        words = [(w.xpos, dict(w.feats or ()), w.misc, w.line) for w in tree.words]
+        words = [(w.xpos, dict(w.feats or ()), w.misc, w.line, w.form) for w in tree.words]
         sent_id = None if tree.sent_id is None else str(tree.sent_id)
         return cls(words, sent_id, tuple(tree.comments), tuple(warnings), tree.file, number)
+
+    def word(self, row: int) -> Written:
+        return Written(*self.words[row])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -149,7 +167,10 @@ class Sentence:
         return tuple(decisions)
 
     def to_tree(self) -> Tree:
-        """A new tree of the words as spoken, with their forms, multiword tokens and spacing."""
+        """A new tree of the words as spoken, with their forms, multiword tokens and spacing.
+
+        It is what reading the `conllu` format would give, so its hints are the new order's.
+        """
         words = {node: self._tree_word(node) for node in self._reading.order}
         for node, word in words.items():
             word.head = words.get(self._reading.skeleton.heads[node])
@@ -169,7 +190,8 @@ class Sentence:
                 tree.fusions.append(Fusion(token.form, members, spacing))
             else:
                 members[0].misc = f"{members[0].misc}|{spacing}".strip("|")
-        return tree
+        derive_hints(tree)
+        return remember(tree)
 
     def format(self, format: Format = "text") -> str:
         """What `treesay realize --format` writes for this sentence, final line breaks included."""
@@ -199,30 +221,39 @@ class Sentence:
     def _word(self, node: int) -> SpokenWord:
         skeleton, phrasing = self._reading.skeleton, self._reading.phrasing
         content, row = skeleton.nodes[node], skeleton.rows[node]
+        written = self._snapshot.word(row)
         return SpokenWord(
             id=self._ids[node],
             form=phrasing.forms[node],
             lemma="" if content.verbatim else content.lemma,
             upos=content.upos,
+            feats=dict(written.feats),
             head=self._ids.get(skeleton.heads[node], 0),
             relation=content.relation,
             origin=phrasing.origins[node],
             score=float(phrasing.scores[node]),
             source=row,
-            line=self._snapshot.words[row][-1] or None,
+            line=written.line or None,
         )
 
     def _tree_word(self, node: int) -> Word:
-        content = self._reading.skeleton.nodes[node]
-        xpos, feats, misc, line = self._snapshot.words[self._reading.skeleton.rows[node]]
+        skeleton = self._reading.skeleton
+        content = skeleton.nodes[node]
+        xpos, feats, misc, line, _ = self._snapshot.words[skeleton.rows[node]]
+        feats = dict(feats)
+        # A lemma is spelt correctly, but a word that was split in two stays so.
+        split = (
+            skeleton.nodes[other].relation == "goeswith" for other in skeleton.dependents[node]
+        )
+        if "Typo" in feats and not content.verbatim and not any(split):
+            del feats["Typo"]
         kept = [item for item in misc.split("|") if item.partition("=")[0] not in _STALE_MISC]
         return Word(
             lemma="" if content.verbatim else content.lemma,
             upos=content.upos,
             xpos=xpos.strip(),
-            feats=dict(feats),
+            feats=feats,
             relation=content.relation,
-            hint=content.hint,
             form=self._reading.phrasing.forms[node],
             misc="|".join(kept),
             line=line or 0,  # Not None: even a word that is in no file now has its place.
@@ -237,7 +268,10 @@ class Sentence:
 
     def _record(self) -> dict[str, Any]:
         # Digits past these vary with the machine and the batch.
-        words = [asdict(word) | {"score": round(word.score, 3) + 0.0} for word in self.words]
+        words = [
+            {name: getattr(word, name) for name in _WORD_KEYS} | {"score": round(word.score, 3) + 0}
+            for word in self.words
+        ]
         return {
             "text": self.text,
             "tokens": self.tokens,
@@ -251,11 +285,14 @@ def format_error(error: TreeError, format: Format, number: int) -> str:
     """The empty line or record that holds the place of a run's `number`th tree, a bad one."""
     if format in ("conllu", "sr"):
         return format_failure(error, error.sent_id or str(number))
-    if format != "jsonl":
-        return "\n"
+    return _json_line(error_record(error)) if format == "jsonl" else "\n"
+
+
+def error_record(error: TreeError) -> dict[str, Any]:
+    """A bad tree's JSON: a sentence's keys, all empty, and `error`."""
     empty = {"text": "", "tokens": [], "words": [], "score": None, "confidence": 0.0}
     rest = {"alternatives": [], "warnings": [], "error": _fault(error)}
-    return _json_line({"sent_id": error.sent_id, **empty, **rest})
+    return {"sent_id": error.sent_id, **empty, **rest}
 
 
 def _fault(error: TreeError) -> dict[str, Any]:

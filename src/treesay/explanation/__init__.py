@@ -1,6 +1,19 @@
-"""Why a tree came out as it did: each head's order, its runner-up, and the evidence for both."""
+"""Why a tree came out as it did: each head's order and each word's form, with their runners-up."""
 
-from treesay.explanation.reasons import explain
-from treesay.explanation.records import Choice, Evidence, Explanation, Hint
+from treesay.explanation.forms import explain_forms
+from treesay.explanation.orders import explain_orders
+from treesay.explanation.records import Explanation
+from treesay.pipeline.stages import Stages
+from treesay.sentence import Sentence
 
-__all__ = ["Choice", "Evidence", "Explanation", "Hint", "explain"]
+__all__ = ["Explanation", "explain"]
+
+
+def explain(sentence: Sentence, stages: Stages) -> Explanation:
+    """Explain a sentence by its own derivation. Raises `ValueError` if other stages made it."""
+    return Explanation(
+        sentence=sentence,
+        engine=stages.engine_name,
+        orders=explain_orders(sentence._reading, stages),
+        forms=explain_forms(sentence._reading, stages),
+    )

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from math import exp
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
 if TYPE_CHECKING:
-    from treesay.explanation.records import Choice, Evidence, Explanation
-    from treesay.sentence import Sentence, SpokenWord
+    from treesay.explanation.records import Evidence, Explanation, FormChoice, OrderChoice
+    from treesay.sentence import SpokenWord
 
 _MAX_WORD = 32
 _MAX_INDENT = 40
@@ -27,17 +26,26 @@ _BACKOFFS = {
 
 
 def draw(explanation: Explanation) -> str:
-    """The sentence, its tree, and a paragraph for each head."""
+    """The sentence, its tree, and a paragraph for each head and each form that was in doubt."""
     sentence = explanation.sentence
     facts = [] if sentence.sent_id is None else [f"sent_id {sentence.sent_id}"]
     facts += [f"engine {explanation.engine}", f"confidence {_percent(sentence.confidence)}"]
-    blocks = [[visible(sentence.text), visible(", ".join(facts))], list(_tree(sentence))]
-    spans = _spans(explanation)
-    blocks += [list(_paragraph(choice, sentence.words, spans)) for choice in explanation.heads]
-    if not explanation.heads and len(sentence.words) > 1:
-        blocks.append(["The input's order was kept."])
+    blocks = [[visible(sentence.text), visible(", ".join(facts))], list(_tree(explanation))]
+    paragraphs = _Paragraphs(explanation)
+    blocks += [paragraphs.of(choice) for choice in explanation.orders]
+    if not explanation.orders and len(sentence.words) > 1:
+        lines = {word.line is None for word in sentence.words}
+        placed = ", and the engine placed the added words" if len(lines) > 1 else ""
+        blocks.append([f"The input's order was kept{placed}."])
+    remarks = [
+        [f"  {_named(word)}", remark]
+        for word, choice in zip(sentence.words, explanation.forms, strict=True)
+        if (remark := _remark(choice))
+    ]
+    if remarks:
+        blocks.append(["Forms", *_table(remarks)])
     if sentence.alternatives:
-        rows = [[f"  {_percent(s.confidence)}", visible(s.text)] for s in sentence.alternatives]
+        rows = [[f"  {_percent(s.confidence):>4}", visible(s.text)] for s in sentence.alternatives]
         blocks.append(["Next best", *_table(rows)])
     return "\n\n".join("\n".join(block) for block in blocks)
 
@@ -58,6 +66,10 @@ def _short(text: str) -> str:
     return visible(text if len(text) <= _MAX_WORD else text[: _MAX_WORD - 1] + "…")
 
 
+def _named(word: SpokenWord) -> str:
+    return f"{word.id} {_short(word.form)}"
+
+
 def _percent(probability: float) -> str:
     if 0.995 <= probability < 1 - 1e-9:
         return ">99%"
@@ -65,25 +77,39 @@ def _percent(probability: float) -> str:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(cell_len, column)) for column in list(zip(*rows, strict=True))[:-1]]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        cells = [cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)]
-        yield "  ".join([*cells, row[-1]]).rstrip()
+        cells = zip(row, widths, strict=True)
+        yield "  ".join([cell + " " * (width - cell_len(cell)) for cell, width in cells]).rstrip()
 
 
-def _tree(sentence: Sentence) -> Iterator[str]:
+def _tree(explanation: Explanation) -> Iterator[str]:
     """A line for each word, top to bottom as spoken, with arcs on the left."""
-    words, reading = sentence.words, sentence._reading
+    words, reading = explanation.sentence.words, explanation.sentence._reading
     rows = [["word", "relation", "lemma", "UPOS", "form", "features"]]
-    for arc, id in _arcs(words):
+    arcs = list(_arcs(words))
+    for arc, id in arcs:
         word, node = words[id - 1], reading.skeleton.nodes[reading.order[id - 1]]
-        origin = word.origin + (", added" if word.added else "")
-        if word.origin != "given" and exp(word.score) < 0.995:
-            origin += f" {_percent(exp(word.score))}"
-        features = "|".join(filter(None, [node.hint and f"lin={node.hint:+d}", node.feats]))
-        cells = [word.relation, word.lemma or "_", word.upos or "_"]
-        rows.append([f"{arc}{id} {_short(word.form)}", *map(_short, cells), origin, visible(features)])
-    return _table(rows)
+        hint = f"lin={node.hint:+d}" if node.hint else ""
+        labels = [_short(label or "_") for label in (word.relation, word.lemma, word.upos)]
+        features = visible(f"{hint}|{node.feats}".strip("|"))
+        rows.append([arc + _named(word), *labels, word.origin, features])
+    yield from _table(rows)
+    if any(id != row for row, (_, id) in enumerate(arcs, start=1)):
+        yield "Arcs cross, so the words are spoken by their numbers, and not from top to bottom."
+
+
+def _remark(choice: FormChoice) -> str:
+    """What is not plain about a form."""
+    remarks = []
+    if choice.runner_up is not None and choice.probability < 0.995:
+        rival = f"{_short(choice.runner_up)} {_percent(choice.runner_up_probability or 0.0)}"
+        remarks.append(f"{_percent(choice.probability)}, runner-up {rival}")
+    if choice.assumed:
+        remarks.append(f"assumed {'|'.join(choice.assumed)}")
+    if choice.ignored:
+        remarks.append(f"ignored {'|'.join(choice.ignored)}")
+    return visible("; ".join(remarks))
 
 
 def _arcs(words: Sequence[SpokenWord]) -> Iterator[tuple[str, int]]:
@@ -109,55 +135,67 @@ def _arcs(words: Sequence[SpokenWord]) -> Iterator[tuple[str, int]]:
         pending += sorted(lines, key=lambda line: -line[0])
 
 
-def _spans(explanation: Explanation) -> dict[int, range]:
-    """For each word, the words of the phrase that it stands for in its head's order."""
-    spans = {word.id: range(word.id, word.id + 1) for word in explanation.sentence.words}
-    for choice in reversed(explanation.heads):
-        spans[choice.head] = range(spans[choice.order[0]].start, spans[choice.order[-1]].stop)
-    return spans
+class _Paragraphs:
+    """Words each head's choice."""
+
+    def __init__(self, explanation: Explanation) -> None:
+        self._words = explanation.sentence.words
+        # For each word, the words of the phrase that it stands for in its head's order.
+        self._spans = {word.id: range(word.id, word.id + 1) for word in self._words}
+        for choice in reversed(explanation.orders):
+            first, last = self._spans[choice.order[0]], self._spans[choice.order[-1]]
+            self._spans[choice.head] = range(first.start, last.stop)
+
+    def of(self, choice: OrderChoice) -> list[str]:
+        rows = [*self._options(choice), *_evidence(choice), *self._constraints(choice)]
+        return [self._name(choice.head), *(f"  {label:<11}{text}" for label, text in rows)]
+
+    def _name(self, id: int) -> str:
+        return _named(self._words[id - 1])
+
+    def _phrase(self, id: int, head: int) -> str:
+        span = range(id, id + 1) if id == head else self._spans[id]
+        shown = [*span[:2], 0, *span[-2:]] if len(span) > _MAX_PHRASE else span
+        text = " ".join(_short(self._words[n - 1].form) if n else "…" for n in shown)
+        return f"[{text}]" if id == head else f"({text})" if len(span) > 1 else text
+
+    def _options(self, choice: OrderChoice) -> Iterator[tuple[str, str]]:
+        def order(probability: float, ids: Sequence[int]) -> str:
+            phrases = " ".join(self._phrase(id, choice.head) for id in ids)
+            return f"{_percent(probability):>4}  {phrases}"
+
+        yield "chosen", order(choice.probability, choice.order)
+        if choice.runner_up is None or choice.runner_up_probability is None:
+            why = "the hints allow no other order" if choice.hints else "others read the same"
+            yield "runner-up", f"none: {why}"
+            return
+        yield "runner-up", order(choice.runner_up_probability, choice.runner_up)
+        if choice.rank:
+            yield "note", "this is an alternative: the engine itself chose the runner-up"
+        elif choice.runner_up_probability > choice.probability:
+            yield "note", "this engine chooses by its rules, and the percentages only rate orders"
+
+    def _constraints(self, choice: OrderChoice) -> Iterator[tuple[str, str]]:
+        for hint in choice.hints:
+            if hint.decided:
+                name = self._name(hint.word)
+                yield (
+                    "hint",
+                    f"lin={hint.lin:+d} on {name} decided: without hints it goes elsewhere",
+                )
+        for id in choice.lifted:
+            head = self._name(self._words[id - 1].head)
+            yield "lifted", f"{self._name(id)} is ordered here, and not with its head, {head}"
 
 
-def _paragraph(
-    choice: Choice, words: Sequence[SpokenWord], spans: dict[int, range]
-) -> Iterator[str]:
-    def form(id: int) -> str:
-        return _short(words[id - 1].form)
-
-    def phrase(id: int) -> str:
-        span = spans[id]
-        if id == choice.head:
-            return f"[{form(id)}]"
-        if len(span) > _MAX_PHRASE:
-            return f"({form(span[0])} {form(span[1])} … {form(span[-2])} {form(span[-1])})"
-        return form(id) if len(span) == 1 else f"({' '.join(map(form, span))})"
-
-    def order(probability: float, ids: Sequence[int]) -> str:
-        return f"{_percent(probability):>4}  {' '.join(map(phrase, ids))}"
-
-    rows = [("chosen", order(choice.probability, choice.order))]
-    if choice.runner_up:
-        rows.append(("runner-up", order(choice.runner_up_probability or 0.0, choice.runner_up)))
-    else:
-        rows.append(("runner-up", "none: " + ("the hints allow no other order" if choice.hints else "no other order reads differently")))
-    if choice.reranked:
-        rows.append(("reranked", "the language model overruled the engine"))
-    rows += [("rule", _cited(rule)) for rule in choice.rules]
+def _evidence(choice: OrderChoice) -> Iterator[tuple[str, str]]:
+    yield from (("rule", _cited(rule)) for rule in choice.rules)
     # A rule that prefers the choice is evidence enough.
     if not any(rule.count > (rule.runner_up_count or 0) for rule in choice.rules):
-        rows += [("for", _cited(evidence)) for evidence in choice.supporting]
-    rows += [("against", _cited(evidence)) for evidence in choice.opposing]
-    if choice.runner_up and not choice.supporting and not choice.opposing:
-        rows.append(("patterns", "none in the treebank prefers either order"))
-    for hint in choice.hints:
-        if hint.decided:
-            name = f"{hint.word} {form(hint.word)}"
-            rows.append(("hint", f"lin={hint.lin:+d} on {name} decided: without hints it goes elsewhere"))
-    for id in choice.lifted:
-        head = words[id - 1].head
-        rows.append(("lifted", f"{id} {form(id)} is placed here, away from its head {head} {form(head)}"))
-    yield f"{choice.head} {form(choice.head)}"
-    for label, text in rows:
-        yield f"  {label:<11}{text}"
+        yield from (("for", _cited(evidence)) for evidence in choice.supporting)
+    yield from (("against", _cited(evidence)) for evidence in choice.opposing)
+    if choice.runner_up and not (choice.rules or choice.supporting or choice.opposing):
+        yield "patterns", "none that the model holds tells the two orders apart"
 
 
 def _cited(evidence: Evidence) -> str:

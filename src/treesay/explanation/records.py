@@ -8,7 +8,7 @@ from treesay.explanation.drawing import draw
 from treesay.sentence import Sentence
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Evidence:
     """A pattern of the training treebank that fits some of a head's dependents."""
 
@@ -23,7 +23,7 @@ class Evidence:
     backoff: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Hint:
     """A dependent's `lin`. It `decided` if the engine, given no hints, goes against it."""
 
@@ -32,14 +32,16 @@ class Hint:
     decided: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OrderChoice:
     """The order of a head and its dependents, each of which stands for its whole phrase."""
 
     head: int
     order: tuple[int, ...]
     probability: float
-    # None if the hints allow no other order.
+    # The order's place among the engine's options. It is above 0 only in an alternative.
+    rank: int
+    # None if the hints allow no other order, or if every other reads the same.
     runner_up: tuple[int, ...] | None
     runner_up_probability: float | None
     # The grammar engines' derivation, innermost rule first.
@@ -48,20 +50,35 @@ class Choice:
     supporting: tuple[Evidence, ...]
     opposing: tuple[Evidence, ...]
     hints: tuple[Hint, ...]
-    # Words ordered here although their head is further down, which makes their arcs cross others.
+    # Words ordered here although their head is further down, so that their arcs may cross others.
     lifted: tuple[int, ...]
-    # The engine chose the runner-up, and a language model overruled it.
-    reranked: bool
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FormChoice:
+    """How a word came by its form."""
+
+    word: int
+    origin: str
+    probability: float
+    # The next likeliest form, in lower case, if another was considered.
+    runner_up: str | None
+    runner_up_probability: float | None
+    # Features that the word was inflected by although the tree did not state them, and the reverse.
+    assumed: tuple[str, ...]
+    ignored: tuple[str, ...]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Explanation:
     """A sentence and how it came about. `str` gives what `treesay explain` prints."""
 
     sentence: Sentence
     engine: str
     # One for each head, from the root down. There are none if the input's order was kept.
-    heads: tuple[Choice, ...]
+    orders: tuple[OrderChoice, ...]
+    # One for each of the sentence's words.
+    forms: tuple[FormChoice, ...]
 
     def __str__(self) -> str:
         return draw(self)
@@ -70,10 +87,10 @@ class Explanation:
         return f"<Explanation of {self.sentence.text!r}>"
 
     def to_dict(self) -> dict[str, Any]:
-        """The sentence's `jsonl` record, with `engine` and `heads` added, as JSON's plain types."""
-        heads = json.loads(json.dumps([asdict(choice) for choice in self.heads]), parse_float=_short)
-        record: dict[str, Any] = json.loads(self.sentence.format("jsonl"))
-        return record | {"engine": self.engine, "heads": heads}
+        """The sentence's `jsonl` record with `engine`, `orders` and `forms`, in JSON's types."""
+        choices = {"orders": self.orders, "forms": self.forms}
+        reasons = json.loads(json.dumps(choices, default=asdict), parse_float=_short)
+        return {**json.loads(self.sentence.format("jsonl")), "engine": self.engine, **reasons}
 
 
 def _short(number: str) -> float:

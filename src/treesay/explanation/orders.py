@@ -1,47 +1,48 @@
-"""Finding the reasons for a sentence's order, whichever engine chose it."""
+"""The reasons for a sentence's order, whichever engine chose it."""
 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
-from treesay.explanation.records import Choice, Evidence, Explanation, Hint
-from treesay.ordering.derivation import Decision, Engine, Option, spoken_order
+from treesay.explanation.records import Evidence, Hint, OrderChoice
+from treesay.ordering.derivation import Engine, Option, spoken_order
 from treesay.ordering.grammar.patterns import Match, Patterns, symbols_of
-from treesay.sentence import Sentence
 from treesay.pipeline.stages import Stages
+from treesay.sentence import Reading
 from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.tree import Tree, Word
 
+# Some of the best orders only swap like words, so several are needed to find one real rival.
+_OPTIONS = 8
 # Patterns are sought among this many of a head's dependents: the nearest to where two orders part.
 _MAX_DEPENDENTS = 8
 
-_loaded: WeakKeyDictionary[Stages, Patterns] = WeakKeyDictionary()
 
-
-def explain(sentence: Sentence, stages: Stages) -> Explanation:
-    """Explain a sentence that these stages realised. For runners-up, `n_best` must have been 2+."""
-    reading = sentence._reading
+def explain_orders(reading: Reading, stages: Stages) -> tuple[OrderChoice, ...]:
+    """A choice for each head, from the root down. The orders are the reading's own; the engine is
+    asked again only for their rivals."""
+    if not reading.derivation:
+        return ()
     skeleton = reading.skeleton
-    ids = {node: id for id, node in enumerate(reading.order, start=1)}
-    choices = []
-    if reading.derivation:
-        tree = _Reasons(skeleton, ids, _patterns(stages), _deciding_hints(skeleton, stages.engine))
-        for decision in reading.derivation:
-            choices.append(tree.choice(decision, reading.choices.get(decision.head, 0)))
+    rivals = _rivals(reading, stages.engine)
+    reasons = _Reasons(reading, stages.patterns, _deciding_hints(skeleton, stages.engine))
+    choices = [
+        reasons.choice(head, options, reading.choices.get(head, 0), rivals[head])
+        for head, options in reading.derivation
+    ]
     depth = [0] * len(skeleton)
     for node in range(1, len(skeleton)):
         depth[node] = depth[skeleton.heads[node]] + 1
-    choices.sort(key=lambda choice: (depth[reading.order[choice.head - 1]], choice.head))
-    return Explanation(sentence, stages.engine_name, tuple(choices))
+    return tuple(sorted(choices, key=lambda c: (depth[reading.order[c.head - 1]], c.head)))
 
 
-def _patterns(stages: Stages) -> Patterns:
-    """A grammar engine has the patterns at hand. For the neural engine they are loaded once."""
-    if stages not in _loaded:
-        patterns = getattr(stages.engine, "patterns", None)
-        _loaded[stages] = patterns or Patterns(stages.model.part("grammar"))
-    return _loaded[stages]
+def _rivals(reading: Reading, engine: Engine) -> dict[int, tuple[Option, ...]]:
+    rivals = dict(engine.order([reading.skeleton], _OPTIONS)[0])
+    for head, (first, *_) in reading.derivation:
+        again = rivals[head][0] if head in rivals else None
+        if not again or again.rules != first.rules or abs(again.score - first.score) > 1e-3:
+            raise ValueError("another realizer made this sentence; ask that one to explain it")
+    return rivals
 
 
 def _deciding_hints(skeleton: Skeleton, engine: Engine) -> set[int]:
@@ -54,89 +55,97 @@ def _deciding_hints(skeleton: Skeleton, engine: Engine) -> set[int]:
     deciding = set()
     for head, dependents in enumerate(skeleton.dependents):
         chain = [(skeleton.nodes[n].hint, n) for n in dependents if skeleton.nodes[n].hint]
-        for (_, first), (_, second) in pairwise(sorted([*chain, (0, head)])):
-            # Two like words that change places change nothing.
+        # Of like words, any may stand for any other.
+        chained = [node for _, node in sorted([*chain, (0, head)])]
+        free = sorted(chained, key=place.__getitem__)
+        if all(_alike(skeleton, *pair) for pair in zip(chained, free, strict=True)):
+            continue
+        for first, second in pairwise(chained):
             if place[first] > place[second] and not _alike(skeleton, first, second):
                 deciding |= {first, second} - {head}
     return deciding
 
 
 def _without_hints(skeleton: Skeleton) -> Skeleton:
-    """A skeleton whose rows are this one's nodes. It is numbered anew, or hints would break ties."""
+    """A skeleton whose rows are this one's nodes, numbered anew lest the hints break ties."""
     words: list[Word] = []
     for node, head in zip(skeleton.nodes, skeleton.heads, strict=True):
         word = Word(lemma="" if node.verbatim else node.lemma, form=node.lemma)
         word.upos, word.xpos, word.relation = node.upos, node.xpos, node.relation
-        word.feats = dict(feature.partition("=")[::2] for feature in node.feats.split("|") if feature)
+        word.feats = dict(item.partition("=")[::2] for item in node.feats.split("|") if item)
         word.head = words[head] if head >= 0 else None
         words.append(word)
     return skeleton_of(Tree(words=words))
 
 
 def _alike(skeleton: Skeleton, first: int, second: int) -> bool:
+    """Whether two words can change places to no effect."""
     one, other = (skeleton.nodes[node]._replace(hint=0) for node in (first, second))
-    return one == other and not skeleton.dependents[first] and not skeleton.dependents[second]
+    leaves = not skeleton.dependents[first] and not skeleton.dependents[second]
+    return first == second or (one == other and leaves)
 
 
 class _Reasons:
     """Turns one tree's decisions into choices."""
 
-    def __init__(
-        self, skeleton: Skeleton, ids: dict[int, int], patterns: Patterns, deciding: set[int]
-    ) -> None:
-        self._skeleton = skeleton
-        self._ids = ids
+    def __init__(self, reading: Reading, patterns: Patterns, deciding: set[int]) -> None:
+        self._skeleton = reading.skeleton
+        self._ids = {node: id for id, node in enumerate(reading.order, start=1)}
         self._patterns = patterns
         self._deciding = deciding
 
-    def choice(self, decision: Decision, rank: int) -> Choice:
-        head, chosen, skeleton = decision.head, decision.options[rank], self._skeleton
-        rival = next((option for option in decision.options if self._differ(option, chosen)), None)
+    def choice(
+        self, head: int, options: Sequence[Option], rank: int, rivals: Sequence[Option]
+    ) -> OrderChoice:
+        chosen, skeleton = options[rank], self._skeleton
+        rival = next((option for option in rivals if self._parting(chosen, option) >= 0), None)
         supporting, opposing = self._evidence(head, chosen, rival) if rival else ((), ())
         dependents = [node for node in chosen.order if node != head]
-        return Choice(
+        return OrderChoice(
             head=self._ids[head],
             order=self._words(chosen.order),
             probability=_probability(chosen),
+            rank=rank,
             runner_up=self._words(rival.order) if rival else None,
             runner_up_probability=_probability(rival) if rival else None,
             rules=self._rules(head, chosen, rival),
             supporting=supporting,
             opposing=opposing,
             hints=tuple(
-                Hint(self._ids[node], skeleton.nodes[node].hint, node in self._deciding)
+                Hint(word=self._ids[node], lin=lin, decided=node in self._deciding)
                 for node in dependents
-                if skeleton.nodes[node].hint
+                if (lin := skeleton.nodes[node].hint)
             ),
             lifted=self._words([node for node in dependents if skeleton.heads[node] != head]),
-            reranked=rank > 0,
         )
 
     def _words(self, nodes: Sequence[int]) -> tuple[int, ...]:
         return tuple(self._ids[node] for node in nodes)
 
-    def _differ(self, one: Option, other: Option) -> bool:
-        pairs = zip(one.order, other.order, strict=True)
-        return any(a != b and not _alike(self._skeleton, a, b) for a, b in pairs)
+    def _parting(self, one: Option, other: Option) -> int:
+        """The first place at which two orders read differently, or -1."""
+        pairs = enumerate(zip(one.order, other.order, strict=True))
+        return next((at for at, pair in pairs if not _alike(self._skeleton, *pair)), -1)
 
     def _rules(self, head: int, chosen: Option, rival: Option | None) -> tuple[Evidence, ...]:
+        theirs = {frozenset(rule.order): rule.support for rule in (rival.rules if rival else ())}
         return tuple(
             Evidence(
-                self._words(rule.order),
-                tuple(map(str, symbols_of(self._skeleton, head, rule))),
-                rule.support,
-                rival.rules[number].support if rival else None,
-                rule.total,
-                rule.backoff or None,
+                words=self._words(rule.order),
+                pattern=tuple(map(str, symbols_of(self._skeleton, head, rule))),
+                count=rule.support,
+                runner_up_count=theirs.get(frozenset(rule.order)),
+                total=rule.total,
+                backoff=rule.backoff or None,
             )
-            for number, rule in enumerate(chosen.rules)
+            for rule in chosen.rules
         )
 
     def _evidence(
         self, head: int, chosen: Option, rival: Option
     ) -> tuple[tuple[Evidence, ...], tuple[Evidence, ...]]:
         """The patterns that prefer the choice, and those that prefer its rival."""
-        parting = next(at for at, node in enumerate(chosen.order) if node != rival.order[at])
+        parting = self._parting(chosen, rival)
         nearest = sorted(enumerate(chosen.order), key=lambda pair: abs(pair[0] - parting))
         own = [node for _, node in nearest if self._skeleton.heads[node] == head]
         own.sort(key=lambda node: node != rival.order[parting])
@@ -152,6 +161,8 @@ class _Reasons:
         return supporting, opposing
 
     def _best(self, matches: list[Match]) -> list[Match]:
+        """The most specific, and the commonest if that is another."""
+
         def specificity(match: Match) -> tuple[int, int]:
             names = [self._patterns.symbol(number) for number in match.symbols.values()]
             return len(names), sum(bool(symbol.lemma) for symbol in names)
@@ -165,9 +176,13 @@ class _Reasons:
 
     def _cite(self, match: Match, ours: list[int], theirs: list[int]) -> Evidence:
         nodes = [node for node in ours if node in match.symbols]
-        pattern = tuple(str(self._patterns.symbol(match.symbols[node])) for node in nodes)
-        total = sum(match.orders.values())
-        return Evidence(self._words(nodes), pattern, match.support(ours), match.support(theirs), total)
+        return Evidence(
+            words=self._words(nodes),
+            pattern=tuple(str(self._patterns.symbol(match.symbols[node])) for node in nodes),
+            count=match.support(ours),
+            runner_up_count=match.support(theirs),
+            total=sum(match.orders.values()),
+        )
 
 
 def _probability(option: Option) -> float:

@@ -1,0 +1,54 @@
+"""`treesay check`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from typer import Option
+
+from treesay.checking import findings_in, regenerate
+from treesay.cli import options, records
+from treesay.cli.output import Report, note, open_output
+from treesay.errors import TreeError, counted
+from treesay.modelfile import BUNDLED
+from treesay.realizer import load
+from treesay.sentence import Sentence
+
+
+def check(
+    files: options.Files = None,
+    model: options.ModelPath = None,
+    engine: options.Engine = None,
+    output: options.Output = None,
+    format: records.Format = records.FormatName.text,
+    top: Annotated[
+        int, Option(metavar="N", min=0, help="List this many findings, or with 0 all of them.")
+    ] = 100,
+    input: options.Input = options.InputName.auto,
+    lexicon: options.Lexicon = None,
+    strict: options.Strict = False,
+) -> None:
+    """Say a treebank's sentences again, and rank the words at which the model confidently expects
+    another form, order, feature or relation: likely annotation errors.
+
+    Findings leave the exit status 0. A bad tree is reported; the run goes on, and then exits 1.
+    """
+    files = files or ["-"]
+    records.refuse_shared_stdin(lexicon, files)
+    trees = options.read_inputs(files, input)
+    inputs = [*files, model or BUNDLED, lexicon]
+    with Report(strict=strict) as report, open_output(output, inputs) as write:
+        realizer = load(model, engine=engine, lexicon=lexicon)
+        findings = findings_in(realizer, _good(regenerate(realizer, trees, strict), report))
+        listed = findings[: top or None]
+        records.write_records(listed, format, write)
+        rest = f"; the first {top:,} are listed (see --top)" if len(listed) < len(findings) else ""
+        note(f"{counted(len(findings), 'finding')}{rest}.")
+
+
+def _good(results: Iterable[Sentence | TreeError], report: Report) -> Iterator[Sentence]:
+    for result in results:
+        if isinstance(result, TreeError):
+            report.bad(result)
+        else:
+            report.good(result.warnings)
+            yield result

@@ -1,0 +1,50 @@
+"""Writing the results of `explain` and `check`, for a reader or as JSON."""
+
+import json
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from typing import Annotated, Any, Protocol
+
+from typer import BadParameter, Option
+
+from treesay.errors import TreeError
+from treesay.sentence import error_record
+from treesay.trees.graphs import escape_line_breaks
+
+
+class FormatName(StrEnum):
+    text = "text"
+    json = "json"
+    jsonl = "jsonl"
+
+
+Format = Annotated[
+    FormatName, Option("--format", help="json is one list; jsonl is one record on each line.")
+]
+
+
+class Record(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+def write_records(
+    records: Iterable[Record | TreeError], format: FormatName, write: Callable[[str], object]
+) -> None:
+    """Write records as they come. A bad tree's error holds its place in JSON, and not in text."""
+    count = 0
+    for record in records:
+        if format is not FormatName.text:
+            data = error_record(record) if isinstance(record, TreeError) else record.to_dict()
+            line = escape_line_breaks(json.dumps(data, ensure_ascii=False))
+            write(f"{line}\n" if format is FormatName.jsonl else (",\n" if count else "[\n") + line)
+            count += 1
+        elif not isinstance(record, TreeError):
+            write(("\n" if count else "") + f"{record}\n")
+            count += 1
+    if format is FormatName.json:
+        write("\n]\n" if count else "[]\n")
+
+
+def refuse_shared_stdin(lexicon: str | None, files: list[str]) -> None:
+    if lexicon == "-" and "-" in files:
+        raise BadParameter("stdin cannot hold both lexicon and trees", param_hint="--lexicon")

@@ -1,0 +1,33 @@
+"""The reasons for each word's form."""
+
+import math
+
+from treesay.explanation.records import FormChoice
+from treesay.pipeline.stages import Stages
+from treesay.sentence import Reading
+from treesay.wording.tags import feature_set
+
+
+def explain_forms(reading: Reading, stages: Stages) -> tuple[FormChoice, ...]:
+    """A choice for each word, as spoken."""
+    skeleton, phrasing = reading.skeleton, reading.phrasing
+    (chances,) = stages.wording.chances([skeleton], [reading.order], stages.lexicon)
+    tags = stages.wording.tags(skeleton)
+    choices = []
+    for id, node in enumerate(reading.order, start=1):
+        _, *others = sorted(chances[node].items(), key=lambda item: -item[1])
+        stated, used = feature_set(skeleton.nodes[node].feats), feature_set(tags[node].feats)
+        if phrasing.origins[node] == "given":
+            used = stated
+        choices.append(
+            FormChoice(
+                word=id,
+                origin=phrasing.origins[node],
+                probability=math.exp(phrasing.scores[node]),
+                runner_up=others[0][0] if others else None,
+                runner_up_probability=math.exp(others[0][1]) if others else None,
+                assumed=tuple(sorted(used - stated)),
+                ignored=tuple(sorted(stated - used)),
+            )
+        )
+    return tuple(choices)
