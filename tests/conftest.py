@@ -1,6 +1,7 @@
 import io
 import os
 import sys
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -49,6 +50,24 @@ def cli(capsys, monkeypatch):
         return Result(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def english():
+    """The bundled model's realizer for an engine, by default its best. Each is loaded once."""
+    return cache(lambda engine=None: treesay.load(engine=engine))
+
+
+@pytest.fixture
+def loaded_once(english, monkeypatch):
+    """Spares each `cli("realize", ...)` the loading of the bundled model."""
+
+    def load(path, *, engine, lexicon):
+        if path is None and lexicon is None:
+            return english(engine) if engine else english()
+        return treesay.load(path, engine=engine, lexicon=lexicon)
+
+    monkeypatch.setattr("treesay.cli.realize.load", load)
 
 
 @pytest.fixture(scope="session")

@@ -38,9 +38,15 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default the process's own, and return its exit status."""
-    if arguments is None:
-        arguments = sys.argv[1:]
-        _prepare_process()
+    if arguments is not None:
+        return _status_of(arguments)
+    _prepare_process()
+    status = _status_of(sys.argv[1:])
+    gc.freeze()  # Python would sweep every object before it exits, for a tenth of a short run.
+    return status
+
+
+def _status_of(arguments: Sequence[str]) -> int:
     try:
         status = _dispatch(list(arguments))
         sys.stdout.flush()

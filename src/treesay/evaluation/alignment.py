@@ -1,10 +1,10 @@
 """Which word of the reference tree each word of an output stands for."""
 
 import unicodedata
-from collections import defaultdict
+from bisect import bisect
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from heapq import nsmallest
 
 from rapidfuzz.distance import Indel
 
@@ -58,16 +58,15 @@ class Aligner:
         return Alignment(forms, words, exact=False)
 
     def _unfused(self, line: str, tree: Tree) -> list[str]:
-        own, own_parts = {form_of(word) for word in tree}, _fused_parts(tree)
+        own, own_parts = Counter(map(form_of, tree)), _fused_parts(tree)
         line = f" {line} "
         for form in sorted(form for form in own if " " in form):
             line = line.replace(f" {form} ", " " + form.replace(" ", "\0") + " ")
         forms = []
         for token in (token.replace("\0", " ") for token in line.split()):
             # French "des" is a word in one place and "de les" in another.
-            if token in own and (
-                token not in own_parts or _count(token, tree) > forms.count(token)
-            ):
+            if token in own and (token not in own_parts or own[token] > 0):
+                own[token] -= 1
                 forms.append(token)
             else:
                 forms += own_parts.get(token) or self._parts.get(token) or [token]
@@ -102,18 +101,14 @@ def _fused_parts(tree: Tree) -> dict[str, list[str]]:
     return {normalize(f.form): [form_of(word) for word in f.words] for f in tree.fusions}
 
 
-def _count(form: str, tree: Tree) -> int:
-    return sum(form_of(word) == form for word in tree)
-
-
 def _nearest(place: int, candidates: list[int]) -> list[int]:
-    if len(candidates) <= _CANDIDATES:
-        return candidates
-    return nsmallest(_CANDIDATES, candidates, key=lambda other: abs(other - place))
+    """The candidates, which are sorted, that stand around a place."""
+    start = max(0, min(bisect(candidates, place) - _CANDIDATES // 2, len(candidates) - _CANDIDATES))
+    return candidates[start : start + _CANDIDATES]
 
 
 def _match_runs(said: list[str], wanted: list[str]) -> dict[int, int]:
-    """Pair equal forms, those in the longest common runs first: that tells one "the" from another."""
+    """Pair equal forms, the longest common runs first, which tells one "the" from another."""
     where = defaultdict(list)
     for place, form in enumerate(wanted):
         where[form].append(place)

@@ -24,8 +24,8 @@ TUNED_LAYERS = {
     "xlm-roberta-base": 9,
     "xlm-roberta-large": 17,
 }
-# These tokenizers would read a first word differently from the same word after a space.
-_NEEDS_LEADING_SPACE = ("GPT2Tokenizer", "RobertaTokenizer")
+# These tokenizers read a first word differently from the same word after a space.
+_SPACE_SENSITIVE = ("GPT2Tokenizer", "RobertaTokenizer")
 # Vectors are held for this many references at a time.
 _CHUNK = 256
 
@@ -40,15 +40,17 @@ class BertScorer:
         if not 1 <= self.layer <= depth:
             raise TreesayError(f"it has no layer {layer}", f"choose from 1 to {depth}", file=name)
         self.model = lm.load_encoder(name, self.layer)
+        # The bert-score package asks these tokenizers for a leading space, in a way that
+        # transformers ignores from version 5 on. To agree with it, so must we.
+        is_sensitive = type(self.model.tokenizer).__name__.startswith(_SPACE_SENSITIVE)
+        self._prefix = " " if is_sensitive and version("transformers").startswith("4.") else ""
         #: The texts so far that were too long for the model, and were cut.
         self.truncated: set[str] = set()
 
     @property
     def signature(self) -> str:
-        revision = getattr(self.model.network.config, "_commit_hash", None)
-        model = f"{self.model.name}@{revision[:8]}" if revision else self.model.name
         return (
-            f"bertscore:{model},layer={self.layer},f1,cased,no-idf,"
+            f"bertscore:{self.model.name},layer={self.layer},f1,cased,no-idf,"
             f"transformers={version('transformers')},torch={version('torch')}"
         )
 
@@ -85,8 +87,7 @@ class BertScorer:
         if not text:
             return []
         tokenizer, limit = self.model.tokenizer, self.model.max_length
-        if type(tokenizer).__name__.startswith(_NEEDS_LEADING_SPACE):
-            text = " " + text
+        text = self._prefix + text
         if len(tokenizer(text)["input_ids"]) > limit:
             self.truncated.add(text)
         return list(tokenizer(text, truncation=True, max_length=limit)["input_ids"])

@@ -59,7 +59,7 @@ def compare(
     """Score each output on the sentences that have a reference, and test every pair of them."""
     present = [bool(tokens) for tokens in reference.tokens]
     *systems, wanted = (list(compress(c.tokens, present)) for c in (*outputs, reference))
-    rows = [metrics.statistics(system, wanted) for system in systems]
+    rows = list(map(metrics.References(wanted).statistics, systems))
     parts = [metrics.METHOD, f"resamples:{resamples}", f"seed:{seed}"]
     if bert:
         f1 = bert.score(systems, wanted)

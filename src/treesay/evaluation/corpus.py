@@ -1,22 +1,24 @@
 """Reading system outputs and references: plain lines, task files, treebanks and JSON lines."""
 
-import io
 import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
 from treesay.errors import TreeError, TreesayError, shorten
 from treesay.evaluation.metrics import tidy
 from treesay.files import Source, read_lines, source_name
-from treesay.trees.blocks import FAILED
-from treesay.trees.reader import InputChoice, read_trees
+from treesay.trees.blocks import FAILED, read_blocks
+from treesay.trees.reader import InputChoice, _Blocks, _trees
 from treesay.trees.tree import MAX_WORDS, Tree, Word, has_space_after, tree_error, written_tokens
 
+Line = str | TreesayError
+
+_LOOK_AHEAD = 200
 _TASK_LINE = re.compile(r"#\s*(sent_id|text)\s*=(.*)")
 _N_BEST = re.compile(r"[^\t]*\t-?[0-9]+\.[0-9]{3}(?:\t|$)")
 _TREE_HEADER = re.compile(r"#\s*global\.columns\s*=")
@@ -102,9 +104,22 @@ def _in_reference_order(output: Corpus, reference: Corpus) -> Corpus:
     return replace(output, entries=[by_id[sent_id] for sent_id in ids])
 
 
-def holds_trees(lines: Sequence[str]) -> bool:
+def peek_for_trees(lines: Iterator[Line]) -> tuple[bool | None, Iterator[Line]]:
+    """Whether a stream holds trees, or None if it holds nothing; and the whole stream again."""
+    start = list(islice(lines, _LOOK_AHEAD))
+    readable = [line for line in start if isinstance(line, str)]
+    is_empty = len(readable) == len(start) < _LOOK_AHEAD and _only_comments(readable)
+    return None if is_empty else _holds_trees(readable), chain(start, lines)
+
+
+def _only_comments(lines: Sequence[str]) -> bool:
+    filled = filter(None, map(str.strip, lines))
+    return all(line.startswith("# ") and not _TASK_LINE.match(line) for line in filled)
+
+
+def _holds_trees(lines: Sequence[str]) -> bool:
     """Whether a file's lines are CoNLL-U, well-formed or not, rather than sentences."""
-    start = [line for line in map(str.strip, lines[:2000]) if line]
+    start = [line for line in map(str.strip, lines[:_LOOK_AHEAD]) if line]
     if any(_TREE_HEADER.match(line) for line in start):
         return True
     rows = [line for line in start if not line.startswith(("#", '"#'))][:5]
@@ -120,23 +135,21 @@ def _is_tree_row(line: str) -> bool:
     return len(cells) == 10 and cells[0] == "1" and cells[6].isdigit() and "_" in cells
 
 
-def trees_in(lines: Iterable[str], file: str, input: InputChoice) -> Iterator[Tree | TreeError]:
-    """The trees in lines that are already read, as from a pipe."""
-    stream = io.StringIO("\n".join(lines))
-    stream.name = file
-    return read_trees(stream, input=input, hints=False)
+def trees_in(lines: Iterable[Line], file: str, input: InputChoice) -> Iterator[Tree | TreeError]:
+    """The trees in lines that were already looked at."""
+    return _trees(_Blocks(read_blocks(lines, file)), file, input, "auto", False, False)
 
 
 def _entries(source: Source, input: InputChoice, is_output: bool) -> Iterator[Entry]:
     file, lines = source_name(source), list(read_lines(source))
     filled = [line.strip() for line in lines if line.strip()]
-    if all(line.startswith("# ") and not _TASK_LINE.match(line) for line in filled):
+    if _only_comments(filled):
         return iter(() if filled else [Entry("", "")] * len(lines))
     if _is_record(filled[0]):
         return _json_entries(lines, file)
     if all(map(_N_BEST.match, filled)):
         return _plain_entries([line.partition("\t")[0] for line in lines], file)
-    if holds_trees(lines):
+    if _holds_trees(lines):
         return _tree_entries(lines, file, input, is_output)
     if any(_TASK_LINE.match(line) for line in filled[:5]):
         return _task_entries(lines, file)

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from treesay.errors import TreesayError
 from treesay.evaluation.alignment import Aligner, Alignment, dependents_by_head, form_of
 from treesay.evaluation.corpus import Corpus
-from treesay.evaluation.metrics import corpus_scores, normalize
+from treesay.evaluation.metrics import References, normalize
 from treesay.trees.tree import Tree, Word
 
 COMMONEST = 10
@@ -75,7 +75,7 @@ class Diagnosis:
                 group: {"right": tally.right[group], "total": n, "accuracy": tally.percent(group)}
                 for group, n in sorted(tally.total.items())
             }
-            for name, tally in self.accuracy.items()
+            for name, tally in sorted(self.accuracy.items())
         }
         errors = {
             name: [
@@ -98,31 +98,31 @@ def diagnose(
     if len(trees) < len(reference.entries):
         cause = "a diagnosis needs the reference's trees, and this file has only sentences"
         raise TreesayError(cause, "give the treebank as --reference", file=reference.file)
-    aligner = Aligner(trees)
-    return [_diagnose(output, reference, trees, aligner, seen_lemmas) for output in outputs]
+    aligner, references = Aligner(trees), References(reference.tokens)
+    diagnoses = []
+    for output in outputs:
+        alignments = [aligner.align(*pair) for pair in zip(output.entries, trees, strict=True)]
+        diagnosis = Diagnosis(output.name, _bleu_losses(output, references, trees, alignments))
+        sentences = zip(trees, alignments, reference.tokens, output.tokens, strict=True)
+        for number, (tree, alignment, wanted, said) in enumerate(sentences, start=1):
+            _judge(diagnosis, tree, alignment, seen_lemmas, Example(number, "", wanted, said))
+        diagnoses.append(diagnosis)
+    return diagnoses
 
 
-def _diagnose(
-    output: Corpus,
-    reference: Corpus,
-    trees: list[Tree],
-    aligner: Aligner,
+def _judge(
+    diagnosis: Diagnosis,
+    tree: Tree,
+    alignment: Alignment,
     seen_lemmas: Container[str] | None,
-) -> Diagnosis:
-    diagnosis = Diagnosis(output.name)
-    alignments = [aligner.align(*pair) for pair in zip(output.entries, trees, strict=True)]
-    for index, (tree, alignment) in enumerate(zip(trees, alignments, strict=True)):
-        example = Example(
-            index + 1, "", reference.entries[index].tokens, output.entries[index].tokens
-        )
-        places = {word: place for place, word in enumerate(alignment.words) if word}
-        diagnosis.counts["exactly_aligned"] += alignment.exact
-        diagnosis.counts["missing_words"] += len(tree) - len(places)
-        diagnosis.counts["added_words"] += len(alignment.words) - len(places)
-        _judge_order(diagnosis, tree, places, example)
-        _judge_forms(diagnosis, alignment, seen_lemmas, example)
-    diagnosis.bleu = _bleu_losses(output, reference, trees, alignments)
-    return diagnosis
+    example: Example,
+) -> None:
+    places = {word: place for place, word in enumerate(alignment.words) if word}
+    diagnosis.counts["exactly_aligned"] += alignment.exact
+    diagnosis.counts["missing_words"] += len(tree) - len(places)
+    diagnosis.counts["added_words"] += len(alignment.words) - len(places)
+    _judge_order(diagnosis, tree, places, example)
+    _judge_forms(diagnosis, alignment, seen_lemmas, example)
 
 
 def _judge_order(
@@ -133,13 +133,15 @@ def _judge_order(
     for head, dependents in dependents_by_head(tree).items():
         if head is None:
             continue
-        family = sorted([head, *dependents], key=rows.__getitem__)
+        family = [head, *dependents]
         misplaced = {word for word in family if word not in places}
-        for first, second in combinations([word for word in family if word in places], 2):
-            if places[first] > places[second]:
-                misplaced |= {first, second}
-                shown = example._replace(words=f"{second.form} … {first.form}")
-                diagnosis.order_errors.count(_inversion(first, second, head), shown)
+        spoken = sorted((word for word in family if word in places), key=places.__getitem__)
+        misplaced |= _out_of_order(spoken, rows)
+        # Only neighbours are named, so that one word's long move counts as one error.
+        for early, late in pairwise(spoken):
+            if rows[early] > rows[late]:
+                shown = example._replace(words=f"{early.form} … {late.form}")
+                diagnosis.order_errors.count(_inversion(late, early, head), shown)
         for word in dependents:
             is_right = head in places and word not in misplaced
             diagnosis.accuracy["order_by_relation"].count(word.relation, is_right)
@@ -150,6 +152,15 @@ def _judge_order(
     in_order = list(places) == tree.words
     diagnosis.accuracy["sentence_order_by_length"].count(length, in_order)
     diagnosis.accuracy["overall"].count("sentences", in_order)
+
+
+def _out_of_order(spoken: list[Word], rows: dict[Word, int]) -> set[Word]:
+    """The words that are on the wrong side of any of the others."""
+    true = [rows[word] for word in spoken]
+    latest_before = accumulate(true, max)
+    earliest_after = reversed(list(accumulate(reversed(true), min)))
+    sides = zip(spoken, latest_before, earliest_after, strict=True)
+    return {word for word, before, after in sides if not before == rows[word] == after}
 
 
 def _inversion(first: Word, second: Word, head: Word) -> str:
@@ -183,7 +194,7 @@ Spoken = list[tuple[str, Word | None]]
 
 
 def _bleu_losses(
-    output: Corpus, reference: Corpus, trees: list[Tree], alignments: list[Alignment]
+    output: Corpus, references: References, trees: list[Tree], alignments: list[Alignment]
 ) -> dict[str, float]:
     """Mend the forms, then the order, then the choice of words: the three gains add up."""
 
@@ -194,11 +205,11 @@ def _bleu_losses(
             for repair in repairs:
                 spoken = repair(spoken, tree)
             sentences.append(_fused(spoken, tree))
-        return corpus_scores(sentences, reference.tokens)["bleu"]
+        return references.bleu(sentences)
 
-    actual = corpus_scores(output.tokens, reference.tokens)["bleu"]
+    actual = references.bleu(output.tokens)
     true_forms, true_both = bleu(_with_true_forms), bleu(_with_true_forms, _in_true_order)
-    perfect = corpus_scores(reference.tokens, reference.tokens)["bleu"]
+    perfect = references.bleu([" ".join(tree.tokens()) for tree in trees])
     return {
         "actual": actual,
         "with_true_forms": true_forms,

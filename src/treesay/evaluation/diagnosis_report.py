@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from treesay.errors import shorten
 from treesay.evaluation import pages
 from treesay.evaluation.diagnosis import DEPENDENT_BANDS, LENGTH_BANDS, Diagnosis, Errors
 from treesay.evaluation.tables import Row, Table
@@ -21,6 +22,11 @@ _OVERALL = {
     "sentences": "Sentences wholly in order",
     "heads": "Heads with all dependents in order",
     "forms": "Word forms",
+}
+_COUNTS = {
+    "missing_words": "Missing words",
+    "added_words": "Added words",
+    "exactly_aligned": "Sentences aligned by their trees",
 }
 
 
@@ -87,22 +93,30 @@ def diagnosis_page(scores: Table, diagnoses: Sequence[Diagnosis]) -> str:
     return pages.page("Diagnosis", parts)
 
 
+def _columns(diagnoses: Sequence[Diagnosis]) -> list[str]:
+    """The systems' names. Two systems also get a column for the second's lead over the first."""
+    return [diagnosis.system for diagnosis in diagnoses] + ["Gap"] * (len(diagnoses) == 2)
+
+
+def _cells(values: Sequence[float], places: int) -> list[str]:
+    cells = [f"{value:z.{places}f}" for value in values]
+    if len(values) == 2:
+        cells.append(f"{values[1] - values[0]:+z.{places}f}")
+    return ["-" if cell.endswith("nan") else cell for cell in cells]
+
+
 def _summary(diagnoses: Sequence[Diagnosis]) -> list[Table]:
-    systems = [diagnosis.system for diagnosis in diagnoses]
+    systems = _columns(diagnoses)
     bleu: list[Row] = [
-        [label, *(f"{d.bleu[key]:z.2f}" for d in diagnoses)] for key, label in _BLEU_ROWS.items()
+        [label, *_cells([d.bleu[key] for d in diagnoses], 2)] for key, label in _BLEU_ROWS.items()
     ]
     bleu.insert(-2, ())
     overall = [
-        [f"{label} (%)", *(_cell(d, "overall", group) for d in diagnoses)]
+        [f"{label} (%)", *_cells([_percent(d, "overall", group) for d in diagnoses], 1)]
         for group, label in _OVERALL.items()
     ]
-    for key, label in (
-        ("missing_words", "Missing words"),
-        ("added_words", "Added words"),
-        ("exactly_aligned", "Sentences aligned by their trees"),
-    ):
-        overall.append([label, *(str(d.counts[key]) for d in diagnoses)])
+    for key, label in _COUNTS.items():
+        overall.append([label, *_cells([d.counts[key] for d in diagnoses], 0)])
     split = any("forms_by_lemma" in diagnosis.accuracy for diagnosis in diagnoses)
     note = (
         ""
@@ -134,19 +148,15 @@ def _percent(diagnosis: Diagnosis, key: str, group: str) -> float:
     return tally.percent(group) if tally and tally.total[group] else float("nan")
 
 
-def _cell(diagnosis: Diagnosis, key: str, group: str) -> str:
-    return f"{_percent(diagnosis, key, group):.1f}".replace("nan", "-")
-
-
 def _table(part: _Breakdown, diagnoses: Sequence[Diagnosis]) -> Table:
     totals = _totals(part, diagnoses)
     rows = [
-        [group, str(totals[group]), *(_cell(d, part.key, group) for d in diagnoses)]
+        [group, str(totals[group]), *_cells([_percent(d, part.key, group) for d in diagnoses], 1)]
         for group in _groups(part, diagnoses)
     ]
     rest = len(totals) - len(rows)
     note = f"--format json also has the {rest} rarer ones." if rest else ""
-    return Table(part.title, [part.group, part.unit, *(d.system for d in diagnoses)], rows, note)
+    return Table(part.title, [part.group, part.unit, *_columns(diagnoses)], rows, note)
 
 
 def _plot(part: _Breakdown, diagnoses: Sequence[Diagnosis]) -> str:
@@ -166,7 +176,7 @@ def _error_table(title: str, errors: Errors) -> Table:
     rows: list[Row] = []
     for error, count, example in errors.commonest():
         rows.append([str(count), error, "output", _around(example.output, example.words)])
-        place = f"  in sentence {example.sentence}"
+        place = f"  {shorten(example.words, 30)} in sentence {example.sentence}"
         rows.append(["", place, "reference", _around(example.reference, example.words)])
     return Table(title, ["Count", "Error", "", "Example"], rows, text_columns=(1, 2, 3))
 

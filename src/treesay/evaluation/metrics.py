@@ -7,6 +7,7 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,34 +40,47 @@ def normalize(text: str) -> str:
     return tidy(text.lower())
 
 
+class References:
+    """References against which several outputs are scored, with nothing counted twice."""
+
+    def __init__(self, references: Sequence[str]) -> None:
+        self._texts = [normalize(reference) for reference in references]
+        self._ngrams = [_ngrams(text.split()) for text in self._texts]
+        self._corpus: Ngrams = Counter(chain.from_iterable(n.elements() for n in self._ngrams))
+        self._corpus[()] = sum(len(text.split()) for text in self._texts)
+        self._rows: dict[tuple[int, str], list[float]] = {}
+
+    def statistics(self, hypotheses: Sequence[str]) -> Array:
+        """One row of statistics for each sentence."""
+        if len(hypotheses) != len(self._texts):
+            raise TreesayError(
+                f"there are {len(hypotheses)} outputs but {len(self._texts)} references",
+                "give one output for each reference, an empty one where it is missing",
+            )
+        if not hypotheses:
+            raise TreesayError("there are no sentences to score")
+        keys = list(enumerate(map(normalize, hypotheses)))
+        for place, text in set(keys) - self._rows.keys():
+            wanted = self._texts[place], self._ngrams[place]
+            self._rows[place, text] = _row(text, *wanted, self._corpus)
+        return np.array([self._rows[key] for key in keys], dtype=np.float64)
+
+    def bleu(self, hypotheses: Sequence[str]) -> float:
+        return float(scores(self.statistics(hypotheses).sum(axis=0))["bleu"])
+
+
 def statistics(hypotheses: Sequence[str], references: Sequence[str]) -> Array:
     """One row of statistics for each sentence. Both sides are tokens joined by spaces.
 
     NIST weighs an n-gram by its rarity in all of `references`.
     """
-    if len(hypotheses) != len(references):
-        raise TreesayError(
-            f"there are {len(hypotheses)} outputs but {len(references)} references",
-            "give one output for each reference, an empty one where it is missing",
-        )
-    if not references:
-        raise TreesayError("there are no sentences to score")
-    references = [normalize(reference) for reference in references]
-    wanted = [_ngrams(reference.split()) for reference in references]
-    corpus: Ngrams = Counter()
-    for ngrams in wanted:
-        corpus.update(ngrams)
-    corpus[()] = sum(len(reference.split()) for reference in references)
-    sentences = zip(map(normalize, hypotheses), references, wanted, strict=True)
-    return np.array([_row(*sentence, corpus) for sentence in sentences], dtype=np.float64)
+    return References(references).statistics(hypotheses)
 
 
 def _ngrams(tokens: list[str]) -> Ngrams:
-    return Counter(
-        tuple(tokens[start : start + n])
-        for n in range(1, ORDER + 1)
-        for start in range(len(tokens) - n + 1)
-    )
+    shifted = [tokens[start:] for start in range(ORDER)]
+    lengths = (zip(*shifted[:n], strict=False) for n in range(1, ORDER + 1))
+    return Counter(chain.from_iterable(lengths))
 
 
 def _row(hypothesis: str, reference: str, wanted: Ngrams, corpus: Ngrams) -> list[float]:

@@ -1,0 +1,164 @@
+"""What the network is told about each word.
+
+A feature is known by a checksum of its text, so a model holds no word of its treebank here. These
+definitions are part of the model format: a model's weights mean nothing under other ones.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treesay.trees.skeleton import Skeleton
+
+_MAX_FEATS = 7
+_MAX_DEPENDENTS = 6
+_MAX_HINT = 4
+# How far up from either word a path between two words is followed.
+_REACH = 4
+# Path 0 hides padding, and path 1 joins words that are out of each other's reach.
+PATHS = 2 + _REACH * _REACH
+
+
+class Words(NamedTuple):
+    """The words of several trees, end to end."""
+
+    # A row of feature checksums for each word, with 0 for none.
+    keys: NDArray[np.uint32]
+    # Each word's head, as an index into these arrays; -1 for a root.
+    heads: NDArray[np.int64]
+    starts: NDArray[np.int64]
+
+
+def _key(*parts: object) -> int:
+    return crc32("\t".join(map(str, parts)).encode()) or 1
+
+
+def _shape(lemma: str) -> str:
+    kinds = ("A" if c.isupper() else "a" if c.isalpha() else "9" if c.isdigit() else c for c in lemma)
+    return "".join(kind for kind, _ in groupby(kinds))[:4]
+
+
+@lru_cache(maxsize=1 << 15)
+def _lemma_keys(lemma: str) -> bytes:
+    lower = lemma.lower()
+    # Some treebanks write a lemma as morphemes joined by +.
+    morphemes = lower.split("+")
+    keys = [_key("lemma", lower), _key("shape", _shape(lemma)), _key("length", min(len(lemma), 12))]
+    if len(morphemes) > 1 and all(morphemes):
+        keys += [_key("lemma", morphemes[0]), _key("last", morphemes[-1])]
+        keys += [_key("inner", morphemes[-2]) if len(morphemes) > 2 else 0]
+    else:
+        keys += [_key("start", lower[:4]), _key("end", lower[-3:]), _key("end", lower[-1:])]
+    return np.array(keys, np.uint32).tobytes()
+
+
+@lru_cache(maxsize=1 << 14)
+def _tag_keys(relation: str, hint: int, upos: str, xpos: str, feats: str) -> bytes:
+    side = (hint > 0) - (hint < 0)
+    keys = [
+        _key("relation", relation.partition(":")[0]),
+        _key("role", relation, side, upos),
+        _key("hint", max(-_MAX_HINT, min(hint, _MAX_HINT))),
+        _key("upos", upos),
+        _key("xpos", xpos),
+        _key("xpos end", xpos.rpartition("+")[2]) if "+" in xpos else 0,
+    ]
+    keys += [_key("feature", feature) for feature in feats.split("|")[-_MAX_FEATS:]]
+    return np.array(keys + [0] * (6 + _MAX_FEATS - len(keys)), np.uint32).tobytes()
+
+
+def _count_keys(name: str, counts: NDArray[np.int64]) -> NDArray[np.uint32]:
+    steps = np.searchsorted([1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 23, 32, 48], counts, side="right")
+    return np.array([_key(name, step) for step in range(14)], np.uint32)[steps]
+
+
+def _mix(first: NDArray[np.uint32], second: NDArray[np.uint32] | int) -> NDArray[np.uint32]:
+    return first * np.uint32(0x9E3779B1) + np.asarray(second, np.uint32)
+
+
+def describe(skeletons: Sequence[Skeleton]) -> Words:
+    """Every word's features: of its lemma, its tags, its place in the tree and its dependents."""
+    rows = b"".join(
+        [
+            _lemma_keys(lemma) + _tag_keys(relation, hint, upos, xpos, feats)
+            for skeleton in skeletons
+            for relation, hint, lemma, upos, xpos, feats, _ in skeleton.nodes
+        ]
+    )
+    lengths = np.array([len(skeleton) for skeleton in skeletons])
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    own = np.frombuffer(rows, np.uint32).reshape(starts[-1], -1)
+    heads = np.array([head for skeleton in skeletons for head in skeleton.heads])
+    heads = np.where(heads < 0, -1, heads + np.repeat(starts[:-1], lengths))
+    sizes, depths = _sizes_and_depths(heads.tolist())
+    place = [_count_keys("size", sizes), _count_keys("depth", depths)]
+    keys = np.column_stack([own, *place, _dependent_keys(own, heads, sizes)])
+    return Words(keys, heads, starts)
+
+
+def _sizes_and_depths(heads: list[int]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    sizes, depths = [1] * (len(heads) + 1), [0] * (len(heads) + 1)  # The last is above the roots.
+    for word in range(len(heads) - 1, -1, -1):
+        sizes[heads[word]] += sizes[word]
+    for word, head in enumerate(heads):
+        depths[word] = depths[head] + 1
+    return np.array(sizes[:-1]), np.array(depths[:-1])
+
+
+def _dependent_keys(
+    own: NDArray[np.uint32], heads: NDArray[np.int64], sizes: NDArray[np.int64]
+) -> NDArray[np.uint32]:
+    """Tell a head its dependents' roles, and the lemmas of its lone ones: *of*, *that*, a comma."""
+    lemmas, roles = own[:, 0], own[:, 7]
+    words = np.flatnonzero(heads >= 0)
+    # Skeletons are numbered breadth first, so the heads are sorted.
+    ranks = np.arange(len(words)) - np.searchsorted(heads[words], heads[words])
+    words, ranks = words[ranks < _MAX_DEPENDENTS], ranks[ranks < _MAX_DEPENDENTS]
+    keys = np.zeros((len(heads), 2 * _MAX_DEPENDENTS), np.uint32)
+    keys[heads[words], ranks] = _mix(roles[words], 1)
+    lone = _mix(roles[words], lemmas[words]) * (sizes[words] == 1)
+    keys[heads[words], _MAX_DEPENDENTS + ranks] = lone
+    return keys
+
+
+# The columns of `Words.keys` that pair a dependent's lemma with its role.
+LEXICAL_DEPENDENTS = slice(-_MAX_DEPENDENTS, None)
+
+
+def look_up(vocabulary: NDArray[np.uint32], keys: NDArray[np.uint32]) -> NDArray[np.int64]:
+    """Each key's place in a sorted vocabulary that starts with 0, or 0 if it is not there."""
+    places = np.minimum(np.searchsorted(vocabulary, keys), len(vocabulary) - 1)
+    return np.where(vocabulary[places] == keys, places, 0)
+
+
+def encoder_inputs(
+    features: NDArray[np.int64], heads: NDArray[np.int64], grid: NDArray[np.int64]
+) -> dict[str, NDArray[np.int64]]:
+    """What the encoder takes. Each row of `grid` is a run of words, padded with -1."""
+    first = grid[:, :1]
+    places = np.arange(grid.size).reshape(grid.shape)
+    inside = (grid >= 0) & (heads[grid] >= first)
+    return {
+        "features": features[grid],
+        # A word whose head is not in its row stands in for that head itself.
+        "heads": np.where(inside, places[:, :1] + heads[grid] - first, places).ravel(),
+        "paths": _paths(heads, grid),
+    }
+
+
+def _paths(heads: NDArray[np.int64], grid: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Number the way from each word of a row to each other: so many steps up, so many down."""
+    ancestors = [grid]
+    for _ in range(_REACH - 1):
+        ancestors.append(np.where(ancestors[-1] < 0, -1, heads[ancestors[-1]]))
+    paths = np.ones((*grid.shape, grid.shape[1]), np.int64)
+    for up in reversed(range(_REACH)):
+        source = np.where(ancestors[up] < 0, -2, ancestors[up])[:, :, None]
+        for down in reversed(range(_REACH)):
+            paths[source == ancestors[down][:, None, :]] = 2 + up * _REACH + down
+    return paths * (grid >= 0)[:, None, :]
