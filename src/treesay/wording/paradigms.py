@@ -13,7 +13,7 @@ from treesay.wording.morphemes import Joiner
 from treesay.wording.ranker import code
 from treesay.wording.script import Script
 from treesay.wording.tables import COUNT, Table, read_strings
-from treesay.wording.tags import BARE, Entry, Tag, Tagset
+from treesay.wording.tags import BARE, Cell, Entry, Tag, Tagset
 
 # What a sighting counts for under another XPOS, which often means in another treebank.
 _ELSEWHERE = 0.3
@@ -37,6 +37,7 @@ class Evidence(NamedTuple):
     sightings: dict[str, float]
     guesses: dict[str, float]
     entries: list[Entry]
+    cell: Cell
 
 
 class Vocabulary:
@@ -79,7 +80,7 @@ class Paradigms:
         found, joined, requests = [], {}, {}
         for n, (lemma, tag, entries) in enumerate(words):
             sightings = _sightings(entries, tag)
-            found.append(Evidence(sightings, {}, entries))
+            found.append(Evidence(sightings, {}, entries, tag.cell))
             if self._script.is_joined(lemma):
                 if sum(sightings.values()) < 10:
                     joined[n] = fold(lemma), tag.xpos
@@ -110,18 +111,19 @@ class Paradigms:
         return [
             Option(
                 with_capitals(form, spelt),
-                self._label(lemma, base, form) if len(weights) > 1 else 0,
+                self._label(lemma, base, form, evidence.cell) if len(weights) > 1 else 0,
                 math.log(weights[form] / total),
                 "seen" if form in seen else "guessed",
             )
             for form in sorted(weights, key=weights.__getitem__, reverse=True)
         ]
 
-    def _label(self, lemma: str, base: str, form: str) -> int:
+    def _label(self, lemma: str, base: str, form: str, cell: Cell) -> int:
         if self._script.is_joined(lemma):
             # Joined morphemes differ in whether they contract, which is a matter of style.
             return code(f"shorter by {len(base) - len(form)}")
-        return edit_code(find_edit(base, form))
+        # What the context learns of an edit in one cell must not overrule a guess in another.
+        return (edit_code(find_edit(base, form)) ^ code("\t".join(cell))) or 1
 
 
 def _sightings(entries: list[Entry], tag: Tag) -> dict[str, float]:
