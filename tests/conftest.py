@@ -11,6 +11,7 @@ from helpers import toy_tree
 
 import treesay
 from treesay.cli.main import main
+from treesay.realizer import load as really_load
 from treesay.trees.writer import format_conllu
 
 # A bug should fail a test with its traceback, not pass as a polite message.
@@ -55,19 +56,19 @@ def cli(capsys, monkeypatch):
 @pytest.fixture(scope="session")
 def english():
     """The bundled model's realizer for an engine, by default its best. Each is loaded once."""
-    return cache(lambda engine=None: treesay.load(engine=engine))
+    return cache(lambda engine=None: really_load(engine=engine))
 
 
 @pytest.fixture
 def loaded_once(english, monkeypatch):
     """Spares each `cli("realize", ...)` the loading of the bundled model."""
 
-    def load(path, *, engine, lexicon):
-        if path is None and lexicon is None:
+    def load(path, *, engine, **others):
+        if path is None and not any(others.values()):
             return english(engine) if engine else english()
-        return treesay.load(path, engine=engine, lexicon=lexicon)
+        return really_load(path, engine=engine, **others)
 
-    monkeypatch.setattr("treesay.cli.realize.load", load)
+    monkeypatch.setattr("treesay.realizer.load", load)
 
 
 @pytest.fixture(scope="session")

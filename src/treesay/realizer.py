@@ -1,6 +1,6 @@
 """The pipeline: check each tree, batch them, order and word each batch, and hand out sentences."""
 
-import copy
+import math
 import os
 import warnings
 from collections.abc import Iterable, Iterator
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 from treesay.errors import TreeError, TreeWarning, check_choice
 from treesay.modelfile import open_model
+from treesay.pipeline.reranking import WEIGHT, Reranker
 from treesay.pipeline.stages import Failure, Outcome, Request, Stages
 from treesay.sentence import Sentence, Snapshot
 from treesay.trees.reader import AMBIGUOUS
-from treesay.trees.skeleton import skeleton_of
+from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.structure import current_warnings
 from treesay.trees.tree import Tree, current, tree_error
 from treesay.wording import read_lexicon
@@ -34,15 +35,24 @@ def load(
     *,
     engine: str | None = None,
     lexicon: str | os.PathLike[str] | None = None,
+    lm: str | os.PathLike[str] | None = None,
+    lm_weight: float | None = None,
 ) -> "Realizer":
     """Load a model file, by default the bundled English one, with its best engine or the one named.
 
-    `lexicon` is a file of the user's own forms, which win over the model's.
+    `lexicon` is a file of the user's own forms, which win over the model's. `lm` is a causal
+    language model, by its name on the Hugging Face hub or its folder, that chooses among the best
+    sentences; `lm_weight` is how much it counts.
     """
     if engine is not None:
         check_choice("engine", engine, ENGINES)
+    if lm_weight is not None and (lm is None or not 0 <= lm_weight < math.inf):
+        raise ValueError("lm_weight goes with lm, and must be a number from 0 up")
     forms = None if lexicon is None else read_lexicon(lexicon)
-    return Realizer(Stages(open_model(path), engine, forms))
+    model, reranker = open_model(path), None
+    if lm is not None:
+        reranker = Reranker(os.fspath(lm), WEIGHT if lm_weight is None else lm_weight)
+    return Realizer(Stages(model, engine, forms, reranker))
 
 
 class _Options(NamedTuple):
@@ -72,8 +82,8 @@ class Realizer:
 
     @property
     def info(self) -> dict[str, Any]:
-        """What the model says of itself: its engines, treebanks, options and dev scores."""
-        return copy.deepcopy(self._stages.model.info) | {"engines": self._stages.model.engines}
+        """What the model says of itself: its engines, tracks, treebanks, options and dev scores."""
+        return self._stages.model.description()
 
     def realize(
         self, tree: Tree, *, keep_order: bool = False, n_best: int = 1, strict: bool = False
@@ -203,23 +213,23 @@ class Realizer:
                 f"expected a Tree, not {name}; treesay.read and treesay.parse give them"
             )
         tree = current(tree)
-        if tree.track == "deep":
-            cause = "this is a deep tree, and the model has no deep track"
-            raise tree_error(tree, cause, "give shallow trees; if this is one, say --track shallow")
-        skeleton = skeleton_of(tree)
-        flaws = current_warnings(tree) + self._stages.inventory.warnings(tree, skeleton)
+        skeleton, deep = skeleton_of(tree), tree.track == "deep"
+        if deep:
+            _check_deep(tree, skeleton, self._stages.model.tracks)
+        inventory = self._stages.deep_inventory if deep else self._stages.inventory
+        flaws = current_warnings(tree) + inventory.warnings(tree, skeleton)
         if any(flaw.kind == AMBIGUOUS for flaw in flaws) and self._stages.holds_lemmas(skeleton):
             flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
         if flaws and options.strict:
             raise flaws[0]
         _warn_once(tree, flaws, kinds)
         added = _added_rows(tree) if options.keep_order else None
-        return Snapshot.of(tree, flaws, number), Request(skeleton, options.n_best, added)
+        return Snapshot.of(tree, flaws, number), Request(skeleton, options.n_best, added, deep)
 
     def _worked(
         self, batches: Iterator[_Batch], jobs: int
     ) -> Iterator[tuple[list[_Slot], list[Outcome]]]:
-        if jobs == 1:
+        if jobs == 1 or self._stages.reranker:  # A language model takes every core by itself.
             return ((slots, self._stages(batch) if batch else []) for slots, batch in batches)
         from treesay.pipeline.workers import map_batches
 
@@ -228,6 +238,15 @@ class Realizer:
 
 class _Fatal(Exception):
     """Carries the error that ends a run."""
+
+
+def _check_deep(tree: Tree, skeleton: Skeleton, tracks: list[str]) -> None:
+    if "deep" not in tracks:
+        cause = "this is a deep tree, and the model has no deep track"
+        fix = "train it with --deep; if the tree is shallow, say --track shallow"
+        raise tree_error(tree, cause, fix)
+    if all(node.is_silent for node in skeleton.nodes):
+        raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
 
 
 def _warn_once(tree: Tree, flaws: list[TreeWarning], kinds: set[str]) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from treesay.errors import TreeError, TreeWarning, check_choice
 from treesay.ordering.derivation import Decision, Derivation, Option
+from treesay.trees.features import parse_features
 from treesay.trees.graphs import escape_line_breaks
 from treesay.trees.hints import derive_hints
 from treesay.trees.skeleton import Skeleton
@@ -45,7 +46,7 @@ class SpokenWord:
     origin: str
     # The logarithm of the form's probability.
     score: float
-    # The word's index in the input's `Tree.words`, and its line in the input's file.
+    # The word's index in the input's `Tree.words`, and its line in the input's file, if it has them.
     source: int | None
     line: int | None
     # The realiser supplied the word. Never so on the shallow track.
@@ -92,15 +93,25 @@ class Snapshot(NamedTuple):
     file: str | None
     # The tree's place in its run, from 1. It stands in for a missing `sent_id`.
     number: int
+    deep: bool
 
     @classmethod
     def of(cls, tree: Tree, warnings: list[TreeWarning], number: int) -> Snapshot:
         words = [(w.xpos, dict(w.feats or ()), w.misc, w.line, w.form) for w in tree.words]
         sent_id = None if tree.sent_id is None else str(tree.sent_id)
-        return cls(words, sent_id, tuple(tree.comments), tuple(warnings), tree.file, number)
+        return cls(
+            words,
+            sent_id,
+            tuple(tree.comments),
+            tuple(warnings),
+            tree.file,
+            number,
+            tree.track == "deep",
+        )
 
     def word(self, row: int) -> Written:
-        return Written(*self.words[row])
+        """The word in a row, or a blank one for a word that was added to a deep tree."""
+        return Written(*self.words[row]) if row < len(self.words) else Written("", {}, "", None, "")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -221,7 +232,7 @@ class Sentence:
     def _word(self, node: int) -> SpokenWord:
         skeleton, phrasing = self._reading.skeleton, self._reading.phrasing
         content, row = skeleton.nodes[node], skeleton.rows[node]
-        written = self._snapshot.word(row)
+        written, added = self._written(node), row >= len(self._snapshot.words)
         return SpokenWord(
             id=self._ids[node],
             form=phrasing.forms[node],
@@ -232,14 +243,23 @@ class Sentence:
             relation=content.relation,
             origin=phrasing.origins[node],
             score=float(phrasing.scores[node]),
-            source=row,
+            source=None if added else row,
             line=written.line or None,
+            added=added,
         )
+
+    def _written(self, node: int) -> Written:
+        skeleton = self._reading.skeleton
+        written = self._snapshot.word(skeleton.rows[node])
+        if not self._snapshot.deep:
+            return written
+        feats = dict(parse_features(skeleton.nodes[node].feats))
+        return written._replace(xpos="", feats=feats, misc="")
 
     def _tree_word(self, node: int) -> Word:
         skeleton = self._reading.skeleton
         content = skeleton.nodes[node]
-        xpos, feats, misc, line, _ = self._snapshot.words[skeleton.rows[node]]
+        xpos, feats, misc, line, _ = self._written(node)
         feats = dict(feats)
         # A lemma is spelt correctly, but a word that was split in two stays so.
         split = (

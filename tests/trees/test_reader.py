@@ -76,7 +76,9 @@ SAME = {
     "quoted cells": each_row(lambda cells: "\t".join(f'"{cell}"' for cell in cells)),
     "floats": each_row(lambda c: "\t".join([c[0] + ".0", *c[1:6], c[6] + ".0", *c[7:]])),
     "header row": "id\tform\tlemma\tupos\txpos\tfeats\thead\tdeprel\tdeps\tmisc\n" + CLEAN,
-    "features reordered": CLEAN.replace("Definite=Def|PronType=Art", "PronType=Art | Definite=Def|"),
+    "features reordered": CLEAN.replace(
+        "Definite=Def|PronType=Art", "PronType=Art | Definite=Def|"
+    ),
     "Plus, reversed": each_row(
         lambda cells: "\t".join(cells[7::-1]),
         "# global.columns = DEPREL HEAD FEATS XPOS UPOS LEMMA FORM ID\n",
@@ -174,7 +176,9 @@ def test_a_whitespace_token_is_dropped_and_its_dependents_are_kept(cells):
     assert [warning.kind for warning in tree.warnings] == ["whitespace token"]
 
 
-@pytest.mark.parametrize(("cell", "word"), [('""""', '"'), ('"', '"'), ('"Bo"', '"Bo"'), ('","', ",")])
+@pytest.mark.parametrize(
+    ("cell", "word"), [('""""', '"'), ('"', '"'), ('"Bo"', '"Bo"'), ('","', ",")]
+)
 def test_a_spreadsheets_quotes_go_and_a_words_own_stay(cell, word):
     (tree,) = read(ONE.replace("cafés\tcafé", f"{cell}\t{cell}"))
     assert tree.words[1].lemma == word

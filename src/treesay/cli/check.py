@@ -10,7 +10,6 @@ from treesay.cli import options, records
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
 from treesay.modelfile import BUNDLED
-from treesay.realizer import load
 from treesay.sentence import Sentence
 
 
@@ -33,11 +32,10 @@ def check(
     Findings leave the exit status 0. A bad tree is reported; the run goes on, and then exits 1.
     """
     files = files or ["-"]
-    records.refuse_shared_stdin(lexicon, files)
     trees = options.read_inputs(files, input)
     inputs = [*files, model or BUNDLED, lexicon]
     with Report(strict=strict) as report, open_output(output, inputs) as write:
-        realizer = load(model, engine=engine, lexicon=lexicon)
+        realizer = options.load_realizer(files, model, engine, lexicon)
         findings = findings_in(realizer, _good(regenerate(realizer, trees, strict), report))
         listed = findings[: top or None]
         records.write_records(listed, format, write)

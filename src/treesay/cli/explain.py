@@ -10,7 +10,7 @@ from treesay.cli.output import Report, open_output
 from treesay.errors import TreeError, TreesayError, shorten
 from treesay.explanation import Explanation
 from treesay.modelfile import BUNDLED
-from treesay.realizer import MAX_N_BEST, Realizer, load
+from treesay.realizer import MAX_N_BEST, Realizer
 from treesay.sentence import Sentence
 from treesay.trees.tree import Tree
 
@@ -36,6 +36,8 @@ def explain(
     n_best: Annotated[
         int, Option(metavar="K", min=1, max=MAX_N_BEST, help="List up to K - 1 further sentences.")
     ] = 1,
+    lm: options.LanguageModel = None,
+    lm_weight: options.LanguageModelWeight = None,
     strict: options.Strict = False,
 ) -> None:
     """Show why each tree comes out of `treesay realize` as it does, under the same options.
@@ -44,14 +46,13 @@ def explain(
     came from. A bad tree is reported; the run goes on, and then exits 1.
     """
     files = files or ["-"]
-    records.refuse_shared_stdin(lexicon, files)
     trees = options.read_inputs(files, input, track, no_hints)
     missing = dict.fromkeys(sent_id or ())
     if sent_id:
         trees = _named(trees, missing)
     inputs = [*files, model or BUNDLED, lexicon]
     with Report(strict=strict) as report, open_output(output, inputs) as write:
-        realizer = load(model, engine=engine, lexicon=lexicon)
+        realizer = options.load_realizer(files, model, engine, lexicon, lm, lm_weight)
         results = realizer.realize_all(
             trees, keep_order=keep_order, n_best=n_best, strict=strict, errors="yield"
         )

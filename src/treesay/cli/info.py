@@ -26,7 +26,7 @@ def info(
     for part in opened.parts.values():
         for member in part.members:
             part.members[member]  # Unpacking a member checks it.
-    facts = opened.info | {"engines": opened.engines}
+    facts = opened.description()
     if format is FormatName.json:
         print(json.dumps(facts, indent=2))
         return
@@ -43,6 +43,7 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     rows = [
         ("Language", facts["language"] or "not stated"),
         ("Engines", ", ".join(facts["engines"])),
+        ("Tracks", ", ".join(facts["tracks"])),
     ]
     for bank in facts["treebanks"]:
         rows.append(
@@ -51,7 +52,7 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
         rows.append(("  Licence", bank["licence"] or "not stated"))
         rows.append(("  Credit", bank["credit"] or "not stated"))
     settings = facts["options"] | {"seed": facts["seed"]}
-    flags = (f"--{name.replace('_', '-')} {_flag_value(value)}" for name, value in settings.items())
+    flags = (_flag(name, value) for name, value in settings.items() if value is not False)
     rows.append(("Options", " ".join(flags)))
     rows.append(("Made by", f"treesay {facts['treesay_version']}"))
     if facts["dev_scores"]:
@@ -63,5 +64,8 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     return rows
 
 
-def _flag_value(value: Any) -> str:
-    return (",".join(value) or "''") if isinstance(value, list) else str(value)
+def _flag(name: str, value: Any) -> str:
+    flag = f"--{name.replace('_', '-')}"
+    if isinstance(value, list):
+        value = ",".join(value) or "''"
+    return flag if value is True else f"{flag} {value}"

@@ -1,15 +1,19 @@
 """Arguments and options that several verbs share, and the reading of the trees that they name."""
 
+import math
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from treesay.errors import TreeError
 from treesay.files import check_readable
 from treesay.trees.reader import read_trees
 from treesay.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from treesay.realizer import Realizer
 
 
 class EngineName(StrEnum):
@@ -65,11 +69,43 @@ Lexicon = Annotated[
         "--lexicon", metavar="TSV", help="Your own forms: lemma, form and features on each line."
     ),
 ]
+LanguageModel = Annotated[
+    str | None,
+    Option(
+        "--lm",
+        metavar="NAME",
+        help="A causal Hugging Face model (name or folder) that picks among the best sentences.",
+    ),
+]
+LanguageModelWeight = Annotated[
+    float | None,
+    Option(
+        "--lm-weight", metavar="W", min=0, max=100, help="How much it counts beside the realiser."
+    ),
+]
 Strict = Annotated[bool, Option("--strict", help="Stop at the first fault or warning.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", min=1, help="How many cores to use.")]
 Seed = Annotated[
     int, Option("--seed", metavar="N", min=0, max=2**32 - 1, help="Seed of all that is random.")
 ]
+
+
+def load_realizer(
+    files: Sequence[str],
+    model: str | None,
+    engine: str | None,
+    lexicon: str | None,
+    lm: str | None = None,
+    lm_weight: float | None = None,
+) -> "Realizer":
+    """The realizer that the options describe. `files` are those of the trees."""
+    from treesay.realizer import load
+
+    if lexicon == "-" and "-" in files:
+        raise BadParameter("stdin cannot hold both lexicon and trees", param_hint="--lexicon")
+    if lm_weight is not None and (lm is None or math.isnan(lm_weight)):
+        raise BadParameter("it is a number that goes with --lm", param_hint="--lm-weight")
+    return load(model, engine=engine, lexicon=lexicon, lm=lm, lm_weight=lm_weight)
 
 
 def read_inputs(

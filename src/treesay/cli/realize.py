@@ -12,7 +12,7 @@ from treesay.cli import options
 from treesay.cli.output import Report, open_output
 from treesay.errors import TreeError
 from treesay.modelfile import BUNDLED
-from treesay.realizer import MAX_N_BEST, Pause, load
+from treesay.realizer import MAX_N_BEST, Pause
 from treesay.sentence import Sentence, format_error
 from treesay.trees.tree import Tree
 
@@ -43,6 +43,8 @@ def realize(
         int | None,
         Option(metavar="K", min=1, max=MAX_N_BEST, help="Give up to K distinct sentences, scored."),
     ] = None,
+    lm: options.LanguageModel = None,
+    lm_weight: options.LanguageModelWeight = None,
     jobs: options.Jobs = 1,
     strict: options.Strict = False,
 ) -> None:
@@ -54,14 +56,11 @@ def realize(
     if (n_best or 1) > 1 and format in (FormatName.conllu, FormatName.sr):
         message = f"--format {format} holds one sentence for each tree; use jsonl or text"
         raise BadParameter(message, param_hint="--n-best")
-    if lexicon == "-" and "-" in files:
-        raise BadParameter(
-            "stdin cannot hold both the lexicon and the trees", param_hint="--lexicon"
-        )
     trees = options.read_inputs(files, input, track, no_hints)
     inputs = [*files, model or BUNDLED, lexicon]
     with Report(strict=strict) as report, open_output(output, inputs) as write:
-        results = load(model, engine=engine, lexicon=lexicon).realize_all(
+        realizer = options.load_realizer(files, model, engine, lexicon, lm, lm_weight)
+        results = realizer.realize_all(
             _with_pauses(trees) if "-" in files else trees,
             keep_order=keep_order,
             n_best=n_best or 1,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import Annotated, Any, Protocol
 
-from typer import BadParameter, Option
+from typer import Option
 
 from treesay.errors import TreeError
 from treesay.sentence import error_record
@@ -43,8 +43,3 @@ def write_records(
             count += 1
     if format is FormatName.json:
         write("\n]\n" if count else "[]\n")
-
-
-def refuse_shared_stdin(lexicon: str | None, files: list[str]) -> None:
-    if lexicon == "-" and "-" in files:
-        raise BadParameter("stdin cannot hold both lexicon and trees", param_hint="--lexicon")

@@ -36,6 +36,13 @@ def train(
     engine: Annotated[
         EngineName, Option(help="neural needs torch, and trains the grammar as well.")
     ] = EngineName.neural,
+    deep: Annotated[
+        bool,
+        Option(
+            "--deep",
+            help="Learn the deep track too. FILE may then be a deep training file, beside its treebank. Needs torch.",
+        ),
+    ] = False,
     inflector: Annotated[
         InflectorName, Option(help="What guesses unseen forms. seq2seq needs torch.")
     ] = InflectorName.lexicon,
@@ -60,8 +67,8 @@ def train(
 ) -> None:
     """Learn a model from treebanks of one language.
 
-    Bad trees are skipped and counted. If the neural engine's training is stopped, the same command
-    takes it up again from MODEL.checkpoint.
+    Bad trees are skipped and counted. If a network's training is stopped, the same command takes it
+    up again from the checkpoint beside MODEL.
     """
     if output == "-":
         raise BadParameter("a model is written to a file, not to stdout", param_hint="-o")
@@ -79,6 +86,7 @@ def train(
             output,
             dev=dev or (),
             engine=engine.value,
+            deep=deep,
             inflector=inflector.value,
             clauses=clauses,
             max_patterns=max_patterns,

@@ -93,7 +93,7 @@ def _tree(explanation: Explanation) -> Iterator[str]:
         hint = f"lin={node.hint:+d}" if node.hint else ""
         labels = [_short(label or "_") for label in (word.relation, word.lemma, word.upos)]
         features = visible(f"{hint}|{node.feats}".strip("|"))
-        rows.append([arc + _named(word), *labels, word.origin, features])
+        rows.append([arc + _named(word), *labels, word.origin + ", added" * word.added, features])
     yield from _table(rows)
     if any(id != row for row, (_, id) in enumerate(arcs, start=1)):
         yield "Arcs cross, so the words are spoken by their numbers, and not from top to bottom."
@@ -171,7 +171,7 @@ class _Paragraphs:
             return
         yield "runner-up", order(choice.runner_up_probability, choice.runner_up)
         if choice.rank:
-            yield "note", "this is an alternative: the engine itself chose the runner-up"
+            yield "note", "the engine by itself chooses the runner-up"
         elif choice.runner_up_probability > choice.probability:
             yield "note", "this engine chooses by its rules, and the percentages only rate orders"
 

@@ -5,6 +5,7 @@ import math
 from treesay.explanation.records import FormChoice
 from treesay.pipeline.stages import Stages
 from treesay.sentence import Reading
+from treesay.wording.edits import fold
 from treesay.wording.tags import feature_set
 
 
@@ -15,7 +16,9 @@ def explain_forms(reading: Reading, stages: Stages) -> tuple[FormChoice, ...]:
     tags = stages.wording.tags(skeleton)
     choices = []
     for id, node in enumerate(reading.order, start=1):
-        _, *others = sorted(chances[node].items(), key=lambda item: -item[1])
+        ranked = sorted(chances[node].items(), key=lambda item: -item[1])
+        spoken = fold(phrasing.forms[node])
+        others = [item for item in ranked if item[0] != spoken] if len(ranked) > 1 else []
         stated, used = feature_set(skeleton.nodes[node].feats), feature_set(tags[node].feats)
         if phrasing.origins[node] == "given":
             used = stated

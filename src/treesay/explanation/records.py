@@ -39,7 +39,7 @@ class OrderChoice:
     head: int
     order: tuple[int, ...]
     probability: float
-    # The order's place among the engine's options. It is above 0 only in an alternative.
+    # The order's place among the engine's options. Above 0 in an alternative, or after reranking.
     rank: int
     # None if the hints allow no other order, or if every other reads the same.
     runner_up: tuple[int, ...] | None

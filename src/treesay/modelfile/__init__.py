@@ -1,5 +1,6 @@
 """What a model file holds: for each stage, a part made of arrays, JSON and ONNX graphs."""
 
+import copy
 import io
 import json
 import os
@@ -90,6 +91,14 @@ class Model:
         """The engines that it holds, the best first."""
         needs = {"neural": "neural", "grammar": "grammar", "grammar-2019": "grammar"}
         return [engine for engine, part in needs.items() if part in self.parts]
+
+    @property
+    def tracks(self) -> list[str]:
+        return ["shallow", "deep"] if "completion" in self.parts else ["shallow"]
+
+    def description(self) -> dict[str, Any]:
+        """What the model says of itself."""
+        return copy.deepcopy(self.info) | {"engines": self.engines, "tracks": self.tracks}
 
     def part(self, name: str) -> Part:
         if name not in self.parts:

@@ -1,26 +1,25 @@
-"""A model's stages, loaded, and the way of a batch of skeletons through them: order, then say."""
+"""A model's stages, loaded, and the way of a batch through them: complete, order, say, rerank."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from treesay.errors import ModelError, TreesayError, debugging, shorten
 from treesay.modelfile import Model
 from treesay.modelfile.archive import damaged
-from treesay.ordering.derivation import Derivation, Engine, ranked_choices, spoken_order
+from treesay.ordering.derivation import Engine
 from treesay.pipeline.inventory import Inventory
-from treesay.pipeline.placement import merge_orders
+from treesay.pipeline.reranking import CANDIDATES, REACH, Reranker
+from treesay.pipeline.search import Draft, Search, ranked, run_searches
 from treesay.sentence import Reading
 from treesay.trees.skeleton import Skeleton
-from treesay.wording import Lexicon, Phrasing, Wording
+from treesay.wording import Lexicon, Wording
 
 if TYPE_CHECKING:
+    from treesay.completion import Completer, Completion
     from treesay.ordering.grammar.patterns import Patterns
-
-# Like dependents can swap places to no effect, so more orders are tried than are asked for.
-_TRIES_PER_SENTENCE = 8
 
 
 class Request(NamedTuple):
@@ -29,7 +28,8 @@ class Request(NamedTuple):
     skeleton: Skeleton
     n_best: int
     # If the row order is to be kept, the rows that have no place in it yet.
-    added: frozenset[int] | None
+    unplaced: frozenset[int] | None
+    deep: bool = False
 
 
 class Failure(NamedTuple):
@@ -41,27 +41,38 @@ class Failure(NamedTuple):
 Outcome = list[Reading] | Failure
 
 
-class _Order(NamedTuple):
-    derivation: Derivation
-    choices: dict[int, int]
-    nodes: list[int]
-    score: float
-
-
 class Stages:
     """Holds no state that a call changes. Its pickle is the model, which is then loaded anew."""
 
-    def __init__(self, model: Model, engine: str | None, lexicon: Lexicon | None) -> None:
+    def __init__(
+        self,
+        model: Model,
+        engine: str | None = None,
+        lexicon: Lexicon | None = None,
+        reranker: Reranker | None = None,
+    ) -> None:
         self.model = model
         self.engine_name = _choose_engine(model, engine)
-        self.lexicon = lexicon
+        self.lexicon, self.reranker = lexicon, reranker
         with _loading(model):
             self.inventory = Inventory(model.part("inventory"))
             self.engine = _load_engine(model, self.engine_name)
             self.wording = Wording(model.part("wording"), model.parts.get("seq2seq"))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Stages, (self.model, self.engine_name, self.lexicon)
+        return Stages, (self.model, self.engine_name, self.lexicon, self.reranker)
+
+    @cached_property
+    def completer(self) -> "Completer":
+        from treesay.completion import Completer
+
+        with _loading(self.model):
+            return Completer(self.model.part("completion"))
+
+    @cached_property
+    def deep_inventory(self) -> Inventory:
+        with _loading(self.model):
+            return Inventory(self.model.part("completion"))
 
     @cached_property
     def patterns(self) -> "Patterns":
@@ -74,7 +85,7 @@ class Stages:
     def __call__(self, requests: Sequence[Request]) -> list[Outcome]:
         """For each request, its distinct readings, the chosen one first."""
         try:
-            return list(self._realize(requests))
+            return [*self._realize(requests)]
         except (TreesayError, MemoryError):
             raise
         except Exception as error:
@@ -98,52 +109,56 @@ class Stages:
         changed = {origin for node, form, origin in words if form.lower() != node.lemma.lower()}
         return not changed or "seen" in changed
 
-    def _realize(self, requests: Sequence[Request]) -> Iterator[list[Reading]]:
-        derivations = self._derive(requests)
-        searches = [_Search(*pair) for pair in zip(requests, derivations, strict=True)]
-        open_ = searches
-        # Each round words, in one batch, as many further orders as each tree still lacks.
-        while wanted := [(search, order) for search in open_ for order in search.next_orders()]:
-            skeletons = [search.skeleton for search, _ in wanted]
-            orders = [order.nodes for _, order in wanted]
-            phrasings = self.wording.say(skeletons, orders, self.lexicon)
-            for (search, order), phrasing in zip(wanted, phrasings, strict=True):
-                search.add(order, phrasing)
-            open_ = [search for search in open_ if search.lacking]
-        return (search.readings() for search in searches)
+    def _realize(self, requests: Sequence[Request]) -> list[list[Reading]]:
+        if self.reranker is None:
+            return self._search(requests)
+        # The language model sees the same candidates however many sentences are asked for.
+        pools = self._search([request._replace(n_best=CANDIDATES) for request in requests], REACH)
+        further = iter(self._search([request for request in requests if request.n_best > 1]))
+        results = []
+        for request, pool in zip(requests, pools, strict=True):
+            first, *others = self.reranker.rerank(pool)
+            if request.n_best > 1:
+                texts = {reading.text() for reading in pool}
+                others += [reading for reading in next(further) if reading.text() not in texts]
+            results.append(ranked(first, others, request.n_best))
+        return results
 
-    def _derive(self, requests: Sequence[Request]) -> list[Derivation]:
-        open_ = [request for request in requests if _needs_engine(request)]
-        n_best = max((request.n_best for request in open_), default=0)
-        skeletons = [request.skeleton for request in open_]
-        found = iter(self.engine.order(skeletons, 2 * n_best - 1) if open_ else ())
-        return [next(found) if _needs_engine(request) else [] for request in requests]
+    def _search(self, requests: Sequence[Request], reach: float = math.inf) -> list[list[Reading]]:
+        drafts = self._drafts(requests, reach)
+        searches = [Search(own, r.n_best, reach) for r, own in zip(requests, drafts, strict=True)]
+        run_searches(searches, self.wording, self.lexicon)
+        return [search.readings() for search in searches]
+
+    def _drafts(self, requests: Sequence[Request], reach: float) -> list[list[Draft]]:
+        """Each request's shallow trees, derived: itself, or its best completions."""
+        n_best = max((request.n_best for request in requests), default=1)
+        deep = [request.skeleton for request in requests if request.deep]
+        completions = iter(self.completer.complete(deep, n_best) if deep else ())
+        drafts = [
+            _completed(request, next(completions), reach)
+            if request.deep
+            else [Draft(request.skeleton, [], 0.0, request.unplaced)]
+            for request in requests
+        ]
+        open_ = [draft for own in drafts for draft in own if draft.unplaced != frozenset()]
+        skeletons = [draft.skeleton for draft in open_]
+        derivations = self.engine.order(skeletons, 2 * n_best - 1) if open_ else []
+        for draft, derivation in zip(open_, derivations, strict=True):
+            draft.derivation.extend(derivation)
+        return drafts
 
 
-class _Search:
-    """The search for one tree's best sentences, no two of which have the same text."""
-
-    def __init__(self, request: Request, derivation: Derivation) -> None:
-        self.skeleton = request.skeleton
-        self.lacking = request.n_best
-        tries = 1 + _TRIES_PER_SENTENCE * (request.n_best - 1)
-        self._orders = islice(_orders(request, derivation), tries)
-        self._found: dict[str, Reading] = {}
-
-    def next_orders(self) -> Iterator[_Order]:
-        return islice(self._orders, self.lacking)
-
-    def add(self, order: _Order, phrasing: Phrasing) -> None:
-        score = float(order.score + sum(phrasing.scores))
-        reading = Reading(self.skeleton, *order[:3], phrasing, score)
-        if self._found.setdefault(reading.text(), reading) is reading:
-            self.lacking -= 1
-
-    def readings(self) -> list[Reading]:
-        first, *others = self._found.values()
-        # The order is chosen before the forms, so likelier forms make no more than a tie.
-        capped = [other._replace(score=min(other.score, first.score)) for other in others]
-        return [first, *sorted(capped, key=lambda reading: -reading.score)]
+def _completed(request: Request, completions: "list[Completion]", reach: float) -> list[Draft]:
+    drafts = []
+    for skeleton, score in completions[: request.n_best]:
+        unplaced = request.unplaced
+        if unplaced is not None:
+            unplaced |= {row for row in skeleton.rows if row >= len(request.skeleton)}
+            unplaced = unplaced if not unplaced.issuperset(skeleton.rows) else None
+        if score > completions[0].score - reach:
+            drafts.append(Draft(skeleton, [], score, unplaced))
+    return drafts
 
 
 @contextmanager
@@ -155,22 +170,6 @@ def _loading(model: Model) -> Iterator[None]:
     except Exception as error:  # A part's JSON can have any shape.
         what = f"a part cannot be loaded ({type(error).__name__}: {shorten(str(error), 100)})"
         raise damaged(model.file, what) from error
-
-
-def _needs_engine(request: Request) -> bool:
-    return request.added is None or bool(request.added)
-
-
-def _orders(request: Request, derivation: Derivation) -> Iterator[_Order]:
-    """The orders in which a tree may be spoken, best first."""
-    if request.added is None:
-        for score, choices in ranked_choices(derivation):
-            yield _Order(derivation, choices, spoken_order(derivation, choices), score)
-    elif request.added:
-        nodes = merge_orders(request.skeleton, request.added, spoken_order(derivation))
-        yield _Order([], {}, nodes, 0.0)
-    else:
-        yield _Order([], {}, request.skeleton.row_order(), 0.0)
 
 
 def _choose_engine(model: Model, engine: str | None) -> str:

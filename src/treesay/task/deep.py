@@ -1,7 +1,7 @@
 """From a UD tree to the shared task's deep tree. docs/deep-format.md describes the result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from treesay.task.deep_features import deep_features, unspoken_subject
@@ -43,16 +43,20 @@ def to_deep(tree: Tree, random: Random, language: str | None, *, training: bool 
     return deepening.tree
 
 
-def deepen(tree: Tree, language: str | None) -> Deepening:
+def deepen(tree: Tree, language: str | None, *, true_tenses: bool = False) -> Deepening:
     """Convert a UD tree, which is left as it is. The nodes come in the order of its rows.
 
     `language` is "en", "fr" or "es" for the task's conventions; anything else uses UD's annotation
-    alone. `guess_language` tells it from a file's first trees.
+    alone. `guess_language` tells it from a file's first trees. With `true_tenses`, "had gone" is
+    past, as a user would write it, and not present, as in the task's English files.
     """
     if tree.track == "deep":
         raise tree_error(tree, "this tree is deep already", "convert a UD or shallow tree")
     head_rows(tree)
     conventions = CONVENTIONS.get(language or "", OTHER)
+    if true_tenses:
+        unmarked = {old: new for old, new in conventions.auxiliary_tenses.items() if not old}
+        conventions = replace(conventions, auxiliary_tenses=unmarked)
     family: Family = {word: [] for word in tree}
     # Dependents that compete for a slot or a feature are ranked by content, never by row.
     for word in sorted(tree, key=_content):

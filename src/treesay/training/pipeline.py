@@ -18,7 +18,10 @@ from treesay.modelfile import Model, Part, save_model
 from treesay.pipeline.inventory import take_inventory
 from treesay.pipeline.stages import Stages
 from treesay.realizer import Realizer
+from treesay.sentence import Sentence
+from treesay.task.deep import deepen, guess_language
 from treesay.task.shallow import to_reference
+from treesay.training.completion.pairs import pairs_of
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
 from treesay.training.progress import Progress, silent
 from treesay.training.treebanks import Name, Treebank, hold_out, read_treebank
@@ -33,6 +36,7 @@ def train(
     *,
     dev: Name | Iterable[Name] = (),
     engine: Literal["neural", "grammar"] = "neural",
+    deep: bool = False,
     inflector: Literal["lexicon", "seq2seq"] = "lexicon",
     clauses: Iterable[str] = CLAUSES,
     max_patterns: int = MAX_PATTERNS,
@@ -55,26 +59,37 @@ def train(
         raise ValueError("max_patterns must not be negative, and jobs must be at least 1")
     files, dev, progress = _listed(files), _listed(dev), progress or silent
     credits = _credits(len(files), licence, credit)
-    _check_ahead(files, dev, output, needs_torch=engine == "neural" or inflector == "seq2seq")
+    networks = engine == "neural" or deep
+    _check_ahead(files, dev, output, needs_torch=networks or inflector == "seq2seq")
     grammar: dict[str, Any] = {"clauses": _relations(clauses), "max_patterns": max_patterns}
 
-    treebanks = _read([*files, *dev], input, progress)
-    treebanks, dev_banks = treebanks[: len(files)], treebanks[len(files) :]
+    treebanks = _read(files, input, deep, progress)
+    dev_banks = _read(dev, input, False, _renamed(progress, "{} dev"))
     everything = _examples(treebanks)
-    holding_out = engine == "neural" and not dev
+    holding_out = networks and not dev
     examples, tests = (
         hold_out(everything, seed) if holding_out else (everything, _examples(dev_banks))
     )
+    pairs = pairs_of(examples, treebanks) if deep else []
 
     # The counted stages come first: their peak of memory is over before torch is loaded.
     parts = counted_parts(examples, seed=seed, progress=progress, **grammar)
+    run: dict[str, Any] = {"seed": seed, "jobs": jobs, "progress": progress}
     if inflector == "seq2seq":
-        parts.append(seq2seq_part(examples, seed=seed, progress=progress))
+        from treesay.training.seq2seq import train_seq2seq
+
+        parts.append(Part.of("seq2seq", train_seq2seq(examples, **run)))
     if engine == "neural":
-        saved = checkpoint_of(output)
-        parts.append(
-            neural_part(examples, tests, seed=seed, jobs=jobs, checkpoint=saved, progress=progress)
-        )
+        from treesay.training.neural import train_neural
+
+        saved = checkpoint_of(output, "neural")
+        parts.append(Part.of("neural", train_neural(examples, tests, checkpoint=saved, **run)))
+    if deep:
+        from treesay.training.completion.trainer import train_completion
+
+        saved, dev_pairs = checkpoint_of(output, "deep"), pairs_of(tests, dev_banks or treebanks)
+        contents = train_completion(pairs, dev_pairs, checkpoint=saved, **run)
+        parts.append(Part.of("completion", contents))
     scores = dev_scores(Model.of({}, parts), tests, progress)
     if holding_out:  # Counting again is cheap, and the model then knows every word it was given.
         progress = _renamed(progress, "{}, all")
@@ -84,19 +99,19 @@ def train(
         "treesay_version": __version__,
         "language": language,
         "treebanks": [bank.description() | c for bank, c in zip(treebanks, credits, strict=True)],
-        "options": {"engine": engine, "inflector": inflector, **grammar},
+        "options": {"engine": engine, "deep": deep, "inflector": inflector, **grammar},
         "seed": seed,
         "dev": {"files": [bank.description()["file"] for bank in dev_banks], "trees": len(tests)},
         "dev_scores": scores,
     }
     save_model(Model.of(info, parts), output)
-    if engine == "neural":
-        checkpoint_of(output).unlink(missing_ok=True)
+    for network in ("neural", "deep"):
+        checkpoint_of(output, network).unlink(missing_ok=True)
 
 
-def checkpoint_of(output: Name) -> Path:
-    """Where the neural engine's training keeps its state, so that it can go on after a stop."""
-    return Path(os.fspath(output) + ".checkpoint")
+def checkpoint_of(output: Name, network: str) -> Path:
+    """Where a network's training keeps its state, so that it can go on after a stop."""
+    return Path(f"{os.fspath(output)}.{network}.checkpoint")
 
 
 def _listed(files: Name | Iterable[Name]) -> list[Name]:
@@ -133,22 +148,25 @@ def _check_ahead(files: list[Name], dev: list[Name], output: Name, needs_torch: 
             raise TreesayError(cause, "name another file", file=os.fspath(output))
     check_writable(output)
     if needs_torch and not (find_spec("torch") and find_spec("onnx")):
-        alternative = "use --engine grammar with the lexicon inflector, or, "
+        alternative = "use --engine grammar without --deep or seq2seq, or, "
         raise missing_extra("torch and onnx, which are not installed", "train", alternative)
 
 
-def _read(files: list[Name], input: InputChoice, progress: Progress) -> list[Treebank]:
+def _read(files: list[Name], input: InputChoice, deep: bool, progress: Progress) -> list[Treebank]:
     treebanks: list[Treebank] = []
-    progress("reading", 0.0, "")
     for file in files:
-        treebanks.append(read_treebank(file, input))
+        progress("reading", len(treebanks) / len(files), "")
+        treebanks.append(read_treebank(file, input, deep))
         trees = sum(len(treebank.examples) for treebank in treebanks)
         progress("reading", len(treebanks) / len(files), counted(trees, "tree"))
+    if treebanks and all(treebank.is_deep for treebank in treebanks):
+        cause = "deep trees alone do not show their sentences"
+        raise TreesayError(cause, "give their treebank too", file=treebanks[0].name)
     return treebanks
 
 
 def _examples(treebanks: list[Treebank]) -> list[Example]:
-    return [example for treebank in treebanks for example in treebank.examples]
+    return [example for bank in treebanks if not bank.is_deep for example in bank.examples]
 
 
 def counted_parts(
@@ -162,29 +180,6 @@ def counted_parts(
     ]
 
 
-def seq2seq_part(examples: list[Example], *, seed: int = 0, progress: Progress = silent) -> Part:
-    from treesay.training.seq2seq import train_seq2seq
-
-    return Part.of("seq2seq", train_seq2seq(examples, seed=seed, progress=progress))
-
-
-def neural_part(
-    examples: list[Example],
-    dev: list[Example],
-    *,
-    seed: int = 0,
-    jobs: int = 1,
-    checkpoint: Path | None = None,
-    progress: Progress = silent,
-) -> Part:
-    from treesay.training.neural import train_neural
-
-    contents = train_neural(
-        examples, dev, seed=seed, jobs=jobs, checkpoint=checkpoint, progress=progress
-    )
-    return Part.of("neural", contents)
-
-
 def _renamed(progress: Progress, pattern: str) -> Progress:
     return lambda stage, done, remark: progress(pattern.format(stage), done, remark)
 
@@ -195,14 +190,20 @@ def dev_scores(model: Model, dev: list[Example], progress: Progress = silent) ->
         return {}
     from treesay.evaluation.metrics import corpus_scores
 
-    references = [to_reference(example.tree) for example in dev]
+    trees = [example.tree for example in dev]
+    references = list(map(to_reference, trees))
+    runs = {engine: (engine, trees) for engine in model.engines}
+    if "deep" in model.tracks:
+        language = guess_language(trees)
+        runs["deep track"] = model.engines[0], [deepen(tree, language).tree for tree in trees]
     scores = {}
     progress("scoring", 0.0, "")
-    for engine in model.engines:
-        sentences = Realizer(Stages(model, engine, None)).realize_all(e.tree for e in dev)
+    for name, (engine, inputs) in runs.items():
+        results = Realizer(Stages(model, engine)).realize_all(inputs, errors="yield")
         with warnings.catch_warnings(action="ignore", category=TreeWarning):
-            found = corpus_scores([" ".join(s.tokens) for s in sentences], references)
-        scores[engine] = {name: round(found[name], 2) for name in ("bleu", "nist", "dist", "exact")}
+            outputs = [" ".join(s.tokens) if isinstance(s, Sentence) else "" for s in results]
+        found = corpus_scores(outputs, references)
+        scores[name] = {key: round(found[key], 2) for key in ("bleu", "nist", "dist", "exact")}
         remark = ", ".join(f"{name} {found['bleu']:.2f}" for name, found in scores.items())
-        progress("scoring", len(scores) / len(model.engines), f"dev BLEU: {remark}")
+        progress("scoring", len(scores) / len(runs), f"dev BLEU: {remark}")
     return scores

@@ -15,7 +15,7 @@ from treesay.files import source_name
 from treesay.task.shallow import require_sentence
 from treesay.trees.reader import InputChoice, read_trees
 from treesay.trees.skeleton import Example, skeleton_of
-from treesay.trees.tree import Tree
+from treesay.trees.tree import Tree, tree_error
 
 Name = str | os.PathLike[str]
 
@@ -31,6 +31,10 @@ class Treebank(NamedTuple):
     examples: list[Example]
     skipped: int
 
+    @property
+    def is_deep(self) -> bool:
+        return self.examples[0].tree.track == "deep"
+
     def description(self) -> dict[str, Any]:
         """What the manifest says of it. The folder that it lay in is nobody's business."""
         words = sum(len(example.skeleton) for example in self.examples)
@@ -38,15 +42,18 @@ class Treebank(NamedTuple):
         return {"file": file, "trees": len(self.examples), "words": words, "skipped": self.skipped}
 
 
-def read_treebank(file: Name, input: InputChoice = "auto") -> Treebank:
-    """Read a file, and warn of what was skipped or mended. Refuses an empty or mostly bad one."""
+def read_treebank(file: Name, input: InputChoice = "auto", deep: bool = False) -> Treebank:
+    """Read a file, and warn of what was skipped or mended. Refuses an empty or mostly bad one.
+
+    With `deep`, it may be one of the task's deep training files instead.
+    """
     name = source_name(file)
     examples: list[Example] = []
     errors: list[TreeError] = []
     with _no_garbage_collection():
         for tree in read_trees(file, input=input):
             try:
-                examples.append(_example(tree))
+                examples.append(_example(tree, deep, examples[0].tree if examples else None))
             except TreeError as error:
                 errors.append(error.with_traceback(None))
     total = counted(len(examples) + len(errors), "tree")
@@ -59,22 +66,23 @@ def read_treebank(file: Name, input: InputChoice = "auto") -> Treebank:
         _warn(TreeWarning(fault.cause, fault.fix, kind="skipped tree", **_place(fault)))
     if errors:
         cause = f"skipped {len(errors):,} of {total}"
-        _warn(
-            TreeWarning(
-                cause,
-                "mend them; treesay convert --to references lists them all",
-                kind="skipped trees",
-                file=name,
-            )
-        )
+        fix = "mend them; treesay convert --to references lists them all"
+        _warn(TreeWarning(cause, fix, kind="skipped trees", file=name))
     _warn_of_flaws(examples)
     return Treebank(name, examples, len(errors))
 
 
-def _example(tree: Tree | TreeError) -> Example:
+def _example(tree: Tree | TreeError, deep: bool, first: Tree | None) -> Example:
     if isinstance(tree, TreeError):
         raise tree
-    require_sentence(tree)
+    if first and tree.track != first.track:
+        raise tree_error(tree, "the file has trees of both tracks", "give each a file of its own")
+    if tree.track == "shallow":
+        require_sentence(tree)
+    elif not deep:
+        raise tree_error(
+            tree, "this is a deep tree", "train with --deep, and give its treebank too"
+        )
     tree.comments = []
     return Example(skeleton_of(tree), tree)
 

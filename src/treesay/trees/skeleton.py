@@ -6,7 +6,7 @@ sentence, however its rows were numbered, and why its forms and its order cannot
 
 import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
@@ -30,6 +30,11 @@ class Node(NamedTuple):
     feats: str
     # The word had no lemma: `lemma` holds its form, to be spoken as it stands.
     verbatim: bool
+
+    @property
+    def is_silent(self) -> bool:
+        """In a deep tree: it stands for an unspoken subject, so that a verb can agree with it."""
+        return self.lemma == "_" and self.upos == "PRON"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +65,17 @@ class Example(NamedTuple):
 def skeleton_of(tree: Tree) -> Skeleton:
     """Check a tree and strip it. Raises `TreeError` if it cannot be realised."""
     heads = head_rows(tree)
-    nodes = [_node(tree, word) for word in tree.words]
+    return arrange([_node(tree, word) for word in tree.words], heads)
+
+
+def arrange(nodes: list[Node], heads: list[int], rows: list[int] | None = None) -> Skeleton:
+    """Number nodes that come in any order. `rows` has their rows, if those are not their places."""
     below: list[list[int]] = [[] for _ in range(len(nodes) + 1)]  # The last holds the roots.
     for row, head in enumerate(heads):
         below[head].append(row)
     root = _sort_by_content(nodes, below)
-    return _number(nodes, below, root)
+    skeleton = _number(nodes, below, root)
+    return replace(skeleton, rows=[rows[place] for place in skeleton.rows]) if rows else skeleton
 
 
 def _node(tree: Tree, word: Word) -> Node:

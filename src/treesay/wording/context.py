@@ -32,6 +32,8 @@ class Sentence(NamedTuple):
     skeleton: Skeleton
     order: Sequence[int]
     tags: Sequence[Tag]
+    # A node and the folded form that it must take.
+    demand: tuple[int, str] | None = None
 
 
 class Templates:
@@ -93,7 +95,7 @@ class Context:
 def _describe(
     sentence: Sentence, facts: list[tuple[int, ...]], links: list[tuple[int, ...]]
 ) -> None:
-    skeleton, order, tags = sentence
+    skeleton, order, tags, _ = sentence
     nodes, heads = skeleton.nodes, skeleton.heads
     first, last = len(facts), len(facts) + len(order) - 1
     rows = [0] * len(nodes) + [-1]
@@ -127,7 +129,7 @@ _relation_code = lru_cache(maxsize=1024)(code)
 
 def _quotes(sentence: Sentence) -> dict[int, int]:
     """Whether each straight quote opens or closes. Without a partner, it faces its head."""
-    skeleton, order, _ = sentence
+    skeleton, order, *_ = sentence
     marks: dict[str, list[int]] = {}
     for node in order:
         word = skeleton.nodes[node]

@@ -8,7 +8,7 @@ from treesay.modelfile import Part
 from treesay.trees.skeleton import Node, Skeleton
 from treesay.wording.agreement import Agreement
 from treesay.wording.context import Context, Sentence, Templates
-from treesay.wording.edits import is_literal
+from treesay.wording.edits import fold, is_literal
 from treesay.wording.guessing import Guesser
 from treesay.wording.lexicon import Lexicon
 from treesay.wording.paradigms import Option, Paradigms, Vocabulary
@@ -52,6 +52,15 @@ def stated_tag(node: Node) -> Tag:
     return Tag(node.upos, node.xpos, feats)
 
 
+def _meet_demands(sentences: Sequence[Sentence], options: list[list[Option]]) -> None:
+    start = 0
+    for _, order, _, demand in sentences:
+        if demand:
+            row = start + order.index(demand[0])
+            options[row] = [option for option in options[row] if fold(option.form) == demand[1]]
+        start += len(order)
+
+
 class Inflector:
     def __init__(self, part: Part, guesser: Guesser | None = None) -> None:
         self.vocabulary = Vocabulary(part)
@@ -85,7 +94,7 @@ class Inflector:
         """The forms open to each word, in spoken order."""
         options: list[list[Option]] = []
         missing: dict[tuple[str, Tag], list[int]] = {}
-        for skeleton, order, tags in sentences:
+        for skeleton, order, tags, _ in sentences:
             for n in order:
                 node = skeleton.nodes[n]
                 key = node.lemma, tags[n]
@@ -100,6 +109,7 @@ class Inflector:
             self._options.keep(key, found)
             for row in missing[key]:
                 options[row] = found
+        _meet_demands(sentences, options)
         return options
 
     def choose(self, context: Context, options: list[list[Option]]) -> dict[int, list[float]]:

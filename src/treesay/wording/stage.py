@@ -1,6 +1,7 @@
 """The wording stage: inflect, case, fuse and space the words of ordered trees."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -80,9 +81,13 @@ class Wording:
         skeletons: Sequence[Skeleton],
         orders: Sequence[Sequence[int]],
         lexicon: Lexicon | None = None,
+        demands: Sequence[tuple[int, str]] = (),
     ) -> list[Phrasing]:
-        """Word each tree, whose nodes are spoken in the order given."""
-        batches = self._batches(skeletons, orders)
+        """Word each tree, whose nodes are spoken in the order given.
+
+        `demands` names, for each tree, a node and the one of its `chances` that it must take.
+        """
+        batches = self._batches(skeletons, orders, demands)
         return [phrasing for batch in batches for phrasing in self._say(batch, lexicon)]
 
     def chances(
@@ -100,17 +105,20 @@ class Wording:
                 {fold(o.form): s for o, s in zip(forms, scores.get(row, [0.0]), strict=True)}
                 for row, forms in enumerate(options)
             )
-            for _, order, _ in batch:
+            for _, order, *_ in batch:
                 by_node = {node: next(chances) for node in order}
                 found.append([by_node[node] for node in range(len(order))])
         return found
 
     def _batches(
-        self, skeletons: Sequence[Skeleton], orders: Sequence[Sequence[int]]
+        self,
+        skeletons: Sequence[Skeleton],
+        orders: Sequence[Sequence[int]],
+        demands: Sequence[tuple[int, str]] = (),
     ) -> Iterator[list[Sentence]]:
         batch, words = [], 0
-        for skeleton, order in zip(skeletons, orders, strict=True):
-            batch.append(Sentence(skeleton, order, self._inflector.tags(skeleton)))
+        for skeleton, order, demand in zip_longest(skeletons, orders, demands):
+            batch.append(Sentence(skeleton, order, self._inflector.tags(skeleton), demand))
             words += len(order)
             if words >= _BATCH_WORDS:
                 yield batch
@@ -120,7 +128,7 @@ class Wording:
 
     def _say(self, sentences: list[Sentence], lexicon: Lexicon | None) -> Iterator[Phrasing]:
         # Every list here has a row for each word of the batch, in spoken order.
-        nodes = [skeleton.nodes[node] for skeleton, order, _ in sentences for node in order]
+        nodes = [skeleton.nodes[node] for skeleton, order, *_ in sentences for node in order]
         options = self._inflector.options(sentences, lexicon)
         chosen, scores = [forms[0] for forms in options], [0.0] * len(nodes)
         context = Context(sentences, [option.form for option in chosen])
@@ -137,7 +145,7 @@ class Wording:
         _leave_split_words(forms, nodes)
         self._add_capitals(forms, free, origins, context, sentences)
         start = 0
-        for _, order, _ in sentences:
+        for _, order, *_ in sentences:
             rows = [0] * len(order)
             for row, node in enumerate(order, start):
                 rows[node] = row
@@ -161,7 +169,7 @@ class Wording:
         cases = self._typography.cases(context, rows)
         opening = context.fact("opens")[rows] > 0
         phrases, start = set(), 0
-        for skeleton, order, _ in sentences:
+        for skeleton, order, *_ in sentences:
             if is_phrase(skeleton, order):
                 phrases.add(start)
             start += len(order)

@@ -132,7 +132,9 @@ def pack(families: Sequence[Family], offsets: Sequence[int]) -> Packed:
     vectors = 2 * words + (roles == _HEAD)
     first, second = _pairs(starts, sizes)
     kinds = 3 * roles[first] + roles[second]
-    kinds += 9 * (hosts[first] == second) + 18 * ((hosts[second] == first) & (hosts[first] != second))
+    kinds += 9 * (hosts[first] == second) + 18 * (
+        (hosts[second] == first) & (hosts[first] != second)
+    )
     pairs = {"first": vectors[first], "second": vectors[second], "kinds": kinds}
     return Packed(starts, np.array(before, np.int64), pairs)
 

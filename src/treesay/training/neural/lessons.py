@@ -1,24 +1,21 @@
 """Treebank trees as the network learns from them: made projective, thinned out and batched."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.ordering.neural.decoding import MAX_LIFT, Inputs
+from treesay.encoding import Inputs
+from treesay.ordering.neural.decoding import MAX_LIFT
 from treesay.ordering.neural.families import Family, Packed, families_of, pack
-from treesay.ordering.neural.features import LEXICAL_DEPENDENTS, describe, encoder_inputs, look_up
+from treesay.training.networks.batching import Vocabulary, padded, vocabulary_of
 from treesay.training.neural.crf import MAX_MEMBERS
-from treesay.training.neural.settings import Settings
 from treesay.trees.skeleton import Skeleton
 
-# Attention is quadratic in a tree's size, and real trees this large are lists and tables.
-MAX_TREE = 300
-_MIN_COUNT = 3
-_MIN_DEPENDENT_COUNT = 12
-_MAX_FEATURES = 40_000
+# The shares of training trees that lose their XPOS, their FEATS and their hints.
+_THINNED_SHARES = (0.2, 0.08, 0.05)
 
 
 class Lesson(NamedTuple):
@@ -27,13 +24,6 @@ class Lesson(NamedTuple):
     skeleton: Skeleton
     families: list[Family]
     heights: list[int]
-
-
-class Vocabulary(NamedTuple):
-    """The sorted keys of the features that get an embedding, and how often each was seen."""
-
-    keys: NDArray[np.uint32]
-    counts: NDArray[np.int64]
 
 
 class Batch(NamedTuple):
@@ -89,17 +79,10 @@ def _learnable(family: Family, places: list[int]) -> Family:
     return family.among([member for member in family.members if member in kept])
 
 
-def vocabulary_of(lessons: Sequence[Lesson]) -> Vocabulary:
-    """The features that are common enough to learn from, those of thinned trees among them."""
-    skeletons = [lesson.skeleton for lesson in lessons]
-    skeletons += [thinned(lesson, True, True, True).skeleton for lesson in lessons[::8]]
-    pieces = range(0, len(skeletons), 1000)
-    rows = np.concatenate([describe(skeletons[start : start + 1000]).keys for start in pieces])
-    keys, counts = np.unique(rows, return_counts=True)
-    needed = np.where(np.isin(keys, rows[:, LEXICAL_DEPENDENTS]), _MIN_DEPENDENT_COUNT, _MIN_COUNT)
-    usable = np.flatnonzero((counts >= needed) & (keys > 0))
-    kept = np.sort(usable[np.argsort(-counts[usable], kind="stable")[:_MAX_FEATURES]])
-    return Vocabulary(np.insert(keys[kept], 0, 0), np.insert(counts[kept], 0, 1))
+def lessons_vocabulary(lessons: Sequence[Lesson]) -> Vocabulary:
+    """The features to learn, those of thinned trees among them."""
+    sparse = [thinned(lesson, True, True, True) for lesson in lessons[::8]]
+    return vocabulary_of([lesson.skeleton for lesson in (*lessons, *sparse)])
 
 
 def thinned(lesson: Lesson, no_xpos: bool, no_feats: bool, no_hints: bool) -> Lesson:
@@ -118,55 +101,23 @@ def thinned(lesson: Lesson, no_xpos: bool, no_feats: bool, no_hints: bool) -> Le
     return lesson._replace(skeleton=replace(lesson.skeleton, nodes=nodes))
 
 
-def plan_epoch(
-    lessons: Sequence[Lesson], batch_words: int, random: np.random.Generator
-) -> list[list[Lesson]]:
-    """Share the lessons out into batches of trees of about one size, in random order."""
-    sizes = np.array([len(lesson.skeleton) for lesson in lessons])
-    groups: list[list[Lesson]] = [[]]
-    for index in np.lexsort((random.random(len(sizes)), sizes)):
-        if groups[-1] and (len(groups[-1]) + 1) * sizes[index] > batch_words:
-            groups.append([])
-        groups[-1].append(lessons[index])
-    return [groups[index] for index in random.permutation(len(groups))]
-
-
-def noisy_batches(
-    groups: Sequence[Sequence[Lesson]],
-    vocabulary: Vocabulary,
-    settings: Settings,
-    random: np.random.Generator,
-) -> Iterator[Batch]:
-    """Batches with columns and single features hidden, the rare ones most often."""
-    shares = np.array([settings.without_xpos, settings.without_feats, settings.without_hints])
-    hiding = settings.feature_dropout + settings.rarity / (settings.rarity + vocabulary.counts)
-    for group in groups:
-        # Users who leave out one column tend to leave out others, so the draws are linked.
-        draws = random.random((len(group), 3))
-        draws[::2] = draws[::2, :1]
-        blanks = (draws < shares).tolist()
-        sparse = [thinned(lesson, *blank) for lesson, blank in zip(group, blanks, strict=True)]
-        batch = batch_of(sparse, vocabulary)
-        features = batch.inputs["features"]
-        counts = vocabulary.counts[features[:, :, 0]]
-        unknown = random.random(counts.shape) < settings.lemma_dropout + settings.lemma_rarity / (settings.lemma_rarity + counts)
-        features[:, :, [0, 2, 3, 4, 5]] *= ~unknown[:, :, None]
-        features[random.random(features.shape) < hiding[features]] = 0
-        yield batch
+def thin_out(lessons: Sequence[Lesson], random: np.random.Generator) -> list[Lesson]:
+    """The lessons, some of them without XPOS, FEATS or hints."""
+    # Users who leave out one column tend to leave out others, so the draws are linked.
+    draws = random.random((len(lessons), 3))
+    draws[::2] = draws[::2, :1]
+    blanks = (draws < _THINNED_SHARES).tolist()
+    return [thinned(lesson, *blank) for lesson, blank in zip(lessons, blanks, strict=True)]
 
 
 def batch_of(lessons: Sequence[Lesson], vocabulary: Vocabulary) -> Batch:
-    words = describe([lesson.skeleton for lesson in lessons])
-    length = int(np.diff(words.starts).max())
-    grid = words.starts[:-1, None] + np.arange(length)
-    grid[grid >= words.starts[1:, None]] = -1
+    inputs, grid = padded([lesson.skeleton for lesson in lessons], vocabulary)
     families, offsets, truth = [], [], []
     for row, lesson in enumerate(lessons):
         for family in lesson.families:
             places = [lesson.skeleton.rows[member] for member in family.members]
             truth += sorted(range(len(places)), key=places.__getitem__)
             families.append(family)
-            offsets.append(row * length)
+            offsets.append(row * grid.shape[1])
     heights = np.array([height for lesson in lessons for height in lesson.heights] + [-1])
-    inputs = encoder_inputs(look_up(vocabulary.keys, words.keys), words.heads, grid)
     return Batch(inputs, pack(families, offsets), np.array(truth), heights[grid])

@@ -71,7 +71,9 @@ def _blanked(sentence: Sentence) -> Sentence:
 def _count_cues(sentences: list[Sentence], tagset: Tagset) -> dict[str, Any]:
     counts: Counter[tuple[int, tuple[str, ...]]] = Counter()
     numbers = {tag: tagset.numbers[tag.cell] for tag in tagset.tags if tag.feats}
-    for skeleton, _, tags in sentences[:: 1 + len(sentences) // _AGREEMENT_SAMPLE] * bool(numbers):
+    for skeleton, _, tags, _ in sentences[:: 1 + len(sentences) // _AGREEMENT_SAMPLE] * bool(
+        numbers
+    ):
         cues = Cues(skeleton, [tag.feats for tag in tags])
         counts.update((numbers[tag], cues.of(n)) for n, tag in enumerate(tags) if tag in numbers)
     table: dict[str, Counter[int]] = defaultdict(Counter)

@@ -39,7 +39,9 @@ def _key(*parts: object) -> int:
 
 
 def _shape(lemma: str) -> str:
-    kinds = ("A" if c.isupper() else "a" if c.isalpha() else "9" if c.isdigit() else c for c in lemma)
+    kinds = (
+        "A" if c.isupper() else "a" if c.isalpha() else "9" if c.isdigit() else c for c in lemma
+    )
     return "".join(kind for kind, _ in groupby(kinds))[:4]
 
 

@@ -51,10 +51,12 @@ class LanguageModel(Pretrained):
 
     def score(self, sentences: Sequence[str]) -> list[Likelihood]:
         """Each sentence's likelihood. What does not fit in the network is cut off."""
-        with require("torch", "lm").inference_mode():
-            if self.masked:
+        if self.masked:
+            with require("torch", "lm").inference_mode():
                 return [self._score_masked(sentence) for sentence in sentences]
-            return self._score_causal(sentences)
+        encoded = [self.causal_ids(sentence)[: self.max_length] for sentence in sentences]
+        totals = zip(self.causal_scores(encoded), encoded, strict=True)
+        return [Likelihood(total, len(ids) - 1) for total, ids in totals]
 
     def _score_masked(self, sentence: str) -> Likelihood:
         torch = require("torch", "lm")
@@ -73,21 +75,24 @@ class LanguageModel(Pretrained):
             total += logits.log_softmax(-1)[rows, ids[hidden]].sum().item()
         return Likelihood(total, len(places))
 
-    def _score_causal(self, sentences: Sequence[str]) -> list[Likelihood]:
-        torch = require("torch", "lm")
+    def causal_ids(self, text: str) -> list[int]:
+        """A text's subwords, after the one that marks a beginning."""
         start = self.tokenizer.bos_token_id
         start = self.tokenizer.eos_token_id if start is None else start
-        encoded = [
-            [start, *self.tokenizer(text, add_special_tokens=False)["input_ids"]][: self.max_length]
-            for text in sentences
-        ]
-        results = {}
+        # A user's word must not pass for one of the model's own markers.
+        encoded = self.tokenizer(text, add_special_tokens=False, split_special_tokens=True)
+        return [start, *encoded["input_ids"]]
+
+    def causal_scores(self, encoded: Sequence[Sequence[int]]) -> list[float]:
+        """The log probability of each sequence, given its first subword."""
+        torch = require("torch", "lm")
+        results: dict[int, float] = {}
         for batch in batches_of_equal_length(encoded):
             ids = torch.tensor([encoded[index] for index in batch])
-            predictions = self.network(input_ids=ids).logits[:, :-1].log_softmax(-1)
+            with torch.inference_mode():
+                predictions = self.network(input_ids=ids).logits[:, :-1].log_softmax(-1)
             totals = predictions.gather(-1, ids[:, 1:, None]).sum(dim=(1, 2))
-            for index, total in zip(batch, totals.tolist(), strict=True):
-                results[index] = Likelihood(total, ids.shape[1] - 1)
+            results.update(zip(batch, totals.tolist(), strict=True))
         return [results[index] for index in range(len(encoded))]
 
 
@@ -144,6 +149,14 @@ def load_language_model(name: str) -> LanguageModel:
     return LanguageModel(name, tokenizer, network, masked)
 
 
+def load_causal_model(name: str) -> LanguageModel:
+    model = load_language_model(name)
+    if model.masked:
+        cause = "this model is masked, and reranking needs one that reads from left to right"
+        raise ModelError(cause, "name a causal one, such as openai-community/gpt2", file=name)
+    return model
+
+
 def _load(name: str, loader: str, **settings: Any) -> tuple[Any, Any, list[str]]:
     network, report = _from_pretrained(loader, name, output_loading_info=True, **settings)
     tokenizer = _from_pretrained("AutoTokenizer", name)
@@ -159,9 +172,7 @@ def _from_pretrained(loader: str, name: str, **options: Any) -> Any:
         raise ModelError("this is a file", "give the folder that holds config.json", file=name)
     try:
         return load(name, trust_remote_code=False, **options)
-    except (
-        Exception
-    ) as error:  # The hub, the tokenizers and the weight formats share no base class.
+    except Exception as error:  # The hub, tokenizers and weight formats share no base class.
         reason = str(error).strip().split("\n")[0].rstrip(".")
         raise ModelError(
             f"cannot load this model ({reason})",

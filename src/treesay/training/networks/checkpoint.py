@@ -11,18 +11,18 @@ import torch
 from treesay import __version__
 from treesay.errors import TreeWarning
 from treesay.files import atomic_write
-from treesay.training.neural.learner import Learner
-from treesay.training.neural.lessons import Lesson
-from treesay.training.neural.settings import Settings
+from treesay.training.networks.learner import Learner
+from treesay.training.networks.settings import Settings
+from treesay.trees.skeleton import Skeleton
 
 
 class Checkpoint:
     """A file that serves only the training that wrote it: the same trees, settings and seed."""
 
-    def __init__(self, path: Path, lessons: Sequence[Lesson], settings: Settings, seed: int):
+    def __init__(self, path: Path, trees: Sequence[Skeleton], settings: Settings, seed: int):
         self._path = path
         digest = hashlib.sha256(repr((__version__, settings, seed)).encode())
-        for skeleton, *_ in lessons:
+        for skeleton in trees:
             digest.update(repr((skeleton.nodes, skeleton.heads, skeleton.rows)).encode())
         self._training = digest.hexdigest()
 

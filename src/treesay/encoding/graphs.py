@@ -2,13 +2,20 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from treesay.modelfile import Part
 
+# Far above any trained value, and low enough that sums of scores keep their precision.
+_LARGEST = 1e6
+
 
 class Graph:
-    """A network that runs on one thread for each caller, and may have many callers at once."""
+    """A network that runs on one thread for each caller, and may have many callers at once.
+
+    Raises `ModelError` if the graph is unusable or not self-contained.
+    """
 
     def __init__(self, part: Part, name: str) -> None:
         import onnxruntime
@@ -30,14 +37,24 @@ class Graph:
         except Exception:  # ONNX Runtime's errors have no common base.
             raise part.damaged(name) from None
 
-    def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
-        """The graph's outputs, in order."""
+    def run(self, **inputs: NDArray[Any]) -> list[NDArray[np.float32]]:
+        """The graph's outputs, in order. Each is sure to be an array of moderate numbers."""
         try:
-            return list(self._session.run(None, inputs))
+            outputs = list(self._session.run(None, inputs))
         except Exception:
             raise self._part.damaged(self._name) from None
+        self.check(outputs and all(map(_are_moderate, outputs)))
+        return outputs
+
+    def check(self, condition: object) -> None:
+        """Refuse the model unless a condition on the graph's outputs holds."""
+        self._part.check(condition, self._name)
 
 
-def open_graph(part: Part, name: str) -> Graph:
-    """Load one of a part's graphs. Raises `ModelError` if it is unusable or not self-contained."""
-    return Graph(part, name)
+def _are_moderate(output: object) -> bool:
+    return (
+        isinstance(output, np.ndarray)
+        and output.dtype == np.float32
+        and output.size > 0
+        and -_LARGEST < output.min() <= output.max() < _LARGEST
+    )

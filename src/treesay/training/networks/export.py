@@ -13,6 +13,8 @@ from onnx import helper, numpy_helper
 _HALVE_ABOVE = 1_000
 _QUARTER_ABOVE = 100_000
 
+ENCODER_AXES = {"features": [0, 1], "heads": [0], "paths": [0, 1, 2]}
+
 
 def export_graph(
     module: torch.nn.Module,

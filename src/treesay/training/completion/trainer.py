@@ -1,0 +1,111 @@
+"""From pairs of trees to the completion's part of a model file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from treesay.completion.plans import STEPS
+from treesay.completion.stage import Labels, complete
+from treesay.encoding import Floats, Inputs
+from treesay.errors import TreesayError
+from treesay.modelfile import Contents, Part
+from treesay.pipeline.inventory import take_inventory
+from treesay.training.completion.lessons import Lesson, make_lessons
+from treesay.training.completion.network import CompletionNetwork
+from treesay.training.completion.pairs import Pair
+from treesay.training.networks.batching import MAX_TREE, hide_features, padded, vocabulary_of
+from treesay.training.networks.checkpoint import Checkpoint
+from treesay.training.networks.epochs import run_epochs
+from treesay.training.networks.export import ENCODER_AXES, export_graph
+from treesay.training.networks.learner import Learner, array_of, torch_set_up
+from treesay.training.networks.settings import Settings, completion_settings
+from treesay.training.progress import Progress, silent
+from treesay.trees.skeleton import Skeleton
+
+_EAGERNESS = 0.5
+# After each epoch, about this many dev trees are scored for the progress bar.
+_SHOWN_TREES = 300
+
+
+class CompletionLearner(Learner):
+    def __init__(self, lessons: Sequence[Lesson], labels: Labels, settings: Settings) -> None:
+        self.lessons, self.labels = lessons, labels
+        self.vocabulary = vocabulary_of([lesson.skeleton for lesson in lessons])
+        self.network = CompletionNetwork(len(self.vocabulary.keys), labels.sizes, settings)
+        super().__init__(self.network, settings)
+
+    def loss(self, lessons: list[int], random: np.random.Generator) -> Tensor:
+        inputs, grid = padded([self.lessons[n].skeleton for n in lessons], self.vocabulary)
+        hide_features(inputs, self.vocabulary, self.settings, random)
+        labels = np.vstack([*(self.lessons[n].labels for n in lessons), [-1] * len(STEPS)])
+        truth = self.tensor(labels[grid.ravel()])
+        steps = self.network(**self.tensors(inputs), truth=truth)
+        losses = [
+            functional.nll_loss(scores.flatten(0, 1), wanted, ignore_index=-1, reduction="sum")
+            for scores, wanted in zip(steps, truth.T, strict=True)
+        ]
+        return torch.stack(losses).sum()
+
+    @torch.no_grad()
+    def decide(self, inputs: Inputs) -> Sequence[Floats]:
+        return [array_of(step) for step in self.network.eval()(**self.tensors(inputs))]
+
+
+def train_completion(
+    pairs: Sequence[Pair],
+    dev: Sequence[Pair],
+    *,
+    seed: int = 0,
+    jobs: int = 1,
+    checkpoint: Path | None = None,
+    progress: Progress = silent,
+    settings: Settings | None = None,
+) -> Contents:
+    """Train the network that gives a deep tree its relations, features and function words."""
+    show = partial(progress, "completion")
+    show(0.0, "")
+    pairs = [pair for pair in pairs if len(pair.deep) <= MAX_TREE]
+    if not pairs:
+        raise TreesayError(f"every deep tree has over {MAX_TREE} nodes", "give single sentences")
+    lessons, labels = make_lessons(pairs)
+    trees = [lesson.skeleton for lesson in lessons]
+    sizes = [len(tree) for tree in trees]
+    settings = settings or completion_settings(sum(sizes))
+    saved = Checkpoint(checkpoint, trees, settings, seed) if checkpoint else None
+    sample = dev[:: 1 + len(dev) // _SHOWN_TREES]
+    with torch_set_up(seed, jobs):
+        learner = CompletionLearner(lessons, Labels(Part.of("completion", labels)), settings)
+        run_epochs(learner, sizes, seed, saved, show, lambda: _dev_score(learner, sample))
+        learner.network.encourage(_EAGERNESS)
+        show(1.0, _dev_score(learner, dev))
+        inputs, _ = padded([trees[0], trees[-1]], learner.vocabulary)
+        tensors = {name: torch.from_numpy(array) for name, array in inputs.items()}
+        graph = export_graph(learner.network, tensors, STEPS, ENCODER_AXES)
+    return {
+        "vocabulary": learner.vocabulary.keys,
+        "network": graph,
+        **labels,
+        **take_inventory(trees),
+    }
+
+
+def _dev_score(learner: CompletionLearner, dev: Sequence[Pair]) -> str:
+    """F1 over words, each with its relation and its head's lemma."""
+    trees = [pair.deep for pair in dev]
+    found = complete(learner.decide, learner.vocabulary.keys, learner.labels, trees, 1)
+    shared = total = 0
+    for pair, (completion,) in zip(dev, found, strict=True):
+        ours, theirs = _edges(completion.skeleton), _edges(pair.shallow)
+        shared, total = shared + (ours & theirs).total(), total + ours.total() + theirs.total()
+    return f"dev F1 on edges {200 * shared / total:.1f}" if total else ""
+
+
+def _edges(tree: Skeleton) -> Counter[tuple[str, str, str]]:
+    heads = ["" if head < 0 else tree.nodes[head].lemma for head in tree.heads]
+    return Counter((n.lemma, n.relation, head) for n, head in zip(tree.nodes, heads, strict=True))

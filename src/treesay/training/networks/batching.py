@@ -1,0 +1,65 @@
+"""Trees as a network learns from them: their features numbered, batched and partly hidden."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treesay.encoding import Inputs
+from treesay.encoding.features import LEXICAL_DEPENDENTS, describe, encoder_inputs, look_up
+from treesay.training.networks.settings import Settings
+from treesay.trees.skeleton import Skeleton
+
+# Attention is quadratic in a tree's size, and real trees this large are lists and tables.
+MAX_TREE = 300
+_MIN_COUNT = 3
+_MIN_DEPENDENT_COUNT = 12
+_MAX_FEATURES = 30_000
+
+
+class Vocabulary(NamedTuple):
+    """The sorted keys of the features that get an embedding, and how often each was seen."""
+
+    keys: NDArray[np.uint32]
+    counts: NDArray[np.int64]
+
+
+def vocabulary_of(skeletons: Sequence[Skeleton]) -> Vocabulary:
+    """The features that are common enough to learn from."""
+    pieces = range(0, len(skeletons), 1000)
+    rows = np.concatenate([describe(skeletons[start : start + 1000]).keys for start in pieces])
+    keys, counts = np.unique(rows, return_counts=True)
+    needed = np.where(np.isin(keys, rows[:, LEXICAL_DEPENDENTS]), _MIN_DEPENDENT_COUNT, _MIN_COUNT)
+    usable = np.flatnonzero((counts >= needed) & (keys > 0))
+    kept = np.sort(usable[np.argsort(-counts[usable], kind="stable")[:_MAX_FEATURES]])
+    return Vocabulary(np.insert(keys[kept], 0, 0), np.insert(counts[kept], 0, 1))
+
+
+def plan_epoch(sizes: Sequence[int], words: int, random: np.random.Generator) -> list[list[int]]:
+    """Share indexes out into batches of about so many words, each of trees of about one size."""
+    groups: list[list[int]] = [[]]
+    for index in np.lexsort((random.random(len(sizes)), sizes)).tolist():
+        if groups[-1] and (len(groups[-1]) + 1) * sizes[index] > words:
+            groups.append([])
+        groups[-1].append(index)
+    return [groups[index] for index in random.permutation(len(groups))]
+
+
+def padded(
+    skeletons: Sequence[Skeleton], vocabulary: Vocabulary
+) -> tuple[Inputs, NDArray[np.int64]]:
+    """The encoder's inputs, and at each of their places the word's running number, or -1."""
+    words = describe(skeletons)
+    grid = words.starts[:-1, None] + np.arange(np.diff(words.starts).max())
+    grid[grid >= words.starts[1:, None]] = -1
+    return encoder_inputs(look_up(vocabulary.keys, words.keys), words.heads, grid), grid
+
+
+def hide_features(
+    inputs: Inputs, vocabulary: Vocabulary, settings: Settings, random: np.random.Generator
+) -> None:
+    """Hide features at random, the rare ones most often, lest the network learn trees by heart."""
+    features = inputs["features"]
+    rarity = settings.rarity / (settings.rarity + vocabulary.counts[features])
+    features[random.random(features.shape) < settings.feature_dropout + rarity] = 0

@@ -1,0 +1,32 @@
+"""The loop of every training: epochs of batches, with a checkpoint and a dev score after each."""
+
+from collections.abc import Callable, Sequence
+
+from treesay.training.networks.batching import plan_epoch
+from treesay.training.networks.checkpoint import Checkpoint
+from treesay.training.networks.learner import Learner, seeded
+
+
+def run_epochs(
+    learner: Learner,
+    sizes: Sequence[int],
+    seed: int,
+    checkpoint: Checkpoint | None,
+    show: Callable[[float, str], None],
+    dev_score: Callable[[], str],
+) -> None:
+    """Learn from lessons of these sizes. `show` is told the share that is done, and a remark."""
+    epochs = learner.settings.epochs
+    first = checkpoint.restore(learner) if checkpoint else 0
+    remark = ", resumed" if first else ""
+    for epoch in range(first, epochs):
+        random = seeded(seed, 1 + epoch)
+        batches = plan_epoch(sizes, learner.settings.batch_words, random)
+        for step, batch in enumerate(batches):
+            done = (epoch + step / len(batches)) / epochs
+            learner.learn(batch, done, random)
+            show(done, f"epoch {epoch + 1} of {epochs}{remark}")
+        if checkpoint:
+            checkpoint.save(learner, epoch + 1)
+        score = dev_score()
+        remark = score and f", {score}"

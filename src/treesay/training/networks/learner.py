@@ -1,0 +1,101 @@
+"""A network in training, with its optimisers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from treesay.training.networks.muon import Muon
+from treesay.training.networks.settings import Settings
+
+_WARM_UP = 0.03
+
+
+class Learner(ABC):
+    """A subclass holds the lessons, and says what a batch of them costs."""
+
+    def __init__(self, network: nn.Module, settings: Settings) -> None:
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.settings = settings
+        self._network = network.to(self.device)
+        self._optimisers = _optimisers(network, settings)
+        for optimiser in self._optimisers:
+            for group in optimiser.param_groups:
+                group["peak"] = group["lr"]
+
+    @abstractmethod
+    def loss(self, lessons: list[int], random: np.random.Generator) -> Tensor:
+        """The summed loss of the lessons with these indexes."""
+
+    def learn(self, lessons: list[int], done: float, random: np.random.Generator) -> None:
+        """Take one step, when the fraction `done` of all steps is behind."""
+        self._network.train()
+        torch.autograd.backward(self.loss(lessons, random) / self.settings.batch_words)
+        for optimiser in self._optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = group["peak"] * min(0.05 + done / _WARM_UP, 1 - done)
+            optimiser.step()
+            optimiser.zero_grad()
+
+    def state(self) -> list[dict[str, Any]]:
+        return [holder.state_dict() for holder in (self._network, *self._optimisers)]
+
+    def restore(self, state: list[dict[str, Any]]) -> None:
+        for holder, saved in zip((self._network, *self._optimisers), state, strict=True):
+            holder.load_state_dict(saved)
+
+    def tensor(self, array: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+    def tensors(self, arrays: Mapping[str, NDArray[Any]]) -> dict[str, Tensor]:
+        return {name: self.tensor(array) for name, array in arrays.items()}
+
+
+def array_of(tensor: Tensor) -> NDArray[np.float32]:
+    return tensor.detach().cpu().numpy()
+
+
+def _optimisers(network: nn.Module, settings: Settings) -> list[torch.optim.Optimizer]:
+    """Muon for the inner matrices, and Adam for the tables of features and labels and the rest."""
+    embeddings, matrices, others = [], [], []
+    for name, weights in network.named_parameters():
+        if "embedding" in name:
+            embeddings.append(weights)
+        elif weights.dim() == 2 and min(weights.shape) >= settings.width and "label" not in name:
+            matrices.append(weights)
+        else:
+            others.append(weights)
+    groups = [
+        {"params": embeddings, "weight_decay": settings.embedding_decay},
+        {"params": others, "weight_decay": 0.0},
+    ]
+    adam = torch.optim.AdamW(groups, settings.embedding_rate, betas=(0.9, 0.99), fused=True)
+    return [adam, Muon(matrices, settings.matrix_rate, settings.weight_decay)]
+
+
+def seeded(seed: int, stage: int) -> np.random.Generator:
+    """Seed torch and numpy anew for each epoch, so that a resumed training draws the same."""
+    random = np.random.default_rng([seed % 2**64, stage])
+    torch.manual_seed(int(random.integers(2**62)))
+    return random
+
+
+@contextmanager
+def torch_set_up(seed: int, jobs: int) -> Iterator[None]:
+    """Set torch's global state for a training, and leave it to the caller as it was."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(jobs)
+    # Weights that decay towards zero would slow every product down.
+    torch.set_flush_denormal(True)
+    try:
+        with torch.random.fork_rng(), torch.enable_grad():  # type: ignore[no-untyped-call]
+            seeded(seed, 0)
+            yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
