@@ -1,7 +1,7 @@
 """How closely treesay's BERTScore agrees with the `bert-score` package on a real model.
 
     pip install bert-score
-    python benchmarks/bertscore_agreement.py OUTPUT REFERENCE --model distilbert/distilbert-base-uncased
+    python benchmarks/bertscore_agreement.py OUTPUT REFERENCE --model NAME
 
 Exits 1 if any sentence's F1 differs by more than 0.001.
 """
@@ -45,7 +45,7 @@ def main():
         worst = max(worst, gap)
         print(scorer.signature)
         print(
-            f"  {len(sample)} sentences: treesay {ours.mean():.6f}, bert-score {theirs.mean():.6f}; "
+            f"  {len(sample)} sentences: ours {ours.mean():.6f}, theirs {theirs.mean():.6f}; "
             f"widest gap on one sentence {gap:.1e}"
         )
     return int(worst > TOLERANCE)

@@ -52,9 +52,9 @@ def read_lines(source: Source) -> Iterator[str]:
         yield line
 
 
-def lines_or_faults(source: Source) -> Iterator[str | TreesayError]:
+def lines_or_faults(source: Source, name: str = "") -> Iterator[str | TreesayError]:
     """`read_lines`, but a fault that spoils only one line comes in that line's place."""
-    name = source_name(source)
+    name = name or source_name(source)
     number = 0
     try:
         with ExitStack() as stack:

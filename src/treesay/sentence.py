@@ -46,7 +46,7 @@ class SpokenWord:
     origin: str
     # The logarithm of the form's probability.
     score: float
-    # The word's index in the input's `Tree.words`, and its line in the input's file, if it has them.
+    # The word's index in the input's `Tree.words`, and its line in the file, if it has them.
     source: int | None
     line: int | None
     # The realiser supplied the word. Never so on the shallow track.
@@ -316,7 +316,8 @@ def error_record(error: TreeError) -> dict[str, Any]:
 
 
 def _fault(error: TreeError) -> dict[str, Any]:
-    return {"file": error.file, "line": error.line, "cause": error.cause, "fix": error.fix}
+    place = {"file": error.file, "line": error.line}
+    return {**place, "cause": error.cause, "fix": error.fix, "message": str(error)}
 
 
 def _json_line(record: dict[str, Any]) -> str:

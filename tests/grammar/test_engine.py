@@ -21,7 +21,7 @@ def family(text):
     """A head and its dependents as spoken, each as `lemma/UPOS/relation/hint` or the first part."""
     words = []
     for token in text.split():
-        lemma, upos, relation, hint = (token.split("/") + ["", ""])[:4]
+        lemma, upos, relation, hint = ([*token.split("/"), "", ""])[:4]
         words.append(Word(lemma=lemma, upos=upos, relation=relation, hint=int(hint or 0)))
     head = next(word for word in words if not word.relation)
     for word in words:

@@ -29,6 +29,7 @@ VERBS = {
     "score": "Compare outputs with references.",
     "assess": "Prepare and analyse human ratings.",
     "grammar": "Export, run and look into grammars.",
+    "serve": "Serve models over HTTP, with a playground.",
 }
 
 BAD_DATA, BAD_COMMAND_LINE = 1, 2

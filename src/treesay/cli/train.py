@@ -40,7 +40,7 @@ def train(
         bool,
         Option(
             "--deep",
-            help="Learn the deep track too. FILE may then be a deep training file, beside its treebank. Needs torch.",
+            help="Learn the deep track too (needs torch). FILEs may include the task's deep ones.",
         ),
     ] = False,
     inflector: Annotated[

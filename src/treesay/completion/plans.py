@@ -7,7 +7,7 @@ from typing import NamedTuple
 from treesay.trees.skeleton import Node, Skeleton, arrange
 
 # The decisions, in the order in which they are taken. All but the first two add words.
-STEPS = ("role", "features", "verbs", "markers", "others", "before", "after")
+STEPS = ("role", "feats", "verbs", "markers", "others", "before", "after")
 FIRST_ADDING_STEP = 2
 # The `inside` of an added word that stands beyond all of its head's other hinted dependents.
 OUTERMOST = 99

@@ -12,8 +12,8 @@ from typing import Any
 from treesay.errors import TreeError, TreesayError, shorten
 from treesay.evaluation.metrics import tidy
 from treesay.files import Source, read_lines, source_name
-from treesay.trees.blocks import FAILED, read_blocks
-from treesay.trees.reader import InputChoice, _Blocks, _trees
+from treesay.trees.blocks import FAILED
+from treesay.trees.reader import InputChoice, trees_from_lines
 from treesay.trees.tree import MAX_WORDS, Tree, Word, has_space_after, tree_error, written_tokens
 
 Line = str | TreesayError
@@ -137,7 +137,7 @@ def _is_tree_row(line: str) -> bool:
 
 def trees_in(lines: Iterable[Line], file: str, input: InputChoice) -> Iterator[Tree | TreeError]:
     """The trees in lines that were already looked at."""
-    return _trees(_Blocks(read_blocks(lines, file)), file, input, "auto", False, False)
+    return trees_from_lines(lines, file, input=input, hints=False)
 
 
 def _entries(source: Source, input: InputChoice, is_output: bool) -> Iterator[Entry]:

@@ -115,12 +115,19 @@ def trees_from_lines(
     """`read_trees` for a caller that has opened the file with `lines_or_faults`."""
     check_choice("input", input, ("auto", "ud", "sr"))
     check_choice("track", track, ("auto", "shallow", "deep"))
-    return _trees(_Blocks(read_blocks(lines, file)), file, input, track, hints, strict)
+    return trees_from_blocks(read_blocks(lines, file), file, input, track, hints, strict)
 
 
-def _trees(
-    blocks: "_Blocks", file: str, input: InputChoice, track: TrackChoice, hints: bool, strict: bool
+def trees_from_blocks(
+    source: Iterator[Block],
+    file: str,
+    input: InputChoice,
+    track: TrackChoice,
+    hints: bool,
+    strict: bool,
 ) -> Iterator[Tree | TreeError]:
+    """`read_trees` for a caller that has the rows already."""
+    blocks = _Blocks(source)
     # What a sentence does not show for itself, it takes from those around it.
     layout: Layout | None = None if input == "auto" else input
     level: Track | None = None if track == "auto" else track

@@ -92,8 +92,11 @@ class Agreement:
     def __init__(self, part: Part, tagset: Tagset) -> None:
         self._tagset = tagset
         self._counts = Table(part, "cues", [len(tagset.cells), COUNT])
-        self._totals = {cell: count for cell, count in self._counts[""]}
+        self._totals = self._counts_of("")
         self._decided = Memo()
+
+    def _counts_of(self, cue: str) -> dict[int, int]:
+        return {row[0]: row[1] for row in self._counts[cue]}
 
     def settle(self, skeleton: Skeleton, readings: Sequence[tuple[Tag, ...]]) -> list[Tag]:
         """One tag for each node."""
@@ -113,7 +116,7 @@ class Agreement:
 
     def _likeliest(self, options: tuple[Tag, ...], cues: tuple[str, ...]) -> Tag:
         everything = sum(self._totals.values()) + 1
-        tables = [{cell: count for cell, count in self._counts[cue]} for cue in cues]
+        tables = list(map(self._counts_of, cues))
         shares = [(table, (sum(table.values()) + 1) / everything) for table in tables if table]
 
         def score(tag: Tag) -> float:

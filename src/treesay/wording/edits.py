@@ -85,5 +85,5 @@ def with_capitals(form: str, model: str) -> str:
 
 
 def is_literal(lemma: str) -> bool:
-    """Whether a lemma is an address, a file's name or the like, which is never changed or stored."""
+    """Whether a lemma is an address, a file's name or the like: never changed or stored."""
     return not lemma.isalpha() and bool(len(lemma) > LONGEST_WORD or _ADDRESS.search(lemma))

@@ -23,7 +23,7 @@ _FEATURES = Templates(
 
 
 def licences(left: str, left_upos: str, right: str, right_upos: str) -> tuple[str, str, str]:
-    """What may let two folded words fuse: the pair itself, or either as a clitic of a word class."""
+    """What may let two folded words fuse: the pair itself, or either as a word class's clitic."""
     return f"{left}\t{right}", f"<{left_upos}>\t{right}", f"{left}\t<{right_upos}>"
 
 

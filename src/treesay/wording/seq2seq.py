@@ -1,4 +1,4 @@
-"""The BME-TUW paper's reinflector at work: it spells a form, letter by letter, from lemma and tag."""
+"""The BME-TUW paper's reinflector, which spells a form, letter by letter, from lemma and tag."""
 
 from collections.abc import Mapping, Sequence
 

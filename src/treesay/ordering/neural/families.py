@@ -116,7 +116,7 @@ class Packed(NamedTuple):
 
 
 def pack(families: Sequence[Family], offsets: Sequence[int]) -> Packed:
-    """Pack families. `offsets` has, for each, the row of its tree's root among the words' vectors."""
+    """Pack families. `offsets` has, for each, the row of its tree's root among the vectors."""
     sizes = np.array([len(family.members) for family in families])
     starts = np.concatenate([[0], np.cumsum(sizes)])
     words = np.array([m for family in families for m in family.members]) + np.repeat(offsets, sizes)

@@ -67,7 +67,7 @@ def link_score(table: Floats, steps: Ints, gains: Floats, step: int, following: 
 
 @kernel
 def _states(steps: Ints, reach: Floats, first: int, end: int) -> tuple[Ints, Ints, Floats]:
-    """Merge a layer's steps by the set that they lead to: each step's state, their sets and scores."""
+    """Merge a layer's steps by the set they lead to: each one's state, the sets, their scores."""
     slots = np.full(2 * (end - first) + 1, -1)
     states, sets = np.empty(end - first, np.int64), np.empty(end - first, np.int64)
     best = np.full(end - first, -np.inf)

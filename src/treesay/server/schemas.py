@@ -1,0 +1,66 @@
+"""What the server takes and gives. These classes are also its OpenAPI description."""
+
+from typing import Any, Literal
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+
+from treesay.server.limits import MAX_N_BEST
+
+
+class Options(BaseModel):
+    """The flags of `treesay realize`. They go in the query, or in a JSON body, which wins."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    model: str | None = Field(None, description="A name from /models. Default: the first.")
+    engine: Literal["neural", "grammar", "grammar-2019"] | None = Field(
+        None, description="Default: the best that the model holds."
+    )
+    n_best: int = Field(1, ge=1, le=MAX_N_BEST, description="Above 1, alternatives are given.")
+    keep_order: bool = Field(False, description="Speak the words in the order given.")
+    no_hints: bool = Field(False, description="Derive no order hints from the order given.")
+    input: Literal["auto", "ud", "sr"] = Field("auto", description="CoNLL-U's column layout.")
+    track: Literal["auto", "shallow", "deep"] = Field("auto", description="The trees' track.")
+    strict: bool = Field(False, description="Treat a tree with a warning as a bad tree.")
+
+
+class Word(BaseModel):
+    """A node. Other keys are ignored, so that the `words` of an answer can be sent back."""
+
+    id: int | None = Field(None, description="Default: its place in the list, from 1.")
+    lemma: str = ""
+    form: str = Field("", description="Spoken as it stands if there is no lemma.")
+    upos: str = ""
+    xpos: str = ""
+    feats: dict[str, str | int] | str = Field("", description="An object, or Number=Plur|Case=Nom.")
+    head: int | None = Field(None, description="The id of its head, or 0 for the root.")
+    relation: str = Field("", validation_alias=AliasChoices("relation", "deprel"))
+    hint: int = Field(0, description="The task's lin: a rank outwards from the head, or 0.")
+
+
+class Tree(BaseModel):
+    """A dependency tree."""
+
+    sent_id: str | None = None
+    words: list[Word]
+
+
+class Batch(Options):
+    """A JSON body: either `conllu` or `trees`."""
+
+    conllu: str | None = Field(None, description="Trees in CoNLL-U.")
+    trees: list[Tree] | None = None
+
+
+class Answer(BaseModel):
+    """One record for each tree, in order. A bad tree's record has empty text, and an `error`."""
+
+    model: str
+    engine: str
+    sentences: list[dict[str, Any]] = Field(description="As in treesay realize --format jsonl.")
+
+
+class Refusal(BaseModel):
+    """Why a whole request was refused."""
+
+    detail: str
