@@ -12,7 +12,7 @@ from pathlib import Path
 from treesay.cli.main import main as treesay
 from treesay.modelfile import BUNDLED
 
-MAX_BYTES = {"grammar": 4_000_000, "neural": 12_000_000}
+MAX_BYTES = 12_000_000
 MAX_PATTERNS = 1_500_000
 LICENCE = "CC BY-SA 4.0"
 CREDIT = (
@@ -25,26 +25,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("train", help="the treebank's training file")
     parser.add_argument("dev", help="its dev file")
-    parser.add_argument("--engine", choices=MAX_BYTES, default="neural")
-    parser.add_argument("--jobs", default="1")
     parser.add_argument("-o", "--output", type=Path, default=BUNDLED)
     args = parser.parse_args()
 
     flags = {
         "--dev": args.dev,
         "--output": args.output,
-        "--engine": args.engine,
-        "--jobs": args.jobs,
         "--max-patterns": MAX_PATTERNS,
         "--language": "English",
         "--licence": LICENCE,
         "--credit": CREDIT,
     }
-    if status := treesay(["train", args.train, *(f"{k}={v}" for k, v in flags.items())]):
+    if status := treesay(["train", "--deep", args.train, *(f"{k}={v}" for k, v in flags.items())]):
         sys.exit(status)
-    size, limit = args.output.stat().st_size, MAX_BYTES[args.engine]
-    if size > limit:
-        sys.exit(f"{args.output} has {size:,} bytes, more than {limit:,}: lower MAX_PATTERNS")
+    if (size := args.output.stat().st_size) > MAX_BYTES:
+        sys.exit(f"{args.output} has {size:,} bytes, more than {MAX_BYTES:,}: lower MAX_PATTERNS")
 
 
 if __name__ == "__main__":

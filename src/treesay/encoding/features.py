@@ -74,9 +74,13 @@ def _tag_keys(relation: str, hint: int, upos: str, xpos: str, feats: str) -> byt
     return np.array(keys + [0] * (6 + _MAX_FEATS - len(keys)), np.uint32).tobytes()
 
 
-def _count_keys(name: str, counts: NDArray[np.int64]) -> NDArray[np.uint32]:
-    steps = np.searchsorted([1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 23, 32, 48], counts, side="right")
-    return np.array([_key(name, step) for step in range(14)], np.uint32)[steps]
+def _count_table(name: str) -> NDArray[np.uint32]:
+    """A key for each count up to 48. They grow coarser, and the last stands for any more."""
+    steps = np.searchsorted([1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 23, 32, 48], range(49), side="right")
+    return np.array([_key(name, step) for step in steps.tolist()], np.uint32)
+
+
+_SIZES, _DEPTHS = _count_table("size"), _count_table("depth")
 
 
 def _mix(first: NDArray[np.uint32], second: NDArray[np.uint32] | int) -> NDArray[np.uint32]:
@@ -98,7 +102,7 @@ def describe(skeletons: Sequence[Skeleton]) -> Words:
     heads = np.array([head for skeleton in skeletons for head in skeleton.heads])
     heads = np.where(heads < 0, -1, heads + np.repeat(starts[:-1], lengths))
     sizes, depths = _sizes_and_depths(heads.tolist())
-    place = [_count_keys("size", sizes), _count_keys("depth", depths)]
+    place = [_SIZES.take(sizes, mode="clip"), _DEPTHS.take(depths, mode="clip")]
     keys = np.column_stack([own, *place, _dependent_keys(own, heads, sizes)])
     return Words(keys, heads, starts)
 
@@ -134,8 +138,11 @@ LEXICAL_DEPENDENTS = slice(-_MAX_DEPENDENTS, None)
 
 def look_up(vocabulary: NDArray[np.uint32], keys: NDArray[np.uint32]) -> NDArray[np.int64]:
     """Each key's place in a sorted vocabulary that starts with 0, or 0 if it is not there."""
-    places = np.minimum(np.searchsorted(vocabulary, keys), len(vocabulary) - 1)
-    return np.where(vocabulary[places] == keys, places, 0)
+    found = np.zeros(keys.shape, np.int64)
+    wanted = keys[present := keys > 0]
+    places = np.minimum(np.searchsorted(vocabulary, wanted), len(vocabulary) - 1)
+    found[present] = np.where(vocabulary[places] == wanted, places, 0)
+    return found
 
 
 def encoder_inputs(

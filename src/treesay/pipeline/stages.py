@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from treesay.errors import ModelError, TreesayError, debugging, shorten
+from treesay.garbage import collector_paused
 from treesay.modelfile import Model
 from treesay.modelfile.archive import damaged
 from treesay.ordering.derivation import Engine
@@ -85,7 +86,8 @@ class Stages:
     def __call__(self, requests: Sequence[Request]) -> list[Outcome]:
         """For each request, its distinct readings, the chosen one first."""
         try:
-            return [*self._realize(requests)]
+            with collector_paused():
+                return [*self._realize(requests)]
         except (TreesayError, MemoryError):
             raise
         except Exception as error:

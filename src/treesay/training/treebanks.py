@@ -1,17 +1,16 @@
 """Reading the trees to learn from. Bad ones are skipped and counted."""
 
-import gc
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 from treesay.errors import TreeError, TreesayError, TreeWarning, counted
 from treesay.files import source_name
+from treesay.garbage import collector_paused
 from treesay.task.shallow import require_sentence
 from treesay.trees.reader import InputChoice, read_trees
 from treesay.trees.skeleton import Example, skeleton_of
@@ -50,7 +49,7 @@ def read_treebank(file: Name, input: InputChoice = "auto", deep: bool = False) -
     name = source_name(file)
     examples: list[Example] = []
     errors: list[TreeError] = []
-    with _no_garbage_collection():
+    with collector_paused():
         for tree in read_trees(file, input=input):
             try:
                 examples.append(_example(tree, deep, examples[0].tree if examples else None))
@@ -101,18 +100,6 @@ def _place(error: TreesayError) -> dict[str, Any]:
 
 def _warn(warning: TreeWarning) -> None:
     warnings.warn(warning, stacklevel=2)
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """All that is read is kept, so the collector's passes over it would only cost time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def hold_out(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:

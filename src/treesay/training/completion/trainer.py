@@ -28,7 +28,7 @@ from treesay.training.networks.settings import Settings, completion_settings
 from treesay.training.progress import Progress, silent
 from treesay.trees.skeleton import Skeleton
 
-_EAGERNESS = 0.5
+_EAGERNESS = 0.8
 # After each epoch, about this many dev trees are scored for the progress bar.
 _SHOWN_TREES = 300
 

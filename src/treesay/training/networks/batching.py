@@ -15,7 +15,7 @@ from treesay.trees.skeleton import Skeleton
 MAX_TREE = 300
 _MIN_COUNT = 3
 _MIN_DEPENDENT_COUNT = 12
-_MAX_FEATURES = 30_000
+_MAX_FEATURES = 40_000
 
 
 class Vocabulary(NamedTuple):

@@ -1,6 +1,6 @@
 """A network's shape and its training schedule. The defaults were chosen on dev data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -11,10 +11,10 @@ class Settings:
     attention_heads: int = 4
     pair_width: int = 64
 
-    dropout: float = 0.1
+    dropout: float = 0.3
     # A feature seen n times is hidden with the chance feature_dropout + rarity / (rarity + n).
-    feature_dropout: float = 0.15
-    rarity: float = 20.0
+    feature_dropout: float = 0.2
+    rarity: float = 40.0
     # In training, an order gains this much for each pair of true neighbours that it parts.
     margin: float = 0.7
     embedding_decay: float = 0.6
@@ -28,15 +28,27 @@ class Settings:
 
 def ordering_settings(words: int) -> Settings:
     """The ordering network's settings for a treebank of this size."""
-    return Settings()
+    return Settings(batch_words=_batch_words(words, 1600), epochs=_epochs(words, 5_000_000))
 
 
 def completion_settings(nodes: int) -> Settings:
     """The completion network's settings for deep trees with so many nodes in all."""
-    return Settings(layers=4, feature_dropout=0.02, rarity=10, batch_words=1000)
+    # Features are seldom hidden, because a user's Tense or Definite must decide.
+    noisy = Settings(dropout=0.2, feature_dropout=0.02, rarity=20.0)
+    return replace(noisy, batch_words=_batch_words(nodes, 1000), epochs=_epochs(nodes, 3_000_000))
 
 
 def reinflector_settings(symbols: int) -> Settings:
     """The seq2seq reinflector's settings for words with so many letters and tags in all."""
-    epochs = min(40, max(8, 2_000_000 // symbols))
-    return Settings(width=128, batch_words=1000, embedding_decay=0.0, epochs=epochs)
+    batch, epochs = _batch_words(symbols, 1000), _epochs(symbols, 2_000_000)
+    return Settings(width=128, embedding_decay=0.0, batch_words=batch, epochs=epochs)
+
+
+def _batch_words(words: int, most: int) -> int:
+    """Little data takes small batches, or there would be too few steps."""
+    return min(most, max(200, words // 40))
+
+
+def _epochs(words: int, enough: int) -> int:
+    """As many epochs as show the network `enough` words. Past 20, it only learns them by heart."""
+    return min(20, max(6, round(enough / words)))
