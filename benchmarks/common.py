@@ -64,7 +64,7 @@ def run(*command):
 
 
 def _watch_memory(pid):
-    """A process's peak in kB, on Linux. Its `ru_maxrss` would start from this process's own size."""
+    """A process's peak in kB, on Linux. Its `ru_maxrss` would start at this process's size."""
     peak = 0
     while "VmHWM:" in (status := Path(f"/proc/{pid}/status").read_text()):
         peak = int(status.partition("VmHWM:")[2].split()[0])

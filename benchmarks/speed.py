@@ -2,9 +2,10 @@
 
     python benchmarks/speed.py [-m MODEL] [--rounds N]
 
-A yardstick is the least CPU time that `conllu.parse` takes on the same file, the shallow input of en_ewt
-test; the deep input is measured by the same one. Each measurement is a new process, so every cache
-is cold. The model is loaded and says one sentence before the clock starts. Figures are medians.
+A yardstick is the CPU time, the least of three, that `conllu.parse` takes on the shallow input of
+en_ewt test; the deep input is measured by the same one. Each measurement is a new process, so every
+cache is cold. The model is loaded and says one sentence before the clock starts. Figures are
+medians.
 """
 
 import argparse

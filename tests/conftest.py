@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import sys
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 import pytest
 from helpers import toy_tree
+from pretrained import save_language_models
 
 import treesay
 from treesay.cli.main import main
@@ -92,8 +94,29 @@ def toy_model(toy_treebank):
 
 
 @pytest.fixture(scope="session")
-def toy_neural_model(toy_treebank):
-    """The path of a model of the toy treebank with every engine. Training it is slow."""
-    path = toy_treebank.with_name("toy-neural.treesay")
-    treesay.train(toy_treebank, path)
-    return path
+def tiny_model():
+    """The path of a model of the toy treebank with every part that a model can have."""
+    return Path(__file__).parent / "models" / "format-1.treesay"
+
+
+@pytest.fixture(scope="session")
+def language_models(tmp_path_factory):
+    """Folders of an untrained `causal` and an untrained `masked` Hugging Face model."""
+    return save_language_models(tmp_path_factory.mktemp("language-models"))
+
+
+@pytest.fixture
+def page():
+    """A page in a real browser. A script error on it fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    if not (program := os.environ.get("TREESAY_BROWSER") or next(found, None)):
+        pytest.skip("there is no Chromium on PATH or in TREESAY_BROWSER")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        page, errors = browser.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        browser.close()
+    assert not errors

@@ -25,6 +25,10 @@ TREES = """\
 8 row   _ VERB  VBD Mood=Ind|Tense=Past|VerbForm=Fin  5 conj   _ _
 9 .     _ PUNCT .   lin=+1                            5 punct  _ _
 """
+DEEP_TREE = """\
+1 otter  _ NOUN _ Definite=Def|Number=Plur  2 A1   _ _
+2 arrive _ VERB _ ClauseType=Dec|Tense=Past 0 ROOT _ _
+"""
 
 
 def try_trees(data):
@@ -66,4 +70,7 @@ def _use(model, engines=(None,)):
             for sentence in realizer.realize_all(treesay.parse(TREES), n_best=2):
                 assert sorted(word.source for word in sentence.words) == list(range(9))
                 sentence.format("jsonl")
+                sentence.format("conllu")
+            for sentence in realizer.realize_all(treesay.parse(DEEP_TREE), n_best=2):
+                assert sorted(word.source for word in sentence.words if not word.added) == [0, 1]
                 sentence.format("conllu")

@@ -1,6 +1,7 @@
 """Made-up trees for tests: a toy English treebank, and random trees of any shape."""
 
-from itertools import pairwise
+import re
+from itertools import count, pairwise
 from random import Random
 
 from treesay import Tree, Word
@@ -113,3 +114,26 @@ def random_tree(random: Random, size=None):
         derive_hints(tree, set(random.sample(RELATIONS, 5)))
     random.shuffle(tree.words)
     return tree
+
+
+def table(text):
+    """Trees from rows of lemma, UPOS, features, head and relation. A blank line ends each."""
+    blocks = [block.split("\n") for block in re.split(r"\n\s*\n", text.strip())]
+    return "".join("".join(map(_row, count(1), block)) + "\n" for block in blocks)
+
+
+def _row(number, line):
+    lemma, upos, feats, head, relation = line.split()
+    return "\t".join([str(number), "_", lemma, upos, "_", feats, head, relation, "_", "_\n"])
+
+
+def obeys_hints(tree, sentence):
+    """Whether each head and its hinted dependents are spoken in the order of their hints."""
+    places = {tree.words[w.source]: w.id for w in sentence.words if w.source is not None}
+    for head in places:
+        chain = [(0, places[head])] + [
+            (w.hint, places[w]) for w in places if w.head is head and w.hint
+        ]
+        if any(a[1] > b[1] for a, b in pairwise(sorted(chain))):
+            return False
+    return True

@@ -50,11 +50,10 @@ REFUSED = {
     "not-utf8": (1, "not UTF-8", [""]),
     "unparsed": (2, "no HEAD", [""]),
     "stanza-dummy-heads": (3, "no DEPREL", [""]),
-    "sr-deep": (1, "no deep track", [""]),
     "no-text-treebank": (1, "blanked out", [""]),
 }
 FOLDER = Path(__file__).parents[1] / "cases"
-REALISED = sorted({path.stem for path in FOLDER.glob("*.conllu")} - set(REFUSED))
+REALISED = sorted({path.stem for path in FOLDER.glob("*.conllu")} - {*REFUSED, "sr-deep"})
 
 
 def path_of(name):
@@ -101,7 +100,7 @@ def test_a_bad_tree_is_located_and_costs_only_its_own_line(cli, name):
     assert count.startswith(f"error: 1 of {len(sentences)} tree")
 
 
-@pytest.mark.parametrize("name", sorted(set(REFUSED) - {"sr-deep"}))
+@pytest.mark.parametrize("name", REFUSED)
 def test_the_api_and_convert_refuse_the_same_trees(cli, name):
     line, cause, _ = REFUSED[name]
     with pytest.raises(treesay.TreeError, match=cause) as raised:

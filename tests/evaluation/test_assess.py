@@ -1,0 +1,135 @@
+"""`treesay assess`. Every rating made here is simulated."""
+
+import csv
+import json
+from collections import Counter
+from random import Random
+
+import pytest
+
+QUALITY = {"good": 80, "fair": 60, "poor": 40}
+
+
+@pytest.fixture
+def prepare(cli, toy_treebank, tmp_path):
+    references = cli("convert", toy_treebank, "--to", "references").out
+    for system, spoilt in zip(QUALITY, ("children", " the ", "e"), strict=True):
+        (tmp_path / f"{system}.txt").write_text(references.replace(spoilt, " </script><b>x "))
+
+    def run(name="study", criterion="readability"):
+        outputs = [tmp_path / f"{system}.txt" for system in QUALITY]
+        flags = ["-r", toy_treebank, "--criterion", criterion, "--sentences", 80]
+        assert cli("assess", "prepare", *outputs, *flags, "-o", tmp_path / name).code == 0
+        with (tmp_path / name / "key.csv").open(encoding="utf-8-sig") as stream:
+            return tmp_path / name, list(csv.DictReader(stream))
+
+    return run
+
+
+def careful(item, random):
+    level = {"REF": 90, "BAD_REF": QUALITY[item["system"]] - 30}.get(
+        item["type"], QUALITY[item["system"]]
+    )
+    return max(0, min(100, round(random.gauss(level, 8))))
+
+
+def save(study, key, rater, rate):
+    rows = [f"{rater},{item['batch']},{item['item']},{rate(item)}\n" for item in key]
+    (study / "ratings" / f"{rater}.csv").write_text("rater,batch,item,score\n" + "".join(rows))
+
+
+def analyze(cli, study, *flags):
+    out = cli(
+        "assess", "analyze", *sorted((study / "ratings").iterdir()), "--format", "json", *flags
+    ).out
+    return json.loads(out)[0]
+
+
+def test_the_published_wmt_rankings_are_reproduced(cli, data):
+    folder = data / "ratings"
+    out = cli("assess", "analyze", folder / "ad-latest.csv", "--format", "json").out
+    found = {ranking["dataset"]: ranking["systems"] for ranking in json.loads(out)}
+    clusters = [line.split() for line in (folder / "clusters.csv").read_text().splitlines()]
+    for pair in ("xh-zu", "zu-xh"):
+        lines = (folder / f"ad-sys-ranking-{pair}-z.csv").read_text().splitlines()
+        published = [(float(mean), float(z), name) for mean, z, _, _, name in map(str.split, lines)]
+        assert [
+            (round(s["mean"], 1), round(s["z"], 3), s["system"]) for s in found[pair]
+        ] == published
+        ranks = [(int(row[2]), int(row[4])) for row in clusters if "-".join(row[:2]) == pair]
+        assert [(s["wins"], s["rank"]) for s in found[pair]] == ranks
+
+
+def test_batches_are_seeded_hold_twenty_controls_and_name_no_system(prepare):
+    (study, key), (_, again) = prepare(), prepare("again")
+    assert key == again
+    for batch in {item["batch"] for item in key}:
+        kinds = Counter(item["type"] for item in key if item["batch"] == batch)
+        assert kinds == {"SYSTEM": 80, "BAD_REF": 10, "REPEAT": 5, "REF": 5}
+    for file in [*(study / "pages").iterdir(), *(study / "mturk").iterdir()]:
+        assert not any(word in file.read_text(encoding="utf-8") for word in [*QUALITY, "<b>x"])
+
+
+def test_careless_raters_are_dropped_and_the_rest_rank_the_systems(
+    cli, prepare, toy_treebank, tmp_path
+):
+    (study, key), random = prepare(), Random(0)
+    for number in range(3):
+        save(study, key, f"careful{number}", lambda item: careful(item, random))
+        save(study, key, f"random{number}", lambda item: random.randint(0, 100))
+    save(study, key, "constant", lambda item: 70)
+    save(
+        study,
+        [i for i in key if i["type"] == "SYSTEM"][:9],
+        "unchecked",
+        lambda i: careful(i, random),
+    )
+    outputs = [tmp_path / f"{system}.txt" for system in QUALITY]
+    cli("score", *outputs, "-r", toy_treebank, "--format", "json", "-o", tmp_path / "scores")
+    result = analyze(cli, study, "--scores", tmp_path / "scores", "--report", tmp_path / "page")
+    raters = {verdict["rater"]: verdict for verdict in result["raters"]}
+    assert {name for name in raters if raters[name]["kept"]} == {
+        "careful0",
+        "careful1",
+        "careful2",
+        "unchecked",
+    }
+    assert all(raters[name]["reasons"] for name in raters if "careful" not in name)
+    assert [(s["system"], s["cluster"]) for s in result["systems"]] == [
+        ("good", 1),
+        ("fair", 2),
+        ("poor", 3),
+    ]
+    assert result["correlations"]["bleu"]["r"] > 0.8
+    assert "<img" in (tmp_path / "page").read_text(encoding="utf-8")
+
+
+def test_a_bad_score_is_located(cli, prepare):
+    study, key = prepare()
+    save(study, key[:2], "rater", lambda item: 100 * int(item["item"]))
+    code, _, err = cli("assess", "analyze", study / "ratings/rater.csv")
+    assert code == 1 and "rater.csv:3: the score '200'" in err
+
+
+def test_a_batch_is_filled_in_by_keyboard_in_a_browser(cli, prepare, page):
+    (study, key), random = prepare(criterion="meaning"), Random(0)
+    page.goto((study / "pages" / f"{key[0]['batch']}.html").as_uri())
+    page.keyboard.type("=simulated\n")
+    scores = [round(careful(item, random), -1) for item in key[:100]]
+    for number, score in enumerate(scores):
+        if number == 40:
+            page.reload()
+            assert page.inner_text("#number") == "41"
+        steps = ["PageUp" if score > 50 else "PageDown"] * (abs(score - 50) // 10)
+        for name in [*(steps or ["ArrowUp", "ArrowDown"]), "Enter"]:
+            page.keyboard.press(name)
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    download.value.save_as(saved := study / "ratings" / "saved.csv")
+    rows = list(csv.DictReader(saved.read_text(encoding="utf-8-sig").splitlines()))
+    assert [int(row["score"]) for row in rows] == scores and rows[0]["rater"] == "'=simulated"
+    result = analyze(cli, study)
+    assert [(r["rater"], r["ratings"], r["kept"]) for r in result["raters"]] == [
+        ("=simulated", 100, True)
+    ]
+    assert [system["system"] for system in result["systems"]] == list(QUALITY)

@@ -1,0 +1,92 @@
+"""Forms, multiword tokens, capitals and spaces."""
+
+import pytest
+from helpers import table
+
+import treesay
+from treesay import phrase
+from treesay.modelfile import open_model
+
+pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
+
+
+@pytest.mark.parametrize(
+    ("lemma", "upos", "feats", "form"),
+    [
+        ("child", "NOUN", "Number=Plur", "children"),
+        ("blicket", "NOUN", "Number=Plur", "blickets"),
+        ("wuggy", "NOUN", "Number=Plur", "wuggies"),
+        ("smørbrød", "NOUN", "Number=Plur", "smørbrøds"),
+        ("eBike", "NOUN", "Number=Plur", "eBikes"),
+        ("go", "VERB", "Tense=Past|VerbForm=Fin", "went"),
+        ("empty", "VERB", "Tense=Past|VerbForm=Fin", "emptied"),
+        ("flarb", "VERB", "Tense=Past|VerbForm=Fin", "flarbed"),
+        ("good", "ADJ", "Degree=Sup", "best"),
+        ("https://example.org/a", "NOUN", "Number=Plur", "https://example.org/a"),
+    ],
+)
+def test_english_forms(english, lemma, upos, feats, form):
+    tree = phrase("so", "ADV", dep=phrase(lemma, upos, feats, hint=1))
+    assert english().realize(tree).words[1].form == form
+
+
+@pytest.mark.parametrize("name", ["a-an", "quotes", "mwt-en"])
+def test_english_in_context(english, cases, name):
+    for tree in treesay.read(cases / f"{name}.conllu"):
+        assert f"# text = {english().realize(tree).text}" in tree.comments
+
+
+@pytest.mark.parametrize(
+    "name", ["elision-fr", "mwt-fr", "mwt-es", "no-spaces-zh", "plus-lemma-ko"]
+)
+def test_a_language_is_learnt_from_its_treebank(cases, tmp_path, name):
+    text = (cases / f"{name}.conllu").read_text(encoding="utf-8")
+    (tmp_path / "train").write_text((text + "\n") * 20, encoding="utf-8")
+    treesay.train(tmp_path / "train", tmp_path / "model", engine="grammar")
+    realizer = treesay.load(tmp_path / "model")
+    for tree in treesay.parse(text):
+        sentence = realizer.realize(tree)
+        assert f"# text = {sentence.text}" in tree.comments
+        assert list(sentence.tokens) == tree.tokens()
+
+
+def test_typos_and_addresses_are_not_stored(cases, tmp_path):
+    text = (cases / "typo-goeswith.conllu").read_text(encoding="utf-8")
+    address = "1\tkeeper@example.org\tkeeper@example.org\tX\t_\t_\t0\troot\t_\t_\n\n"
+    (tmp_path / "train").write_text((text + "\n" + address) * 20, encoding="utf-8")
+    treesay.train(tmp_path / "train", tmp_path / "model", engine="grammar")
+    realizer = treesay.load(tmp_path / "model")
+    typos = [w for tree in treesay.parse(text) for w in tree if "Typo" in w.feats]
+    assert typos and not any(realizer._stages.wording.knows(word.lemma) for word in typos)
+    parts = open_model(tmp_path / "model").parts.values()
+    assert not any(b"example.org" in data for part in parts for data in part.members.values())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "otter\totterkin\tNumber=Plur\n",
+        "\ufeffLemma\tForm\tFeatures\r\n\r\n# mine\r\n otter \totterkin\tnoun; number=plur\t\r\n",
+        '"otter"\t"otterkin"\t"Number=Plur"\notter\totterling\n',
+    ],
+)
+def test_the_users_forms_win(tiny_model, tmp_path, text):
+    (tmp_path / "forms.tsv").write_bytes(text.encode())
+    realizer = treesay.load(tiny_model, lexicon=tmp_path / "forms.tsv")
+    (tree,) = treesay.parse(table("see VERB _ 0 root\notter NOUN Number=Plur|lin=+1 1 obj"))
+    word = realizer.realize(tree).words[1]
+    assert (word.form, word.origin) == ("otterkin", "given")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("ox\toxen\nox,oxen,Number=Plur\n", "no form after a tab"),
+        ("ox\toxen\tNumber=Plur\nox\toxes\tNumber=Plur\n", "another form"),
+        ("ox\toxen\nox\toxen\tN;PL\n", "Name=Value"),
+    ],
+)
+def test_a_bad_lexicon_is_located(tiny_model, tmp_path, text, cause):
+    (tmp_path / "forms.tsv").write_text(text)
+    with pytest.raises(treesay.TreesayError, match=f"forms.tsv:2: .*{cause}.*Fix"):
+        treesay.load(tiny_model, lexicon=tmp_path / "forms.tsv")
