@@ -302,8 +302,7 @@ def _sentence(snapshot: Snapshot, outcome: Outcome) -> Sentence | TreeError:
         return Sentence(snapshot, outcome[0], tuple(outcome[1:]))
     cause = f"treesay failed on this tree ({outcome.reason})"
     fix = "fetch the model again; if that does not help, report it, with TREESAY_DEBUG=1 set"
-    line = snapshot.words[0][-1]
-    return TreeError(cause, fix, file=snapshot.file, line=line, sent_id=snapshot.sent_id)
+    return TreeError(cause, fix, file=snapshot.file, line=snapshot.line, sent_id=snapshot.sent_id)
 
 
 def _raised(results: Iterator[Sentence | TreeError]) -> Iterator[Sentence]:

@@ -109,6 +109,10 @@ class Snapshot(NamedTuple):
             tree.track == "deep",
         )
 
+    @property
+    def line(self) -> int | None:
+        return self.word(0).line
+
     def word(self, row: int) -> Written:
         """The word in a row, or a blank one for a word that was added to a deep tree."""
         return Written(*self.words[row]) if row < len(self.words) else Written("", {}, "", None, "")
@@ -310,7 +314,13 @@ def format_error(error: TreeError, format: Format, number: int) -> str:
 
 def error_record(error: TreeError) -> dict[str, Any]:
     """A bad tree's JSON: a sentence's keys, all empty, and `error`."""
-    empty = {"text": "", "tokens": [], "words": [], "score": None, "confidence": 0.0}
+    empty: dict[str, Any] = {
+        "text": "",
+        "tokens": [],
+        "words": [],
+        "score": None,
+        "confidence": 0.0,
+    }
     rest = {"alternatives": [], "warnings": [], "error": _fault(error)}
     return {"sent_id": error.sent_id, **empty, **rest}
 

@@ -45,7 +45,7 @@ class FeatureCheck:
             if entry.form == form and entry.tag.upos == upos:
                 seen[entry.tag.feats] += entry.uses
         # Without an XPOS to speak for it, an unseen form says nothing for the commonest value.
-        alike = self._by_class.get((upos, xpos), {}) if xpos or seen else {}
+        alike = self._by_class.get((upos, xpos), Counter()) if xpos or seen else Counter[str]()
         odds, other = rival_of(feats, shares_of([feats, *others], alike, seen))
         ours, theirs = feature_set(feats), feature_set(other)
         return Doubt("features", odds, min(ours - theirs), min(theirs - ours))

@@ -13,7 +13,7 @@ from treesay.cli.output import Report, open_output
 from treesay.errors import TreeError
 from treesay.modelfile import BUNDLED
 from treesay.realizer import MAX_N_BEST, Pause
-from treesay.sentence import Sentence, format_error
+from treesay.sentence import Format, Sentence, format_error
 from treesay.trees.tree import Tree
 
 
@@ -74,15 +74,15 @@ def realize(
                 write(format_error(result, format.value, number))
             else:
                 report.good(result.warnings)
-                write(_scored(result, format) if n_best else result.format(format.value))
+                write(_scored(result, format.value) if n_best else result.format(format.value))
 
 
-def _scored(sentence: Sentence, format: FormatName) -> str:
+def _scored(sentence: Sentence, format: Format) -> str:
     """The n best on one line, as sentence, score, sentence, score… with tabs between."""
-    if format not in (FormatName.text, FormatName.tokens, FormatName.words):
-        return sentence.format(format.value)
+    if format not in ("text", "tokens", "words"):
+        return sentence.format(format)
     ranked = (sentence, *sentence.alternatives)
-    return "\t".join(f"{s.format(format.value)[:-1]}\t{s.score:z.3f}" for s in ranked) + "\n"
+    return "\t".join(f"{s.format(format)[:-1]}\t{s.score:z.3f}" for s in ranked) + "\n"
 
 
 def _with_pauses(trees: Iterator[Tree | TreeError]) -> Iterator[Any]:

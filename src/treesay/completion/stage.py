@@ -45,7 +45,8 @@ class Labels:
             *(t for w in added for t in w[:4]),
         ]
         part.check(all(map(_is_text, texts)) and all(w.lemma.strip() for w in added), "labels")
-        part.check(all(entry.side in (-1, 0, 1) for entry in (*self._roles, *added)), "labels")
+        sides = {role.side for role in self._roles} | {word.side for word in added}
+        part.check(sides <= {-1, 0, 1} and all(type(side) is int for side in sides), "labels")
         part.check(all(type(word.inside) is int for word in added), "labels")
 
     def plan(self, numbers: Sequence[int]) -> Plan:

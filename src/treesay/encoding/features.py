@@ -84,7 +84,7 @@ _SIZES, _DEPTHS = _count_table("size"), _count_table("depth")
 
 
 def _mix(first: NDArray[np.uint32], second: NDArray[np.uint32] | int) -> NDArray[np.uint32]:
-    return first * np.uint32(0x9E3779B1) + np.asarray(second, np.uint32)
+    return np.asarray(first * np.uint32(0x9E3779B1) + np.asarray(second, np.uint32))
 
 
 def describe(skeletons: Sequence[Skeleton]) -> Words:

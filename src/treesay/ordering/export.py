@@ -137,7 +137,7 @@ class _Builder:
     def _ranks(self, head: int) -> dict[int, int]:
         """The hints under a head, with their gaps closed: -1, -2... and 1, 2..."""
         hints = {node: self._skeleton.nodes[node].hint for node in self._skeleton.dependents[head]}
-        ranks = {}
+        ranks: dict[int, int] = {}
         for side in (-1, 1):
             outwards = sorted(
                 (side * hint, node) for node, hint in hints.items() if side * hint > 0

@@ -60,7 +60,7 @@ class Service:
 def _engines(path: str | None) -> dict[str, Realizer]:
     model = open_model(path)
     realizers = {}
-    for engine in model.engines or [None]:
+    for engine in model.engines or ["grammar"]:  # `Stages` refuses a model without any.
         stages = Stages(model, engine)
         realizers[stages.engine_name] = realizer = Realizer(stages)
         # Any compiling is over before the first request comes.

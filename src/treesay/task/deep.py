@@ -55,7 +55,9 @@ def deepen(tree: Tree, language: str | None, *, true_tenses: bool = False) -> De
     head_rows(tree)
     conventions = CONVENTIONS.get(language or "", OTHER)
     if true_tenses:
-        unmarked = {old: new for old, new in conventions.auxiliary_tenses.items() if not old}
+        unmarked: dict[str, str] = {
+            old: new for old, new in conventions.auxiliary_tenses.items() if not old
+        }
         conventions = replace(conventions, auxiliary_tenses=unmarked)
     family: Family = {word: [] for word in tree}
     # Dependents that compete for a slot or a feature are ranked by content, never by row.

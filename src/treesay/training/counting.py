@@ -51,7 +51,8 @@ class Level(NamedTuple):
 
     def only(self, kept: NDArray[np.bool_]) -> "Level":
         orders = np.repeat(kept, self.spreads)
-        return Level(*(a[kept] for a in self[:4]), self.orders[orders], self.counts[orders])
+        parents, symbols, strengths, spreads = (array[kept] for array in self[:4])
+        return Level(parents, symbols, strengths, spreads, self.orders[orders], self.counts[orders])
 
 
 class _Occurrences(NamedTuple):

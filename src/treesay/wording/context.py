@@ -78,7 +78,7 @@ class Context:
 
     def fact(self, column: str, place: str = "self") -> Codes:
         """One fact for every word."""
-        return self._facts[self._places[:, _PLACES.index(place)], _COLUMNS.index(column)]
+        return np.asarray(self._facts[self._places[:, _PLACES.index(place)], _COLUMNS.index(column)])
 
     def has_next(self) -> NDArray[np.bool_]:
         return np.asarray(self._places[:, _PLACES.index("next")] >= 0)
@@ -89,7 +89,8 @@ class Context:
             places = self._places[rows[start : start + 4096]] * len(_COLUMNS)
             facts = self._facts.ravel()[places[:, templates.places] + templates.columns]
             features[start : start + 4096] = np.einsum("wtf,tf->wt", facts, templates.factors)
-        return features + templates.names
+        features += templates.names
+        return features
 
 
 def _describe(

@@ -88,7 +88,8 @@ def slots(choices: Choices, size: int) -> Codes:
 def log_softmax(scores: Floats, starts: Indices, sizes: Indices) -> Floats:
     """Normalise the scores of each choice."""
     scores = scores - np.repeat(np.maximum.reduceat(scores, starts), sizes)
-    return scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), sizes)
+    totals = np.log(np.add.reduceat(np.exp(scores), starts))
+    return np.asarray(scores - np.repeat(totals, sizes))
 
 
 class Ranker:

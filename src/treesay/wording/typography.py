@@ -80,7 +80,8 @@ class Typography:
 
     def cases(self, context: Context, rows: Indices) -> Indices:
         """The case of each of these words."""
-        return np.argmax(self._cases.rank(case_choices(context, rows)).reshape(-1, 3), axis=1)
+        scores = self._cases.rank(case_choices(context, rows)).reshape(-1, 3)
+        return np.asarray(scores.argmax(axis=1))
 
     def spaces(self, context: Context) -> list[bool]:
         """Whether a space follows each word. After a sentence's last word, one does."""

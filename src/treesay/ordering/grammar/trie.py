@@ -57,7 +57,7 @@ def pack(numbers: NDArray[Any]) -> NDArray[np.uint8]:
 def unpack(part: Part, name: str) -> NDArray[np.uint32]:
     planes = part.array(name, np.uint8, ndim=2)
     part.check(1 <= len(planes) <= 4, name)
-    numbers = planes[-1].astype(np.uint32)
+    numbers: NDArray[np.uint32] = planes[-1].astype(np.uint32)
     for plane in planes[-2::-1]:
         numbers <<= 8
         numbers |= plane

@@ -88,13 +88,13 @@ def _decide(
     firsts = np.repeat(packed.starts[:-1], np.diff(packed.starts))
     spoken, starts = members[firsts + orders.T].tolist(), packed.starts.tolist()
     derivations: list[Derivation] = [[] for _ in batch]
-    for part, (tree, ranked) in enumerate(zip(trees, scores.tolist(), strict=True)):
+    for number, (tree, ranked) in enumerate(zip(trees, scores.tolist(), strict=True)):
         options = [
-            Option(tuple(spoken[rank][starts[part] : starts[part + 1]]), score)
+            Option(tuple(spoken[rank][starts[number] : starts[number + 1]]), score)
             for rank, score in enumerate(ranked)
             if score > -np.inf
         ]
-        head, derivation = parts[part].members[0], derivations[tree]
+        head, derivation = parts[number].members[0], derivations[tree]
         if derivation and derivation[-1].head == head:
             inner = derivation.pop().options[0]
             options = [_around(inner, ring, head) for ring in options]

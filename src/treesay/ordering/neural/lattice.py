@@ -107,7 +107,8 @@ def build_lattice(table: Floats, before: Ints, width: int) -> tuple[Ints, Floats
     room = 1 + size * min(1 << (size - 1), width * size)
     steps, gains, reach = np.empty((room, 4), np.int64), np.empty(room), np.empty(room)
     steps[0, SPOKEN], steps[0, MEMBER], reach[0] = 0, 0, 0.0
-    first, end = np.int64(0), np.int64(1)
+    # Plain 0 and 1 would make numba compile `_states` a second time, for those very values.
+    first, end = len(steps[:0]), len(steps[:1])
     for _ in range(size + 1):
         states, sets, best = _states(steps, reach, first, end)
         spans = np.zeros((len(sets), 2), np.int64)

@@ -39,7 +39,7 @@ def vocabulary_of(skeletons: Sequence[Skeleton]) -> Vocabulary:
 def plan_epoch(sizes: Sequence[int], words: int, random: np.random.Generator) -> list[list[int]]:
     """Share indexes out into batches of about so many words, each of trees of about one size."""
     groups: list[list[int]] = [[]]
-    for index in np.lexsort((random.random(len(sizes)), sizes)).tolist():
+    for index in np.lexsort((random.random(len(sizes)), np.array(sizes))).tolist():
         if groups[-1] and (len(groups[-1]) + 1) * sizes[index] > words:
             groups.append([])
         groups[-1].append(index)

@@ -24,6 +24,7 @@ class Learner(ABC):
         self.settings = settings
         self._network = network.to(self.device)
         self._optimisers = _optimisers(network, settings)
+        self._stateful: list[nn.Module | torch.optim.Optimizer] = [network, *self._optimisers]
         for optimiser in self._optimisers:
             for group in optimiser.param_groups:
                 group["peak"] = group["lr"]
@@ -43,10 +44,10 @@ class Learner(ABC):
             optimiser.zero_grad()
 
     def state(self) -> list[dict[str, Any]]:
-        return [holder.state_dict() for holder in (self._network, *self._optimisers)]
+        return [holder.state_dict() for holder in self._stateful]
 
     def restore(self, state: list[dict[str, Any]]) -> None:
-        for holder, saved in zip((self._network, *self._optimisers), state, strict=True):
+        for holder, saved in zip(self._stateful, state, strict=True):
             holder.load_state_dict(saved)
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
@@ -93,7 +94,7 @@ def torch_set_up(seed: int, jobs: int) -> Iterator[None]:
     # Weights that decay towards zero would slow every product down.
     torch.set_flush_denormal(True)
     try:
-        with torch.random.fork_rng(), torch.enable_grad():  # type: ignore[no-untyped-call]
+        with torch.random.fork_rng(), torch.enable_grad():
             seeded(seed, 0)
             yield
     finally:
