@@ -65,7 +65,7 @@ def english():
 def loaded_once(english, monkeypatch):
     """Spares each `cli("realize", ...)` the loading of the bundled model."""
 
-    def load(path, *, engine, **others):
+    def load(path=None, *, engine, **others):
         if path is None and not any(others.values()):
             return english(engine) if engine else english()
         return really_load(path, engine=engine, **others)

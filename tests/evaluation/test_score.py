@@ -78,7 +78,8 @@ def test_intervals_and_paired_tests(score, toy_treebank, references):
     worse = references.replace(" the ", " a ")
     (best, bad, twin), _ = score(toy_treebank, references, worse, worse)
     low, high = bad["intervals"]["bleu"]
-    assert low < bad["bleu"] < high < best["bleu"] == twin["bleu"] + best["bleu"] - bad["bleu"]
+    assert low < bad["bleu"] < high < best["bleu"]
+    assert twin["intervals"] == bad["intervals"]
     assert bad["p_values"]["system0"]["bleu"] < 0.01 and bad["p_values"]["system2"]["bleu"] == 1
 
 
@@ -121,5 +122,7 @@ def test_bertscore_is_the_mean_of_the_best_cosines(language_models):
     precision, recall = cosines.amax(1)[1:-1].mean(), cosines.amax(0)[1:-1].mean()
     scorer = BertScorer(name, 1)
     scores = scorer.score([[texts[0], "", "x" * 300]], [texts[1], "a", "x" * 400])[0]
-    assert scores == pytest.approx([2 * precision * recall / (precision + recall), 0, 1], abs=1e-5)
+    assert scores == pytest.approx(
+        [float(2 * precision * recall / (precision + recall)), 0, 1], abs=1e-5
+    )
     assert len(scorer.truncated) == 2 and "layer=1" in scorer.signature

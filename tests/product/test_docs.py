@@ -26,7 +26,9 @@ def in_samples(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("in_samples", "loaded_once")
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.stem)
 def test_commands(cli, page):
-    for command, shown in re.findall(r"(?ms)^\$ treesay ([^\n]*)\n(.*?)(?=^\$ |\Z)", "".join(blocks(page, "console"))):
+    for command, shown in re.findall(
+        r"(?ms)^\$ treesay ([^\n]*)\n(.*?)(?=^\$ |\Z)", "".join(blocks(page, "console"))
+    ):
         _, out, err = cli(*shlex.split(command))
         assert out + re.sub("treesay: compiling.*\n", "", err) == shown
 
@@ -34,13 +36,17 @@ def test_commands(cli, page):
 @pytest.mark.usefixtures("in_samples")
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.stem)
 def test_python(page):
-    test = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
     assert doctest.DocTestRunner().run(test) == (0, len(test.examples))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    for path, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:

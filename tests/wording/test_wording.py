@@ -15,6 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
     [
         ("child", "NOUN", "Number=Plur", "children"),
         ("blicket", "NOUN", "Number=Plur", "blickets"),
+        ("quay", "NOUN", "Number=Plur", "quays"),
+        ("café", "NOUN", "Number=Plur", "cafés"),
         ("wuggy", "NOUN", "Number=Plur", "wuggies"),
         ("smørbrød", "NOUN", "Number=Plur", "smørbrøds"),
         ("eBike", "NOUN", "Number=Plur", "eBikes"),
@@ -33,7 +35,9 @@ def test_english_forms(english, lemma, upos, feats, form):
 @pytest.mark.parametrize("name", ["a-an", "quotes", "mwt-en"])
 def test_english_in_context(english, cases, name):
     for tree in treesay.read(cases / f"{name}.conllu"):
-        assert f"# text = {english().realize(tree).text}" in tree.comments
+        # Which style of quotation mark a writer took is not in the tree.
+        straight = [comment.translate(str.maketrans("“”’", '""\'')) for comment in tree.comments]
+        assert f"# text = {english().realize(tree, keep_order=True).text}" in straight
 
 
 @pytest.mark.parametrize(

@@ -43,18 +43,18 @@ def to_deep(tree: Tree, random: Random, language: str | None, *, training: bool 
     return deepening.tree
 
 
-def deepen(tree: Tree, language: str | None, *, true_tenses: bool = False) -> Deepening:
+def deepen(tree: Tree, language: str | None, *, literal: bool = False) -> Deepening:
     """Convert a UD tree, which is left as it is. The nodes come in the order of its rows.
 
     `language` is "en", "fr" or "es" for the task's conventions; anything else uses UD's annotation
-    alone. `guess_language` tells it from a file's first trees. With `true_tenses`, "had gone" is
-    past, as a user would write it, and not present, as in the task's English files.
+    alone. `guess_language` tells it from a file's first trees. `literal` states what a user would and the
+    task's English files do not: that "had gone" is past, and that "tickets" is indefinite.
     """
     if tree.track == "deep":
         raise tree_error(tree, "this tree is deep already", "convert a UD or shallow tree")
     head_rows(tree)
     conventions = CONVENTIONS.get(language or "", OTHER)
-    if true_tenses:
+    if literal:
         unmarked: dict[str, str] = {
             old: new for old, new in conventions.auxiliary_tenses.items() if not old
         }
@@ -73,6 +73,8 @@ def deepen(tree: Tree, language: str | None, *, true_tenses: bool = False) -> De
         if word in gone:
             continue
         features = deep_features(word, family, gone, conventions)
+        if literal and conventions.bare_plurals and _is_bare_plural(word, family[word]):
+            features["Definite"] = "Ind"
         node = nodes[word] = Word(lemma=word.lemma or word.form, upos=word.upos, feats=features)
         node.relation, node.hint, node.line = relations[word], word.hint, word.line
         if subject := unspoken_subject(word, family[word]):
@@ -91,6 +93,11 @@ def deepen(tree: Tree, language: str | None, *, true_tenses: bool = False) -> De
         if word.head is not None and word in gone:
             absorbed[nodes[word.head]].append(word)
     return Deepening(deep, origin, absorbed)
+
+
+def _is_bare_plural(word: Word, dependents: list[Word]) -> bool:
+    determined = any(other.relation.startswith(("det", "nmod:poss")) for other in dependents)
+    return (word.upos, word.feats.get("Number")) == ("NOUN", "Plur") and not determined
 
 
 def _content(word: Word) -> tuple[str, ...]:

@@ -14,6 +14,8 @@ class Conventions:
     common: frozenset[str] = frozenset()
     # Each article's value of Definite. Without a table, articles are known by their features.
     articles: Mapping[str, str] = field(default_factory=dict)
+    # Whether an indefinite plural has no article.
+    bare_plurals: bool = False
     # The feature that an auxiliary becomes.
     auxiliaries: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     # The features that any auxiliary hands to its head.
@@ -43,6 +45,7 @@ CONVENTIONS = {
     "en": Conventions(
         common=frozenset({"the", "a", "this", "be", "have", "do", "will", "would", "can"}),
         articles={"the": "Def", "a": "Ind"},
+        bare_plurals=True,
         auxiliaries={
             **dict.fromkeys(["can", "ca", "could", "may", "might"], _POSSIBLE),
             **dict.fromkeys(["must", "shall", "should"], _NECESSARY),

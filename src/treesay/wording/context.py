@@ -40,6 +40,7 @@ class Templates:
     """Features, each a conjunction of up to four facts such as `next.first`."""
 
     def __init__(self, *templates: str) -> None:
+        self.texts = templates
         shape = len(templates), 4
         self.places = np.zeros(shape, np.intp)
         self.columns = np.zeros(shape, np.intp)
@@ -78,7 +79,9 @@ class Context:
 
     def fact(self, column: str, place: str = "self") -> Codes:
         """One fact for every word."""
-        return np.asarray(self._facts[self._places[:, _PLACES.index(place)], _COLUMNS.index(column)])
+        return np.asarray(
+            self._facts[self._places[:, _PLACES.index(place)], _COLUMNS.index(column)]
+        )
 
     def has_next(self) -> NDArray[np.bool_]:
         return np.asarray(self._places[:, _PLACES.index("next")] >= 0)

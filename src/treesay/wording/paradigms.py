@@ -108,10 +108,15 @@ class Paradigms:
         weights = weights or {base: 1.0}
         seen = {entry.form for entry in evidence.entries}
         total = sum(weights.values())
+        # The context has learnt from words with several forms, and would overrule a good guess.
+        settled = not (
+            evidence.sightings or evidence.cell in self._open or self._script.is_joined(lemma)
+        )
+        labelled = len(weights) > 1 and not settled
         return [
             Option(
                 with_capitals(form, spelt),
-                self._label(lemma, base, form, evidence.cell) if len(weights) > 1 else 0,
+                self._label(lemma, base, form, evidence.cell) if labelled else 0,
                 math.log(weights[form] / total),
                 "seen" if form in seen else "guessed",
             )

@@ -13,6 +13,7 @@ from treesay.trees.tree import Tree, Word
 _PLACE = re.compile(r"original_id=([0-9]{1,9})")
 # A deep file goes with the treebank in which it finds this share of its first trees.
 _MATCHING_SHARE, _SAMPLE = 0.8, 50
+_LITERAL_EVERY = 8
 
 
 class Pair(NamedTuple):
@@ -31,17 +32,18 @@ def pairs_of(examples: Sequence[Example], files: Sequence[Treebank]) -> list[Pai
     for file in files:
         given |= _given_pairs(file, treebanks) if file.is_deep else {}
     pairs = []
-    for example in examples:
+    for number, example in enumerate(examples):
         pairs.append(given.get(example.tree) or _converted(example, language))
-        # So that a user's Tense=Past|Aspect=Perf, which the task never has, is understood.
-        if any(w.relation == "aux" and w.feats.get("Tense") == "Past" for w in example.tree):
-            plain, true = (_converted(example, language, tenses) for tenses in (False, True))
-            pairs += [true] * (true.deep.nodes != plain.deep.nodes)
+        # Users write what the task's files never have, such as Tense=Past|Aspect=Perf.
+        past = any(w.relation == "aux" and w.feats.get("Tense") == "Past" for w in example.tree)
+        if past or number % _LITERAL_EVERY == 0:
+            plain, literal = _converted(example, language), _converted(example, language, True)
+            pairs += [literal] * (literal.deep.nodes != plain.deep.nodes)
     return pairs
 
 
-def _converted(example: Example, language: str | None, true_tenses: bool = False) -> Pair:
-    deepening = deepen(example.tree, language, true_tenses=true_tenses)
+def _converted(example: Example, language: str | None, literal: bool = False) -> Pair:
+    deepening = deepen(example.tree, language, literal=literal)
     return _pair(deepening.tree, example, deepening.origin)
 
 

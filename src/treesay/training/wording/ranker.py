@@ -8,16 +8,23 @@ from numpy.typing import NDArray
 
 from treesay.wording.ranker import STEP, Choices, Indices, Question, gather, log_softmax, slots
 
-_RATE = 0.35
+_RATE, _QUESTION_RATE = 0.35, 0.15
 # Features are hidden at random, so that the general ones learn to stand without the lexical ones.
 _DROPOUT = 0.15
 _UNTRAINED = np.zeros(1, np.int8)
 
 
 def fit(
-    choices: Choices, right: Sequence[int] | Indices, rng: np.random.Generator, rate: float = _RATE
+    choices: Choices,
+    right: Sequence[int] | Indices,
+    rng: np.random.Generator,
+    rates: float | Sequence[float] = _RATE,
+    dropout: float = _DROPOUT,
 ) -> NDArray[np.int8]:
-    """Weights under which each choice's `right` candidate is likely."""
+    """Weights under which each choice's `right` candidate is likely.
+
+    `rates` may give each feature a learning rate of its own.
+    """
     count = len(choices.sizes)
     if not count:
         return _UNTRAINED
@@ -27,7 +34,8 @@ def fit(
     weights, pull = np.zeros(size, np.float32), np.zeros(size, np.float32)
     history = np.full(size, 0.5, np.float32)
     batches = _batches(choices, truth, size, rng)
-    hidden = rng.random((4096, batches[0][0].shape[1])) < _DROPOUT
+    hidden = rng.random((4096, batches[0][0].shape[1])) < dropout
+    steps = np.full(hidden.shape[1], rates, np.float32)
     for _ in range(min(8, max(2, 250_000 // count))):
         for number in rng.permutation(len(batches)):
             places, priors, wanted, starts, sizes = batches[number]
@@ -41,9 +49,10 @@ def fit(
             np.add.at(pull, places, np.repeat(errors[wrong].astype(np.float32), hidden.shape[1]))
             gradient = pull[places]
             history[places] += gradient * gradient
+            rate = np.tile(steps, len(places) // len(steps))
             weights[places] -= rate * gradient / np.sqrt(history[places])
             pull[places] = weights[0] = 0
-    return np.clip(np.round(weights * (1 - _DROPOUT) / STEP), -127, 127).astype(np.int8)
+    return np.clip(np.round(weights * (1 - dropout) / STEP), -127, 127).astype(np.int8)
 
 
 def _batches(
@@ -72,4 +81,4 @@ def fit_questions(
     if not lessons:
         return _UNTRAINED
     right = [question.answers.index(answer) for question, answer in lessons]
-    return fit(gather([question for question, _ in lessons]), right, rng)
+    return fit(gather([question for question, _ in lessons]), right, rng, _QUESTION_RATE)

@@ -16,7 +16,7 @@ from treesay.trees.skeleton import Example
 from treesay.wording.agreement import Cues
 from treesay.wording.context import Context, Sentence
 from treesay.wording.edits import fold, with_capitals
-from treesay.wording.inflection import form_choices, is_fixed
+from treesay.wording.inflection import FORM_FEATURES, form_choices, is_fixed
 from treesay.wording.paradigms import Option, Paradigms, Vocabulary
 from treesay.wording.tables import pack_table
 from treesay.wording.tags import Tag, Tagset
@@ -31,6 +31,9 @@ from treesay.wording.typography import (
 
 # The share of sentences that are shown without XPOS, as users' trees often come.
 _WITHOUT_XPOS = 0.15
+# How the next word begins is a rule (a, an), and is learnt fast. All else is mostly style.
+_SOUND_RATE, _STYLE_RATE = 0.7, 0.1
+_FORM_DROPOUT = 0.3
 # Agreement is plain to see in this many sentences.
 _AGREEMENT_SAMPLE = 6000
 
@@ -109,7 +112,10 @@ def _learn_choice(
                 rows += own
                 options += [offered] * len(own)
                 right += [folded.index(form)] * len(own)
-    return fit(form_choices(context, np.array(rows, np.intp), options), right, rng)
+    rates = [_SOUND_RATE if "next.first" in text else _STYLE_RATE for text in FORM_FEATURES.texts]
+    return fit(
+        form_choices(context, np.array(rows, np.intp), options), right, rng, rates, _FORM_DROPOUT
+    )
 
 
 def _learn_cases(
