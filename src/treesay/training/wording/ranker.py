@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from treesay.wording.ranker import STEP, Choices, Indices, Question, gather, log_softmax, slots
 
-_RATE, _QUESTION_RATE = 0.35, 0.15
+_RATE, _QUESTION_RATE = 0.3, 0.13
 # Features are hidden at random, so that the general ones learn to stand without the lexical ones.
 _DROPOUT = 0.15
 _UNTRAINED = np.zeros(1, np.int8)
@@ -19,11 +19,11 @@ def fit(
     right: Sequence[int] | Indices,
     rng: np.random.Generator,
     rates: float | Sequence[float] = _RATE,
-    dropout: float = _DROPOUT,
+    dropouts: float | Sequence[float] = _DROPOUT,
 ) -> NDArray[np.int8]:
     """Weights under which each choice's `right` candidate is likely.
 
-    `rates` may give each feature a learning rate of its own.
+    `rates` and `dropouts` may give each feature a value of its own.
     """
     count = len(choices.sizes)
     if not count:
@@ -34,25 +34,25 @@ def fit(
     weights, pull = np.zeros(size, np.float32), np.zeros(size, np.float32)
     history = np.full(size, 0.5, np.float32)
     batches = _batches(choices, truth, size, rng)
-    hidden = rng.random((4096, batches[0][0].shape[1])) < dropout
-    steps = np.full(hidden.shape[1], rates, np.float32)
+    width = batches[0][0].shape[1]
+    steps, hiding = np.full(width, rates, np.float32), np.full(width, dropouts, np.float32)
+    # What is not hidden counts for more, so that the sums keep their size.
+    gains = (rng.random((4096, width)) >= hiding) / (1 - hiding)
     for _ in range(min(8, max(2, 250_000 // count))):
         for number in rng.permutation(len(batches)):
             places, priors, wanted, starts, sizes = batches[number]
-            masks = np.repeat(rng.integers(len(hidden), size=len(sizes)), sizes)
-            places = np.where(hidden[masks], 0, places)
-            scores = weights[places].sum(axis=1) + priors
+            shown = gains[np.repeat(rng.integers(len(gains), size=len(sizes)), sizes)]
+            scores = (weights[places] * shown).sum(axis=1) + priors
             errors = np.exp(log_softmax(scores, starts, sizes)) - wanted
             # Most choices are easy. Leaving them out saves time, and keeps the weights sparse.
             wrong = np.abs(errors) > 0.004
-            places = places[wrong].ravel()
-            np.add.at(pull, places, np.repeat(errors[wrong].astype(np.float32), hidden.shape[1]))
+            places = np.where(shown[wrong] > 0, places[wrong], 0)
+            np.add.at(pull, places.ravel(), np.repeat(errors[wrong].astype(np.float32), width))
             gradient = pull[places]
             history[places] += gradient * gradient
-            rate = np.tile(steps, len(places) // len(steps))
-            weights[places] -= rate * gradient / np.sqrt(history[places])
+            weights[places] -= steps * gradient / np.sqrt(history[places])
             pull[places] = weights[0] = 0
-    return np.clip(np.round(weights * (1 - dropout) / STEP), -127, 127).astype(np.int8)
+    return np.clip(np.round(weights / STEP), -127, 127).astype(np.int8)
 
 
 def _batches(

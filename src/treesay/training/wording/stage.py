@@ -31,9 +31,9 @@ from treesay.wording.typography import (
 
 # The share of sentences that are shown without XPOS, as users' trees often come.
 _WITHOUT_XPOS = 0.15
-# How the next word begins is a rule (a, an), and is learnt fast. All else is mostly style.
-_SOUND_RATE, _STYLE_RATE = 0.7, 0.1
-_FORM_DROPOUT = 0.3
+# A learning rate and a dropout. How the next word begins is a rule (a, an), and is learnt fast.
+# All else is mostly style, and easily learnt by heart.
+_SOUND, _STYLE = (0.8, 0.0), (0.07, 0.3)
 # Agreement is plain to see in this many sentences.
 _AGREEMENT_SAMPLE = 6000
 
@@ -112,10 +112,9 @@ def _learn_choice(
                 rows += own
                 options += [offered] * len(own)
                 right += [folded.index(form)] * len(own)
-    rates = [_SOUND_RATE if "next.first" in text else _STYLE_RATE for text in FORM_FEATURES.texts]
-    return fit(
-        form_choices(context, np.array(rows, np.intp), options), right, rng, rates, _FORM_DROPOUT
-    )
+    paces = [_SOUND if "next.first" in text else _STYLE for text in FORM_FEATURES.texts]
+    choices = form_choices(context, np.array(rows, np.intp), options)
+    return fit(choices, right, rng, [rate for rate, _ in paces], [hidden for _, hidden in paces])
 
 
 def _learn_cases(
