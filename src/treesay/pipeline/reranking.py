@@ -9,8 +9,8 @@ from treesay.sentence import Reading
 
 # The language model sees at most this many sentences, and none that is further behind than this,
 # in nats. Where the realiser is that sure, the model is not asked at all.
-CANDIDATES, REACH = 10, 4.0
-WEIGHT = 0.5
+CANDIDATES, REACH = 8, 4.0
+WEIGHT = 0.6
 # A language model charges for every word, and would talk a deep tree out of its function words.
 _WORD_BONUS = 2.0
 

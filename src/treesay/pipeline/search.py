@@ -15,6 +15,8 @@ from treesay.wording.edits import fold
 
 # Like dependents can swap places to no effect, so more orders are tried than are asked for.
 _TRIES_PER_SENTENCE = 8
+# A form that is ten times less likely than the best is a mistake, not an alternative.
+_FORM_REACH = math.log(10)
 
 
 class Draft(NamedTuple):
@@ -92,7 +94,7 @@ def _vary_forms(searches: Sequence[Search], wording: Wording, lexicon: Lexicon |
         (search, (node, form))
         for search, words in zip(searches, chances, strict=True)
         for loss, node, form in heapq.nsmallest(search.count - 1, _runners_up(words))
-        if loss < search.reach
+        if loss < min(search.reach, _FORM_REACH)
     ]
     scores = dict(zip(searches, chances, strict=True))
     best = [search.best for search, _ in wanted]

@@ -68,7 +68,7 @@ def _add_api(app: FastAPI, service: Service) -> None:
 
     @app.post("/explain", **posted)
     async def explain(request: Request, options: QueryOptions) -> Response:
-        """As /realize, and each record also has the `tree` as read, its `orders` and `forms`."""
+        """As /realize, and each record also has the tree as read, its orders and its forms."""
         return await work("explain", request, options)
 
     @app.get("/models")

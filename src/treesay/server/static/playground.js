@@ -41,7 +41,7 @@ const EXAMPLES = {
     mend VERB Aspect=Prog|ClauseType=Dec|Tense=Pres 0 ROOT
     keeper NOUN Definite=Def|Number=Sing 2 A1
     old ADJ Degree=Pos 1 A1INV
-    harbour NOUN Definite=Def|Number=Sing 2 AM`,
+    yard NOUN Definite=Def|Number=Sing 2 AM`,
 };
 // Values to offer. A tree may have any other as well.
 const VALUES = {
@@ -73,7 +73,7 @@ function drawn(tag, attributes, ...children) {
 
 const percent = (p) => (p >= 0.995 ? ">99%" : p < 0.005 ? "<1%" : `${Math.round(100 * p)}%`);
 const directionOf = (text) => (RIGHT_TO_LEFT.test(text) ? "rtl" : "ltr");
-const quiet = (text) => element("p", { className: "quiet" }, text);
+const quiet = (...parts) => element("p", { className: "quiet" }, ...parts);
 const options = (values) => values.map((value) => element("option", { value }, value || "–"));
 const currentModel = () => state.models.find((model) => model.name === byId("model").value);
 
@@ -209,7 +209,8 @@ function members(order, head, chosen) {
 
 function cited(label, evidence) {
   const rival = evidence.runner_up_count === null ? "" : `, the runner-up ${evidence.runner_up_count}`;
-  return quiet(`${label}: ${evidence.pattern.join(" ")} was seen ${evidence.count} of ${evidence.total} times${rival}.`);
+  const pattern = element("code", {}, evidence.pattern.join(" "));
+  return quiet(`${label}: `, pattern, ` seen ${evidence.count} of ${evidence.total} times${rival}`);
 }
 
 function placeReasons(word) {

@@ -28,7 +28,9 @@ class Settings:
 
 def ordering_settings(words: int) -> Settings:
     """The ordering network's settings for a treebank of this size."""
-    return Settings(batch_words=_batch_words(words, 1600), epochs=_epochs(words, 5_000_000))
+    # A wider network costs time, and gains only from much data.
+    shape = Settings(width=128, hidden=256, pair_width=96) if words > 250_000 else Settings()
+    return replace(shape, batch_words=_batch_words(words, 1600), epochs=_epochs(words, 5_600_000))
 
 
 def completion_settings(nodes: int) -> Settings:
