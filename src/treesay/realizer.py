@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 ENGINES = ("neural", "grammar", "grammar-2019")
 MAX_N_BEST = 100
-BATCH_WORDS = 4000
+BATCH_WORDS = 8000
 
 
 class Pause:

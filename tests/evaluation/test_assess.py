@@ -111,6 +111,13 @@ def test_a_bad_score_is_located(cli, prepare):
     assert code == 1 and "rater.csv:3: the score '200'" in err
 
 
+def test_a_name_typed_in_two_ways_is_warned_of(cli):
+    ratings = "rater;system;sentence;score\nr1;A;1;7.0E+01\nR1.;A;2;40,5\n"
+    code, out, err = cli("assess", "analyze", "-", "--format", "json", stdin=ratings)
+    assert (code, json.loads(out)[0]["systems"][0]["mean"]) == (0, 55.25)
+    assert "'R1.' and 'r1' count as two raters" in err
+
+
 def test_a_batch_is_filled_in_by_keyboard_in_a_browser(cli, prepare, page):
     (study, key), random = prepare(criterion="meaning"), Random(0)
     page.goto((study / "pages" / f"{key[0]['batch']}.html").as_uri())

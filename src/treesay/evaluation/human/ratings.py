@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from treesay.errors import TreesayError, shorten
 from treesay.evaluation.human.batches import Kind
@@ -26,7 +27,7 @@ _SPELT_OUT = {"rater", "system", "sentence", "score"}
 _TURK = {"rater", "batch", "scores"}
 _KEY = {"batch", "item", "system", "sentence", "type"}
 _KINDS = {kind.value: kind for kind in Kind} | {"TGT": Kind.OUTPUT, "BAD": Kind.DAMAGED}
-_NUMBER = re.compile(r"\+?[0-9]{1,3}(?:[.,][0-9]+)?")
+_NUMBER = re.compile(r"\+?[0-9]{1,3}(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 
 
 class Experiment(NamedTuple):
@@ -70,7 +71,20 @@ def read_ratings(
     if not ratings:
         fix = "give the files that the raters saved"
         raise TreesayError("there are no ratings", fix, file=paths[0] if len(paths) == 1 else None)
+    _warn_of_twins("raters", {rating.rater for rating in ratings}, warn)
+    _warn_of_twins("systems", {rating.system for rating in ratings}, warn)
     return ratings
+
+
+def _warn_of_twins(what: str, names: set[str], warn: Callable[[str], None]) -> None:
+    """A name that was typed in two ways would split one rater or system in two, unnoticed."""
+    first: dict[str, str] = {}
+    for name in sorted(names):
+        plain = normalize("NFKC", name).casefold().strip(".,;: ")
+        if (twin := first.setdefault(plain, name)) != name:
+            warn(
+                f"{shorten(twin)} and {shorten(name)} count as two {what}. Fix: if they are one, spell them alike."
+            )
 
 
 def keys_near(paths: Sequence[str]) -> list[str]:
