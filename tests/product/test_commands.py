@@ -48,7 +48,7 @@ def test_n_best_stays_on_one_line(cli, cases):
 
 
 def test_the_demo_and_info(cli):
-    assert "A young otter carried leaves to the river." in cli("demo").out
+    assert "A young otter carried knives to the river." in cli("demo").out
     assert "CC BY-SA 4.0" in cli("info").out
     facts = json.loads(cli("info", "--format", "json").out)
     assert (facts["engines"][0], facts["tracks"]) == ("neural", ["shallow", "deep"])

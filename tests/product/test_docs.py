@@ -58,8 +58,8 @@ def test_links(page):
     ("script", "line"),
     [
         ("records_to_sentences", "2 buses carried boxes, sheep and knives to Turku."),
-        ("minimal_pairs", "@@"),
-        ("borrowed_order", "@@"),
+        ("minimal_pairs", "The ferries were late.\t*The ferries was late."),
+        ("borrowed_order", "Cheannaigh an fear bád mór . -> an fear Cheannaigh mór bád ."),
     ],
 )
 def test_examples(capsys, monkeypatch, script, line):

@@ -31,11 +31,11 @@ def demo(engine: options.Engine = None) -> None:
 
     print("\nEdit the tree, and the sentence follows:\n")
     tree.root.feats["Tense"] = "Past"
-    print(f"  {'Tense=Past':<16}{realizer.realize(tree)}")
+    print(f"  {'Tense=Past':<17}{realizer.realize(tree)}")
     tree.add("young", "ADJ", "Degree=Pos", head=tree.find("otter"), relation="amod")
-    print(f"  {'add young':<16}{realizer.realize(tree)}")
-    tree.find("pebble").lemma = "leaf"
-    print(f"  {'pebble -> leaf':<16}{realizer.realize(tree)}")
+    print(f"  {'add young':<17}{realizer.realize(tree)}")
+    tree.find("pebble").lemma = "knife"
+    print(f"  {'pebble -> knife':<17}{realizer.realize(tree)}")
     print("\nNow try your own trees: treesay realize FILE.conllu")
 
 
