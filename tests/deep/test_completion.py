@@ -48,6 +48,14 @@ def test_a_feature_changes_the_sentence_as_a_speaker_expects(english, lemma, fea
     assert english().realize(tree).text == text
 
 
+@pytest.mark.parametrize(("tense", "auxiliary"), [("Pres", "does"), ("Past", "did")])
+def test_a_negated_verb_keeps_its_tense(english, tense, auxiliary):
+    (tree,) = treesay.parse(TREE)
+    tree.root.feats["Tense"] = tense
+    tree.add("not", "PART", head=tree.root, relation="A1INV")
+    assert english().realize(tree, strict=True).words[2].form == auxiliary
+
+
 @pytest.mark.usefixtures("loaded_once")
 def test_deep_input_is_recognised_and_added_words_are_marked(cli, cases):
     record = json.loads(cli("realize", cases / "sr-deep.conllu", "--format", "jsonl").out)

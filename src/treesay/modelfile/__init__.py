@@ -34,9 +34,6 @@ class Part:
         """Encode what a stage has learnt."""
         return cls("<memory>", name, dict(_encode(key, value) for key, value in contents.items()))
 
-    def has(self, name: str) -> bool:
-        return any(name + suffix in self.members for suffix in (".npy", ".json", ".bin"))
-
     def check(self, condition: object, what: str) -> None:
         """Refuse the model unless a condition holds. `what` names the thing that is wrong."""
         if not condition:

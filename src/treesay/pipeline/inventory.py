@@ -27,8 +27,11 @@ _NEW_SCRIPT_EVIDENCE = 4.0
 _ENOUGH_EVIDENCE = 14.0
 
 
-def take_inventory(skeletons: Sequence[Skeleton]) -> Contents:
-    """The labels in the training data, its commonest lemmas, and how much of a text they cover."""
+def take_inventory(skeletons: Sequence[Skeleton], spoken_as: Sequence[Skeleton] = ()) -> Contents:
+    """The labels in the training data, its commonest lemmas, and how much of a text they cover.
+
+    Deep trees may also have the features of the shallow trees that they are `spoken_as`.
+    """
     nodes = Counter(node for skeleton in skeletons for node in skeleton.nodes)
     tagged: Counter[tuple[str, str]] = Counter()
     lemmas: Counter[str] = Counter()
@@ -44,10 +47,11 @@ def take_inventory(skeletons: Sequence[Skeleton]) -> Contents:
     for (upos, lemma), count in tagged.items():
         words[upos] += count
         covered[upos] += count * (lemmas[lemma] > threshold)
+    bundles = {node.feats for tree in (*skeletons, *spoken_as) for node in tree.nodes}
     inventory = {
         "relations": sorted({node.relation for node in nodes}),
         "upos": sorted({node.upos for node in nodes}),
-        "features": sorted({feature for node in nodes for feature in _split(node.feats)}),
+        "features": sorted({feature for feats in bundles for feature in _split(feats)}),
         "lemmas": sorted(common),
         "letters": sorted({letter for lemma in lemmas for letter in lemma}),
         "coverage": {upos: round(covered[upos] / (n + 2), 4) for upos, n in sorted(words.items())},

@@ -13,7 +13,7 @@ from treesay.trees.tree import Tree, Word
 _PLACE = re.compile(r"original_id=([0-9]{1,9})")
 # A deep file goes with the treebank in which it finds this share of its first trees.
 _MATCHING_SHARE, _SAMPLE = 0.8, 50
-_LITERAL_EVERY = 8
+_SAMPLED_EVERY = 6
 
 
 class Pair(NamedTuple):
@@ -25,7 +25,12 @@ class Pair(NamedTuple):
 
 
 def pairs_of(examples: Sequence[Example], files: Sequence[Treebank]) -> list[Pair]:
-    """A pair for each example. Where one of the files has its deep tree, that one is taken."""
+    """A pair for each example. Where one of the files has its deep tree, that one is taken.
+
+    The task calls "did not go" present, and never calls a plural indefinite. A user's tree must not
+    be misread for that, so where the literal tree differs, both are learnt from a sample of the
+    sentences, and the other past ones are learnt literally.
+    """
     treebanks = [file for file in files if not file.is_deep]
     language = guess_language(e.tree for bank in treebanks for e in bank.examples[:_SAMPLE])
     given: dict[Tree, Pair] = {}
@@ -33,12 +38,16 @@ def pairs_of(examples: Sequence[Example], files: Sequence[Treebank]) -> list[Pai
         given |= _given_pairs(file, treebanks) if file.is_deep else {}
     pairs = []
     for number, example in enumerate(examples):
-        pairs.append(given.get(example.tree) or _converted(example, language))
-        # Users write what the task's files never have, such as Tense=Past|Aspect=Perf.
+        pair = given.get(example.tree) or _converted(example, language)
         past = any(w.relation == "aux" and w.feats.get("Tense") == "Past" for w in example.tree)
-        if past or number % _LITERAL_EVERY == 0:
-            plain, literal = _converted(example, language), _converted(example, language, True)
-            pairs += [literal] * (literal.deep.nodes != plain.deep.nodes)
+        sampled = number % _SAMPLED_EVERY == 0
+        literal = _converted(example, language, literal=True) if past or sampled else pair
+        if literal is pair or literal.deep.nodes == _converted(example, language).deep.nodes:
+            pairs.append(pair)
+        elif sampled or example.tree in given:
+            pairs += [pair, literal]
+        else:
+            pairs.append(literal)
     return pairs
 
 

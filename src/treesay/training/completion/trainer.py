@@ -91,7 +91,7 @@ def train_completion(
         "vocabulary": learner.vocabulary.keys,
         "network": graph,
         **labels,
-        **take_inventory(trees),
+        **take_inventory(trees, [pair.shallow for pair in pairs]),
     }
 
 
