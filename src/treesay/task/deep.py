@@ -47,8 +47,10 @@ def deepen(tree: Tree, language: str | None, *, literal: bool = False) -> Deepen
     """Convert a UD tree, which is left as it is. The nodes come in the order of its rows.
 
     `language` is "en", "fr" or "es" for the task's conventions; anything else uses UD's annotation
-    alone. `guess_language` tells it from a file's first trees. `literal` states what a user would and the
-    task's English files do not: that "had gone" is past, and that "tickets" is indefinite.
+    alone. `guess_language` tells it from a file's first trees.
+
+    `literal` states what a user would and the task's English files do not: that "had gone" is
+    past, and that "tickets" is indefinite.
     """
     if tree.track == "deep":
         raise tree_error(tree, "this tree is deep already", "convert a UD or shallow tree")

@@ -82,9 +82,8 @@ def _warn_of_twins(what: str, names: set[str], warn: Callable[[str], None]) -> N
     for name in sorted(names):
         plain = normalize("NFKC", name).casefold().strip(".,;: ")
         if (twin := first.setdefault(plain, name)) != name:
-            warn(
-                f"{shorten(twin)} and {shorten(name)} count as two {what}. Fix: if they are one, spell them alike."
-            )
+            fix = "if they are one, spell them alike"
+            warn(f"{shorten(twin)} and {shorten(name)} count as two {what}. Fix: {fix}.")
 
 
 def keys_near(paths: Sequence[str]) -> list[str]:
