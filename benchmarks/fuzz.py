@@ -17,6 +17,9 @@ import atheris
 
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
+# numba cannot compile what atheris has instrumented.
+KERNELS = ("grammar.matching", "grammar.search", "grammar.weights", "neural.lattice")
+COMPILED = [f"treesay.ordering.{module}" for module in KERNELS]
 
 
 def tree_target(corpus):
@@ -32,7 +35,7 @@ def model_target(corpus, path=TESTS / "models" / "format-1.treesay"):
     """An input's first byte picks a member for the rest to replace, or else the whole file."""
     # With these, a kernel that leaves its array raises an error where it would go unnoticed.
     os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(corpus.parent / "kernels")}
-    with atheris.instrument_imports(include=["treesay"]):
+    with atheris.instrument_imports(include=["treesay"], exclude=COMPILED):
         from fuzzing import try_member, try_model_file, unpacked
 
         model = unpacked(path)

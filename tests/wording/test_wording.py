@@ -23,6 +23,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
         ("go", "VERB", "Tense=Past|VerbForm=Fin", "went"),
         ("empty", "VERB", "Tense=Past|VerbForm=Fin", "emptied"),
         ("flarb", "VERB", "Tense=Past|VerbForm=Fin", "flarbed"),
+        ("best", "ADJ", "Degree=Sup", "best"),
+        ("these", "DET", "Number=Plur|PronType=Dem", "these"),
+        ("they", "PRON", "Number=Plur|Person=3|Poss=Yes|PronType=Prs", "their"),
         ("good", "ADJ", "Degree=Sup", "best"),
         ("https://example.org/a", "NOUN", "Number=Plur", "https://example.org/a"),
     ],
@@ -94,3 +97,30 @@ def test_a_bad_lexicon_is_located(tiny_model, tmp_path, text, cause):
     (tmp_path / "forms.tsv").write_text(text)
     with pytest.raises(treesay.TreesayError, match=f"forms.tsv:2: .*{cause}.*Fix"):
         treesay.load(tiny_model, lexicon=tmp_path / "forms.tsv")
+
+
+def test_a_french_article_and_adjective_without_features_follow_their_noun(tmp_path):
+    """As in the French treebanks, the elided article has no gender."""
+    nouns = {"barque": "Fem", "rive": "Fem", "phare": "Masc", "quai": "Masc"}
+    nouns |= {"ancre": "Fem", "anse": "Fem", "abri": "Masc"}
+    rows = []
+    for noun, gender in nouns.items():
+        feats, elided = f"Gender={gender}|Number=Sing", noun[0] == "a"
+        article = "l'" if elided else "la" if gender == "Fem" else "le"
+        rows += [
+            f"1 {article} le DET _ {'Number=Sing' if elided else feats} 2 det _ _",
+            f"2 {noun} {noun} NOUN _ {feats} 0 root _ _",
+            f"3 {'verte' if gender == 'Fem' else 'vert'} vert ADJ _ {feats} 2 amod _ _\n",
+        ]
+    (tmp_path / "train").write_text(("\n".join(rows) + "\n") * 10)
+    treesay.train(tmp_path / "train", tmp_path / "model", engine="grammar")
+    realizer = treesay.load(tmp_path / "model")
+    for noun, stated, tokens in [
+        ("voile", "", ("la", "voile", "verte")),
+        ("algue", "Gender=Fem|Number=Sing", ("l'", "algue", "verte")),
+    ]:
+        words = {"det": phrase("le", "DET", stated), "amod": phrase("vert", "ADJ")}
+        assert (
+            realizer.realize(phrase(noun, "NOUN", "Gender=Fem|Number=Sing", **words)).tokens
+            == tokens
+        )

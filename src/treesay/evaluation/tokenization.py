@@ -90,7 +90,7 @@ def _splits(joined: Sequence[Entry], split: Sequence[Entry]) -> list[_Split]:
         for token, count in surplus.items():
             if token in known:
                 certain[token, known[token]] += count
-            elif len(surplus) <= _MOST_SURPLUS:
+            elif len(surplus) <= _MOST_SURPLUS and not (one.tree and one.tree.fusions):
                 pairs = (run for run in sorted(runs) if len(run) == 2)
                 possible.update((token, run) for run in pairs if not any(map(_is_punctuation, run)))
     certain.update({key: count for key, count in possible.items() if count >= _COINCIDENCES})

@@ -16,13 +16,24 @@ from treesay.wording.tags import Tag
 _PLACES = ["self", "prev", "next", "prev2", "next2", "head", "subject", "root", "last", "speaker"]
 _OF_WORD = ["lemma", "ending", "upos", "xpos", "feats", "tag"]
 _OF_PLACE = ["relation", "side", "quote", "opens"]
-_OF_FORM = ["form", "first", "first2", "first3", "first4", "final", "shape", "leaning"]
+_OF_FORM = [
+    "form",
+    "first",
+    "first2",
+    "first3",
+    "first4",
+    "first_sound",
+    "final",
+    "shape",
+    "leaning",
+]
 _COLUMNS = _OF_WORD + _OF_PLACE + _OF_FORM
 
 # The values of "quote" and the bits of "leaning".
 OPENING, CLOSING, UNPAIRED = 1, 2, 4
 LEFT, RIGHT, UNSPACED = 1, 2, 4
 _CLITIC = re.compile(r"\w?['’][^\W\d]{0,2}|-[^\W\d]+")
+_INITIALISM = re.compile("[FHLMNRSX]([A-Z]{1,2}|[B-DF-HJ-NP-TV-Z]+)")
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH", "THAI")
 
 
@@ -170,10 +181,19 @@ def _form_facts(form: str) -> tuple[int, ...]:
     else:
         shape = _kind(form[0]) + _kind(form[-1])
         leaning = _leaning(form)
+    texts = lower, *_beginnings(form), lower[-1], shape
+    return *map(code, texts), leaning
+
+
+def _beginnings(form: str) -> tuple[str, ...]:
+    """A word's first one to four letters, and the class of its first sound."""
+    if _INITIALISM.fullmatch(form):  # Its first letter's name begins with a vowel: an SOS.
+        return "spelt", form[:2], form[:3], form[:4], "spelt"
+    lower = form.lower()
     # An accent does not change how a word begins.
     first = unicodedata.normalize("NFD", lower[0])[0]
-    texts = lower, first, lower[:2], lower[:3], lower[:4], lower[-1], shape
-    return *map(code, texts), leaning
+    sound = "vowel" if first in "aeio" else first if first in "huy" else "other"
+    return first, lower[:2], lower[:3], lower[:4], sound
 
 
 def _kind(letter: str) -> str:

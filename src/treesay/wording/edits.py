@@ -18,6 +18,10 @@ class Edit(NamedTuple):
     old_end: str
     new_end: str
 
+    @property
+    def doubles(self) -> bool:
+        return self.new_end.startswith(_DOUBLE)
+
     def fits(self, word: str) -> bool:
         """Whether the word has this start and end, and a stem between them."""
         return (

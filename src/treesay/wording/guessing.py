@@ -62,7 +62,10 @@ class Rules:
             _features(request, relatives),
             [edit_code(edit) for edit, _, _ in found.values()],
             [0.5 * math.log(share) for _, share, _ in found.values()],
-            [found[form][2] + _kinship(base, form, relatives) for form in found],
+            [
+                [*traits, _doubling(base, edit), *_kinship(base, form, relatives)]
+                for form, (edit, _, traits) in found.items()
+            ],
         )
 
     def _by_rule(
@@ -168,10 +171,19 @@ def _kinship(base: str, form: str, relatives: dict[str, list[int]]) -> list[int]
     return [stem, *relatives.get(form, [0] * (3 + _DIFFERENCES))]
 
 
+def _shape(base: str) -> str:
+    return _VOWEL.sub("V", _CONSONANT.sub("C", base[-4:]))
+
+
+def _doubling(base: str, edit: Edit) -> int:
+    """A trait that all edits share which double a letter: "stop" takes them, and "curb" not."""
+    return code(f"doubles {_shape(base)[-3:]}") if edit.doubles else 0
+
+
 def _features(request: Request, relatives: dict[str, list[int]]) -> list[int]:
     base, (upos, xpos, feats), _, capital = request
     cell = f"{upos} {feats}"
-    shape = _VOWEL.sub("V", _CONSONANT.sub("C", base[-4:]))
+    shape = _shape(base)
     texts = [
         "any",
         f"cell {cell}",

@@ -21,7 +21,7 @@ FORM_FEATURES = Templates(
     *("", "lemma", "ending", "tag", "xpos", "relation", "lemma xpos", "lemma tag"),
     *("lemma relation side", "quote", "opens", "root.xpos", "last.lemma last.xpos"),
     *("next.first", "next.first2", "next.first3", "next.first4", "next.form", "next.upos"),
-    *("next.tag", "next.shape", "next.form next2.lemma"),
+    *("next.first_sound", "next.tag", "next.shape", "next.form next2.lemma"),
     *("lemma next.form", "lemma next.upos"),
     *("prev.lemma", "prev.upos", "prev.tag", "prev.lemma prev.feats", "prev.upos prev.relation"),
     *("lemma prev.lemma", "prev.lemma prev2.upos", "prev.lemma next.upos", "prev.lemma xpos"),

@@ -13,7 +13,7 @@ from treesay.wording.morphemes import Joiner
 from treesay.wording.ranker import code
 from treesay.wording.script import Script
 from treesay.wording.tables import COUNT, Table, read_strings
-from treesay.wording.tags import BARE, Cell, Entry, Tag, Tagset
+from treesay.wording.tags import BARE, Cell, Entry, Tag, Tagset, differ_by_a_gender
 
 # What a sighting counts for under another XPOS, which often means in another treebank.
 _ELSEWHERE = 0.3
@@ -128,7 +128,8 @@ class Paradigms:
             # Joined morphemes differ in whether they contract, which is a matter of style.
             return code(f"shorter by {len(base) - len(form)}")
         # What the context learns of an edit in one cell must not overrule a guess in another.
-        return (edit_code(find_edit(base, form)) ^ code("\t".join(cell))) or 1
+        scope = cell.upos if cell.upos == "DET" else "\t".join(cell)
+        return (edit_code(find_edit(base, form)) ^ code(scope)) or 1
 
 
 def _sightings(entries: list[Entry], tag: Tag) -> dict[str, float]:
@@ -137,4 +138,6 @@ def _sightings(entries: list[Entry], tag: Tag) -> dict[str, float]:
         if feats == tag.feats and upos == tag.upos:
             weight = uses if xpos == tag.xpos or not tag.xpos else _ELSEWHERE * uses
             sightings[form] = sightings.get(form, 0.0) + weight
+        elif upos == tag.upos == "DET" and differ_by_a_gender(feats, tag.feats):
+            sightings[form] = sightings.get(form, 0.0) + _ELSEWHERE * uses
     return sightings

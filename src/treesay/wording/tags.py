@@ -53,6 +53,12 @@ def without(feats: str, unwanted: tuple[str, ...]) -> str:
     return "|".join(item for item in feats.split("|") if not item.startswith(unwanted))
 
 
+def differ_by_a_gender(feats: str, other: str) -> bool:
+    """Treebanks give *l'* no gender, yet it is a form of both *le* and *la*."""
+    differences = feature_set(feats) ^ feature_set(other)
+    return len(differences) == 1 and min(differences).startswith("Gender=")
+
+
 def is_marked(feats: str) -> bool:
     """Whether features call for a spelling that is only ever used on request: "u" for "you"."""
     return "Abbr=" in feats or "Style=" in feats
@@ -96,12 +102,20 @@ class Tagset:
         fitting = sum(own[cell] for cell in own if cell in cells)
         if own[tag.cell] > (_WHOLE if tag.feats else 0.5) * fitting:
             return (tag,)
-        if not (tag.feats or tag.xpos):
+        if not (tag.feats or tag.xpos or self._agrees(tag.upos, own)):
             return (_plainest(tag, entries, base),)
         # A common lemma shows what it can be: "she" is never possessive, "be" has a person.
         if fitting and (own.total() >= 500 or tag.upos not in ("VERB", "NOUN", "PROPN", "ADJ")):
             cells = [cell for cell in cells if cell in own]
+        if tag.upos == "DET":
+            cells = [cell for cell in cells if not _has_gendered_twin(cell, own)]
         return tuple(Tag(upos, "", feats) for upos, feats in cells) or (tag,)
+
+    def _agrees(self, upos: str, own: Counter[Cell]) -> bool:
+        """Whether a word without features should follow its noun, as a French adjective does."""
+        cells = own if upos == "DET" else _of_class(self.cells, upos) if upos == "ADJ" else {}
+        agreeing = sum(count for cell, count in cells.items() if "Number=" in cell.feats)
+        return 2 * agreeing > sum(cells.values())
 
     def _read(self, tag: Tag) -> tuple[Tag, list[Cell] | None]:
         """The tag without what the model cannot use, and the cells it is short for, if it is."""
@@ -131,6 +145,12 @@ class Tagset:
         cells = _fuller(_common(everything, 0.001), changed) if changed else []
         most = max((len(stated & feature_set(cell.feats)) for cell in cells), default=0)
         return tag, [c for c in cells if len(stated & feature_set(c.feats)) == most] or None
+
+
+def _has_gendered_twin(cell: Cell, uses: Counter[Cell]) -> bool:
+    """Whether a lemma is often in this cell with a gender too, which then tells its form."""
+    twins = (n for other, n in uses.items() if differ_by_a_gender(cell.feats, other.feats))
+    return "Gender=" not in cell.feats and sum(twins) > uses[cell]
 
 
 def _of_class(cells: Mapping[Cell, int], upos: str) -> dict[Cell, int]:
