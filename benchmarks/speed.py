@@ -1,4 +1,4 @@
-"""What realising costs, text in to text out, in yardsticks on one core, and stage by stage.
+"""What `treesay realize` costs, text in to text out, in yardsticks on one core, stage by stage.
 
     python benchmarks/speed.py [-m MODEL] [--rounds N]
 
@@ -9,19 +9,25 @@ medians.
 """
 
 import argparse
+import contextlib
 import io
 import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 import warnings
 from collections import Counter
+from pathlib import Path
 from statistics import median
 
 from common import ONE_THREAD, cpu_seconds, data_folder, print_header, print_row, text_of, yardstick
 
 import treesay
+import treesay.cli.realize
+from treesay.cli import options
+from treesay.cli.main import main as command
 
 FILES = {
     "shallow": "sr19/T1-test/en_ewt-ud-test.conllu.gz",
@@ -52,14 +58,20 @@ def measure(model, engine, track):
     stages.wording.say = timed(stages.wording.say, "word", seconds)
     if track == "deep":
         stages.completer.complete = timed(stages.completer.complete, "complete", seconds)
-    read = timed(next, "read", seconds)
+    read_inputs, read = options.read_inputs, timed(next, "read", seconds)
 
-    def work():
-        source = treesay.read(io.BytesIO(text.encode()))
-        sentences = realizer.realize_all(iter(lambda: read(source, None), None))
-        return "".join(sentence.format("text") for sentence in sentences)
+    def timed_inputs(*arguments):
+        trees = read_inputs(*arguments)
+        return iter(lambda: read(trees, None), None)
 
-    total = cpu_seconds(work)
+    options.read_inputs, options.load_realizer = timed_inputs, lambda *_: realizer
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder) / "trees.conllu").write_text(text, encoding="utf-8")
+        sys.argv[1:] = ["realize", str(file), "-o", f"{folder}/sentences.txt"]
+        with contextlib.redirect_stderr(io.StringIO()):
+            total = cpu_seconds(command)
+        if not (Path(folder) / "sentences.txt").exists():
+            sys.exit("treesay realize failed")
     seconds["check and write"] = total - seconds.total()
     words = sum(line[:1].isdigit() for line in shallow.splitlines())
     return {name: s / unit for name, s in [*seconds.items(), ("all", total)]} | {
@@ -81,10 +93,10 @@ def main():
     cases += [(info["engines"][0], "deep")] * ("deep" in info["tracks"])
     print_header("Engine, track", "Yardsticks", *STAGES, "Words a second")
     for case in cases:
-        command = [sys.executable, *sys.argv, "--once", *case]
+        once = [sys.executable, *sys.argv, "--once", *case]
         environment = os.environ | ONE_THREAD
         rounds = range(arguments.rounds)
-        runs = [json.loads(subprocess.check_output(command, env=environment)) for _ in rounds]
+        runs = [json.loads(subprocess.check_output(once, env=environment)) for _ in rounds]
         costs = [median(run.get(name, 0) for run in runs) for name in ("all", *STAGES)]
         rate = median(run["rate"] for run in runs)
         print_row(", ".join(case), *(f"{c:.1f}" if c else "–" for c in costs), f"{rate:,.0f}")

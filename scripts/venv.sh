@@ -1,6 +1,9 @@
 # Sourced by the scripts beside it. `prepare FOLDER REQUIREMENT` makes a virtual environment, and
 # installs into it on the first run and whenever pyproject.toml has changed.
 
+# Modules are byte-compiled as they are first used, and that must be kept.
+unset PYTHONDONTWRITEBYTECODE
+
 prepare() {
     if cmp -s "$root/pyproject.toml" "$1/installed-from.toml"; then
         return

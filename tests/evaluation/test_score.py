@@ -88,6 +88,11 @@ def test_a_mismatch_in_fusing_is_warned_of(score, toy_treebank, references):
     assert score(toy_treebank, references)[1] == ""
 
 
+def test_an_output_that_only_contracts_less_is_no_mismatch(cli, score, toy_treebank):
+    spelt_out = cli("convert", toy_treebank, "--to", "references").out.replace("can't", "can not")
+    assert score(toy_treebank, spelt_out)[1] == ""
+
+
 def test_a_diagnosis_tells_order_from_forms(score, toy_treebank, references, tmp_path):
     forms, order = (
         references.replace("children", "<b>childs"),

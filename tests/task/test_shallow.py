@@ -1,6 +1,7 @@
 """`convert` for the shallow track."""
 
 import re
+from unicodedata import normalize
 
 import penman
 import pytest
@@ -22,7 +23,8 @@ def unshuffled(text):
 def test_the_official_training_files_are_reproduced_but_for_the_shuffle(cli, data, name):
     file = f"{name}-ud-train.conllu.gz"
     ours = cli("convert", data / "ud-2.3" / file, "--to", "shallow", "--training").out
-    theirs = "\n".join(read_lines(data / "sr19/T1-train" / file))
+    # A few of their words have decomposed accents or compatibility ideographs.
+    theirs = normalize("NFC", "\n".join(read_lines(data / "sr19/T1-train" / file)))
     for one, other in zip(unshuffled(ours), unshuffled(theirs), strict=True):
         assert one == other
 

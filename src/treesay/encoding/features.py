@@ -162,12 +162,13 @@ def encoder_inputs(
 
 def _paths(heads: NDArray[np.int64], grid: NDArray[np.int64]) -> NDArray[np.int64]:
     """Number the way from each word of a row to each other: so many steps up, so many down."""
-    ancestors = [grid]
+    ancestors: list[NDArray[np.integer]] = [grid]
     for _ in range(_REACH - 1):
         ancestors.append(np.where(ancestors[-1] < 0, -1, heads[ancestors[-1]]))
-    paths = np.ones((*grid.shape, grid.shape[1]), np.int64)
+    ancestors = [words.astype(np.int32) for words in ancestors]  # Narrow numbers compare faster.
+    paths = np.ones((*grid.shape, grid.shape[1]), np.int8)
     for up in reversed(range(_REACH)):
         source = np.where(ancestors[up] < 0, -2, ancestors[up])[:, :, None]
         for down in reversed(range(_REACH)):
-            paths[source == ancestors[down][:, None, :]] = 2 + up * _REACH + down
-    return paths * (grid >= 0)[:, None, :]
+            np.putmask(paths, source == ancestors[down][:, None, :], 2 + up * _REACH + down)
+    return (paths * (grid >= 0)[:, None, :]).astype(np.int64)

@@ -23,7 +23,8 @@ thead { border-bottom: 2px solid #555 }
 .text { text-align: left; overflow-wrap: break-word } .number { text-align: right }
 td.number { white-space: nowrap }
 .note { color: #555; font-size: .88rem; overflow-wrap: anywhere }
-.scroll { overflow-x: auto } img { max-width: 100%; display: block; margin: 1rem 0 }
+.scroll { overflow-x: auto; margin-bottom: 1rem }
+img { max-width: 100%; display: block; margin: 1rem 0 }
 """
 
 
