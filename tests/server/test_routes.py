@@ -1,6 +1,7 @@
 """The HTTP API, called in this process."""
 
 import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -74,6 +75,9 @@ def test_models_health_and_the_reference(client):
         "/models",
         "/health",
     }
+    description = client.get("/openapi.json")
+    named = set(re.findall(r"#/components/schemas/(\w+)", description.text))
+    assert "Batch" in named <= description.json()["components"]["schemas"].keys()
     assert "POST /explain" in client.get("/docs").text
 
 

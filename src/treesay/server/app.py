@@ -29,8 +29,11 @@ def create_app(service: Service) -> FastAPI:
     # FastAPI's own pages for the API load their scripts from another site.
     app = FastAPI(title="treesay", version=__version__, docs_url=None, redoc_url=None)
     _add_api(app, service)
-    add_body_schemas(app.openapi())
-    _add_page(app, "/docs", reference_page(app.openapi()), "text/html")
+    description = app.openapi()
+    add_body_schemas(description)
+    # FastAPI would describe the API afresh, without those, once the pages below are added.
+    app.openapi = lambda: description  # type: ignore[method-assign]
+    _add_page(app, "/docs", reference_page(description), "text/html")
     for name, media_type in _STATIC.items():
         file = files(__package__) / "static" / (name or "playground.html")
         _add_page(app, f"/{name}", file.read_text(encoding="utf-8"), media_type)
