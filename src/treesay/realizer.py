@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 ENGINES = ("neural", "grammar", "grammar-2019")
 MAX_N_BEST = 100
-BATCH_WORDS = 8000
+# The network takes trees of one size together, so a large batch makes for fewer, fuller calls.
+BATCH_WORDS = 13_000
 
 
 class Pause:

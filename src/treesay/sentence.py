@@ -97,7 +97,7 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def of(cls, tree: Tree, warnings: list[TreeWarning], number: int) -> Snapshot:
-        words = [(w.xpos, dict(w.feats or ()), w.misc, w.line, w.form) for w in tree.words]
+        words = [(w.xpos, {**(w.feats or {})}, w.misc, w.line, w.form) for w in tree.words]
         sent_id = None if tree.sent_id is None else str(tree.sent_id)
         return cls(
             words,

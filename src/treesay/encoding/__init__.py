@@ -15,7 +15,7 @@ Inputs = dict[str, NDArray[np.int64]]
 # Attention is quadratic, so a larger tree is encoded in runs of at most this many words.
 MAX_RUN = 160
 # Words that go through the network at once: enough to be efficient, few enough to stay in cache.
-_BATCH_WORDS = 512
+_BATCH_WORDS = 768
 
 
 def batches(skeletons: Sequence[Skeleton], smallest: int = 1) -> Iterator[list[int]]:

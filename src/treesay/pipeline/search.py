@@ -65,6 +65,8 @@ class Search:
 
     def readings(self) -> list[Reading]:
         first, *others = self._found.values()
+        if not others:
+            return [first]
         return ranked(first, [r for r in others if r.score > first.score - self.reach], self.count)
 
 

@@ -37,7 +37,7 @@ class Family(NamedTuple):
 def hinted_pairs(skeleton: Skeleton, head: int, dependents: Sequence[int]) -> list[tuple[int, int]]:
     """The chain in which the hints put a head and some of its dependents."""
     chain = [(hint, node) for node in dependents if (hint := skeleton.nodes[node].hint)]
-    return list(pairwise(node for _, node in sorted([*chain, (0, head)]))) if chain else []
+    return list(pairwise([node for _, node in sorted([*chain, (0, head)])])) if chain else []
 
 
 def families_of(skeleton: Skeleton, lifts: Mapping[int, int]) -> list[Family]:
