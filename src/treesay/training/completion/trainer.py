@@ -21,7 +21,7 @@ from treesay.training.completion.network import CompletionNetwork
 from treesay.training.completion.pairs import Pair
 from treesay.training.networks.batching import MAX_TREE, hide_features, padded, vocabulary_of
 from treesay.training.networks.checkpoint import Checkpoint
-from treesay.training.networks.epochs import run_epochs
+from treesay.training.networks.epochs import run_epochs, shown_sample
 from treesay.training.networks.export import ENCODER_AXES, export_graph
 from treesay.training.networks.learner import Learner, array_of, torch_set_up
 from treesay.training.networks.settings import Settings, completion_settings
@@ -29,8 +29,6 @@ from treesay.training.progress import Progress, silent
 from treesay.trees.skeleton import Skeleton
 
 _EAGERNESS = 0.8
-# After each epoch, about this many dev trees are scored for the progress bar.
-_SHOWN_TREES = 300
 
 
 class CompletionLearner(Learner):
@@ -65,7 +63,6 @@ def train_completion(
     jobs: int = 1,
     checkpoint: Path | None = None,
     progress: Progress = silent,
-    settings: Settings | None = None,
 ) -> Contents:
     """Train the network that gives a deep tree its relations, features and function words."""
     show = partial(progress, "completion")
@@ -76,9 +73,9 @@ def train_completion(
     lessons, labels = make_lessons(pairs)
     trees = [lesson.skeleton for lesson in lessons]
     sizes = [len(tree) for tree in trees]
-    settings = settings or completion_settings(sum(sizes))
+    settings = completion_settings(sum(sizes))
     saved = Checkpoint(checkpoint, trees, settings, seed) if checkpoint else None
-    sample = dev[:: 1 + len(dev) // _SHOWN_TREES]
+    sample = shown_sample(dev)
     with torch_set_up(seed, jobs):
         learner = CompletionLearner(lessons, Labels(Part.of("completion", labels)), settings)
         run_epochs(learner, sizes, seed, saved, show, lambda: _dev_score(learner, sample))

@@ -1,10 +1,20 @@
 """The loop of every training: epochs of batches, with a checkpoint and a dev score after each."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from treesay.training.networks.batching import plan_epoch
 from treesay.training.networks.checkpoint import Checkpoint
 from treesay.training.networks.learner import Learner, seeded
+
+T = TypeVar("T")
+
+_SHOWN_TREES = 300
+
+
+def shown_sample(dev: Sequence[T]) -> Sequence[T]:
+    """The few dev trees that are scored after each epoch, for the progress bar."""
+    return dev[:: 1 + len(dev) // _SHOWN_TREES]
 
 
 def run_epochs(

@@ -14,10 +14,10 @@ from treesay.ordering.derivation import spoken_order
 from treesay.ordering.neural.decoding import derive
 from treesay.training.networks.batching import MAX_TREE, plan_epoch
 from treesay.training.networks.checkpoint import Checkpoint
-from treesay.training.networks.epochs import run_epochs
+from treesay.training.networks.epochs import run_epochs, shown_sample
 from treesay.training.networks.export import ENCODER_AXES, export_graph
 from treesay.training.networks.learner import torch_set_up
-from treesay.training.networks.settings import Settings, ordering_settings
+from treesay.training.networks.settings import ordering_settings
 from treesay.training.neural.crf import loss_and_gradient
 from treesay.training.neural.learner import OrderLearner
 from treesay.training.neural.lessons import Lesson, batch_of, lesson_of
@@ -27,8 +27,6 @@ from treesay.trees.skeleton import Example
 _NO_LIFTS = 1.0
 _LIFT_THRESHOLDS = (_NO_LIFTS, 0.5, 0.35)
 _TEMPERATURES = (1.0, 1.2, 1.4, 1.7, 2.0, 2.4, 3.0)
-# After each epoch, about this many dev trees are scored for the progress bar.
-_SHOWN_TREES = 300
 
 
 def train_neural(
@@ -39,7 +37,6 @@ def train_neural(
     jobs: int = 1,
     checkpoint: Path | None = None,
     progress: Progress = silent,
-    settings: Settings | None = None,
 ) -> Contents:
     """Train the ordering network. `dev` decides how sure it is, and how readily it lifts words."""
     show = partial(progress, "neural")
@@ -50,9 +47,9 @@ def train_neural(
         raise TreesayError(cause, "give whole sentences, or use --engine grammar")
     trees = [lesson.skeleton for lesson in lessons]
     sizes = [len(tree) for tree in trees]
-    settings = settings or ordering_settings(sum(sizes))
+    settings = ordering_settings(sum(sizes))
     saved = Checkpoint(checkpoint, trees, settings, seed) if checkpoint else None
-    sample = dev[:: 1 + len(dev) // _SHOWN_TREES]
+    sample = shown_sample(dev)
     with torch_set_up(seed, jobs):
         learner = OrderLearner(lessons, settings)
         run_epochs(
