@@ -31,7 +31,7 @@ def tree_target(corpus):
     return try_trees
 
 
-def model_target(corpus, path=TESTS / "models" / "format-1.treesay"):
+def model_target(corpus, path=TESTS / "models" / "format-1" / "english.treesay"):
     """An input's first byte picks a member for the rest to replace, or else the whole file."""
     # With these, a kernel that leaves its array raises an error where it would go unnoticed.
     os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(corpus.parent / "kernels")}

@@ -96,7 +96,7 @@ def toy_model(toy_treebank):
 @pytest.fixture(scope="session")
 def tiny_model():
     """The path of a model of the toy treebank with every part that a model can have."""
-    return Path(__file__).parent / "models" / "format-1.treesay"
+    return Path(__file__).parent / "models" / "format-1" / "english.treesay"
 
 
 @pytest.fixture(scope="session")

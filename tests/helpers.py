@@ -4,6 +4,7 @@ import re
 from itertools import count, pairwise
 from random import Random
 
+import treesay
 from treesay import Tree, Word
 from treesay.trees.hints import derive_hints
 from treesay.trees.tree import Fusion
@@ -137,3 +138,12 @@ def obeys_hints(tree, sentence):
         if any(a[1] > b[1] for a, b in pairwise(sorted(chain))):
             return False
     return True
+
+
+def utterances(model):
+    """What each engine of a fixture model says of the trees beside it: engine, texts and scores."""
+    trees = list(treesay.read(model.with_suffix(".conllu")))
+    for engine in treesay.load(model).info["engines"]:
+        for best in treesay.load(model, engine=engine).realize_all(trees, n_best=2):
+            ranked = [best, *best.alternatives]
+            yield [engine, [s.text for s in ranked], [round(s.score, 4) for s in ranked]]

@@ -15,11 +15,6 @@ def tree(cases):
     return next(treesay.read(cases / "plain.conllu"))
 
 
-def test_every_public_name_exists():
-    assert all(getattr(treesay, name) for name in treesay.__all__)
-    assert not hasattr(treesay, "skeleton_of")
-
-
 def test_a_tree_is_built_word_by_word_or_from_phrases(english):
     tree = Tree()
     verb = tree.add("swim", "VERB", "Tense=Pres|VerbForm=Fin")

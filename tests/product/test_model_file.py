@@ -11,6 +11,7 @@ from random import Random
 import numpy as np
 import pytest
 from fuzzing import try_member, try_model_file, unpacked
+from helpers import utterances
 
 import treesay
 from treesay import ModelError
@@ -21,14 +22,20 @@ pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 MODELS = Path(__file__).parents[1] / "models"
 
 
-@pytest.mark.parametrize("version", range(1, archive.VERSION + 1))
-def test_a_model_of_each_format_says_what_it_said_when_it_was_written(version):
-    trees = [*treesay.read(MODELS / "shallow.conllu"), *treesay.read(MODELS / "deep.conllu")]
-    for engine, expected in json.loads((MODELS / f"format-{version}.json").read_text()).items():
-        realizer = treesay.load(MODELS / f"format-{version}.treesay", engine=engine)
-        sentences = list(realizer.realize_all(trees))
-        assert [sentence.text for sentence in sentences] == [text for text, _ in expected]
-        assert [s.score for s in sentences] == pytest.approx([s for _, s in expected], abs=2e-3)
+def test_every_format_has_its_models():
+    for version in range(1, archive.VERSION + 1):
+        assert len(list(MODELS.glob(f"format-{version}/*.treesay"))) >= 4
+
+
+@pytest.mark.parametrize(
+    "model", sorted(MODELS.glob("*/*.treesay")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
+def test_a_model_says_what_it_said_when_it_was_written(model):
+    said = list(utterances(model))
+    expected = json.loads(model.with_suffix(".json").read_text(encoding="utf-8"))
+    assert [line[:2] for line in said] == [line[:2] for line in expected]
+    for (*_, scores), (*_, old_scores) in zip(said, expected, strict=True):
+        assert scores == pytest.approx(old_scores, abs=2e-3)
 
 
 def test_the_bundled_model_is_small_and_holds_no_address():

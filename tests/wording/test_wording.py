@@ -1,6 +1,9 @@
 """Forms, multiword tokens, capitals and spaces."""
 
+from random import Random
+
 import pytest
+import toys
 from helpers import table
 
 import treesay
@@ -43,18 +46,17 @@ def test_english_in_context(english, cases, name):
         assert f"# text = {english().realize(tree, keep_order=True).text}" in straight
 
 
-@pytest.mark.parametrize(
-    "name", ["elision-fr", "mwt-fr", "mwt-es", "no-spaces-zh", "plus-lemma-ko"]
-)
-def test_a_language_is_learnt_from_its_treebank(cases, tmp_path, name):
-    text = (cases / f"{name}.conllu").read_text(encoding="utf-8")
-    (tmp_path / "train").write_text((text + "\n") * 20, encoding="utf-8")
+@pytest.mark.parametrize("language", [toys.french, toys.korean, toys.chinese])
+def test_a_language_is_learnt_from_its_treebank(tmp_path, language):
+    """The sentences that it is tested on have words that it never saw."""
+    (tmp_path / "train").write_text(toys.treebank(language, Random(0), 300), encoding="utf-8")
     treesay.train(tmp_path / "train", tmp_path / "model", engine="grammar")
     realizer = treesay.load(tmp_path / "model")
-    for tree in treesay.parse(text):
+    for tree in treesay.parse(toys.treebank(language, Random(1), 30, unseen=True)):
         sentence = realizer.realize(tree)
         assert f"# text = {sentence.text}" in tree.comments
         assert list(sentence.tokens) == tree.tokens()
+        assert "guessed" in {word.origin for word in sentence.words}
 
 
 def test_typos_and_addresses_are_not_stored(cases, tmp_path):
