@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from treesay.trees.reader import parse, read
     from treesay.trees.tree import Tree, Word, phrase
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Explanation",

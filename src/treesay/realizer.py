@@ -4,9 +4,9 @@ import math
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args, overload
 
-from treesay.errors import TreeError, TreeWarning, check_choice
+from treesay.errors import ModelError, TreeError, TreeWarning, check_choice
 from treesay.modelfile import open_model
 from treesay.pipeline.reranking import WEIGHT, Reranker
 from treesay.pipeline.stages import Failure, Outcome, Request, Stages
@@ -16,6 +16,7 @@ from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.structure import current_warnings
 from treesay.trees.tree import Tree, current, tree_error
 from treesay.wording import read_lexicon
+from treesay.wording.style import ContractionChoice, QuoteChoice, Style
 
 if TYPE_CHECKING:
     from treesay.checking import Finding
@@ -60,6 +61,7 @@ class _Options(NamedTuple):
     keep_order: bool
     n_best: int
     strict: bool
+    style: Style
 
 
 # What is known of a tree before it is realised: enough to make its sentence, or why there is none.
@@ -87,14 +89,30 @@ class Realizer:
         return self._stages.model.description()
 
     def realize(
-        self, tree: Tree, *, keep_order: bool = False, n_best: int = 1, strict: bool = False
+        self,
+        tree: Tree,
+        *,
+        keep_order: bool = False,
+        n_best: int = 1,
+        strict: bool = False,
+        contractions: ContractionChoice = "auto",
+        quotes: QuoteChoice | None = None,
     ) -> Sentence:
         """Realise one tree. Raises `TreeError` if it is bad, and under `strict` if it is flawed.
 
         `keep_order` speaks the words in the order of `tree.words`, but for those added since the
         tree was read, which the engine places. `n_best` above 1 fills `Sentence.alternatives`.
+        `contractions` is about optional ones, such as *it's*. Without `quotes`, quotation marks and
+        apostrophes are as the lemmas have them.
         """
-        (sentence,) = self.realize_all([tree], keep_order=keep_order, n_best=n_best, strict=strict)
+        (sentence,) = self.realize_all(
+            [tree],
+            keep_order=keep_order,
+            n_best=n_best,
+            strict=strict,
+            contractions=contractions,
+            quotes=quotes,
+        )
         return sentence
 
     @overload
@@ -105,6 +123,8 @@ class Realizer:
         keep_order: bool = ...,
         n_best: int = ...,
         strict: bool = ...,
+        contractions: ContractionChoice = ...,
+        quotes: QuoteChoice | None = ...,
         jobs: int = ...,
         errors: Literal["raise"] = ...,
     ) -> Iterator[Sentence]: ...
@@ -116,6 +136,8 @@ class Realizer:
         keep_order: bool = ...,
         n_best: int = ...,
         strict: bool = ...,
+        contractions: ContractionChoice = ...,
+        quotes: QuoteChoice | None = ...,
         jobs: int = ...,
         errors: Literal["yield"],
     ) -> Iterator[Sentence | TreeError]: ...
@@ -126,6 +148,8 @@ class Realizer:
         keep_order: bool = False,
         n_best: int = 1,
         strict: bool = False,
+        contractions: ContractionChoice = "auto",
+        quotes: QuoteChoice | None = None,
         jobs: int = 1,
         errors: Literal["raise", "yield"] = "raise",
     ) -> Iterator[Sentence | TreeError]:
@@ -137,8 +161,9 @@ class Realizer:
         check_choice("errors", errors, ("raise", "yield"))
         if not 1 <= n_best <= MAX_N_BEST or jobs < 1:
             raise ValueError(f"n_best must be from 1 to {MAX_N_BEST}, and jobs at least 1")
-        slots = self._checked(iter(trees), _Options(keep_order, n_best, strict), errors == "raise")
-        results = _sentences(self._worked(_batches(slots), jobs))
+        options = _Options(keep_order, n_best, strict, self._style(contractions, quotes))
+        slots = self._checked(iter(trees), options, errors == "raise")
+        results = _sentences(self._worked(_batches(slots), jobs), strict)
         return _raised(results) if errors == "raise" else results
 
     def explain(self, subject: Tree | Sentence) -> "Explanation":
@@ -182,6 +207,17 @@ class Realizer:
 
         return check(self, trees, top=top, strict=strict, errors=errors)
 
+    def _style(self, contractions: ContractionChoice, quotes: QuoteChoice | None) -> Style:
+        check_choice("contractions", contractions, get_args(ContractionChoice))
+        if quotes is not None:
+            check_choice("quotes", quotes, get_args(QuoteChoice))
+        if contractions != "auto" and not self._stages.wording.contractor.can_be_steered:
+            cause = "the model is of format 1, which cannot be told when to contract"
+            raise ModelError(
+                cause, "train it again, or leave the option out", file=self._stages.model.file
+            )
+        return Style(contractions, quotes)
+
     def _checked(
         self, trees: Iterator[Tree | TreeError | Pause], options: _Options, raising: bool
     ) -> Iterator[tuple[_Slot, Request | None] | Pause]:
@@ -223,9 +259,12 @@ class Realizer:
             flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
         if flaws and options.strict:
             raise flaws[0]
-        _warn_once(tree, flaws, kinds)
+        kinds.update(warning.kind for warning in tree.warnings)  # The reader has had those.
+        _warn_once(flaws, kinds)
         added = _added_rows(tree) if options.keep_order else None
-        return Snapshot.of(tree, flaws, number), Request(skeleton, options.n_best, added, deep)
+        return Snapshot.of(tree, flaws, number), Request(
+            skeleton, options.n_best, added, deep, options.style
+        )
 
     def _worked(
         self, batches: Iterator[_Batch], jobs: int
@@ -250,9 +289,8 @@ def _check_deep(tree: Tree, skeleton: Skeleton, tracks: list[str]) -> None:
         raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
 
 
-def _warn_once(tree: Tree, flaws: list[TreeWarning], kinds: set[str]) -> None:
-    """Pass the first flaw of each kind to Python's `warnings`, unless the reader has had it."""
-    kinds.update(warning.kind for warning in tree.warnings)
+def _warn_once(flaws: list[TreeWarning], kinds: set[str]) -> None:
+    """Pass the first flaw of each kind to Python's `warnings`."""
     for flaw in flaws:
         if flaw.kind not in kinds:
             kinds.add(flaw.kind)
@@ -285,13 +323,17 @@ def _batches(checked: Iterator[tuple[_Slot, Request | None] | Pause]) -> Iterato
 
 
 def _sentences(
-    worked: Iterator[tuple[list[_Slot], list[Outcome]]],
+    worked: Iterator[tuple[list[_Slot], list[Outcome]]], strict: bool
 ) -> Iterator[Sentence | TreeError]:
+    kinds: set[str] = set()
     for slots, batch in worked:
         outcomes = iter(batch)
         for slot in slots:
             if isinstance(slot, Snapshot):
-                yield _sentence(slot, next(outcomes))
+                result = _sentence(slot, next(outcomes))
+                flaws = result._notes if isinstance(result, Sentence) else []
+                _warn_once([] if strict else flaws, kinds)
+                yield flaws[0] if flaws and strict else result
             elif isinstance(slot, TreeError):
                 yield slot
             else:

@@ -154,7 +154,19 @@ class Sentence:
     @property
     def warnings(self) -> tuple[TreeWarning, ...]:
         """The flaws of the input that were worked around, at most one of each kind."""
-        return self._snapshot.warnings
+        return (*self._snapshot.warnings, *self._notes)
+
+    @cached_property
+    def _notes(self) -> list[TreeWarning]:
+        """The flaws that showed only once the tree was worded."""
+        snapshot, rows = self._snapshot, self._reading.skeleton.rows
+        place = {"file": snapshot.file, "sent_id": snapshot.sent_id}
+        first = {note.kind: note for note in reversed(self._reading.phrasing.notes)}
+        return [
+            TreeWarning(cause, fix, kind=kind, line=snapshot.word(rows[node]).line or None, **place)
+            for kind, cause, fix, node in first.values()
+            if not snapshot.deep
+        ]
 
     @property
     def score(self) -> float:

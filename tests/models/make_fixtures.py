@@ -53,7 +53,7 @@ def unseen_trees(language, deep):
 def main():
     FOLDER.mkdir(exist_ok=True)
     warnings.simplefilter("ignore", treesay.TreeWarning)
-    neural.ordering_settings = lambda words: TINY
+    neural.ordering_settings = lambda words, *_: TINY
     completion.completion_settings = lambda nodes: replace(TINY, feature_dropout=0.0, rarity=2.0)
     seq2seq.reinflector_settings = lambda symbols: replace(TINY, epochs=100)
     for name, (language, options) in LANGUAGES.items():

@@ -16,7 +16,7 @@ class FeatureCheck:
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
         self._by_class: dict[tuple[str, str], Counter[str]] = {}
-        for tag, count in wording._inflector.vocabulary.tagset._counts.items():
+        for tag, count in wording.vocabulary.tagset._counts.items():
             for xpos in {tag.xpos, ""}:
                 self._by_class.setdefault((tag.upos, xpos), Counter())[tag.feats] += count
         self._neighbours = lru_cache(REMEMBERED)(self._find_neighbours)

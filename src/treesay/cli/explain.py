@@ -33,6 +33,8 @@ def explain(
     no_hints: options.NoHints = False,
     keep_order: options.KeepOrder = False,
     lexicon: options.Lexicon = None,
+    contractions: options.Contractions = options.ContractionsName.auto,
+    quotes: options.Quotes = None,
     n_best: Annotated[
         int, Option(metavar="K", min=1, max=MAX_N_BEST, help="List up to K - 1 further sentences.")
     ] = 1,
@@ -54,7 +56,13 @@ def explain(
     with Report(strict=strict) as report, open_output(output, inputs) as write:
         realizer = options.load_realizer(files, model, engine, lexicon, lm, lm_weight)
         results = realizer.realize_all(
-            trees, keep_order=keep_order, n_best=n_best, strict=strict, errors="yield"
+            trees,
+            keep_order=keep_order,
+            n_best=n_best,
+            strict=strict,
+            contractions=contractions.value,
+            quotes=quotes.value if quotes else None,
+            errors="yield",
         )
         records.write_records(_explained(results, realizer, report), format, write)
     if missing:

@@ -10,6 +10,13 @@ from treesay.cli import options
 from treesay.modelfile import open_model
 from treesay.modelfile.archive import damaged
 
+_KINDS = {
+    None: "Treebank",
+    "dictionary": "Dictionary",
+    "words": "Words",
+    "pronunciations": "Sounds",
+}
+
 
 class FormatName(StrEnum):
     table = "table"
@@ -45,10 +52,9 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
         ("Engines", ", ".join(facts["engines"])),
         ("Tracks", ", ".join(facts["tracks"])),
     ]
-    for bank in facts["treebanks"]:
-        rows.append(
-            ("Treebank", f"{bank['file']}: {bank['trees']:,} trees, {bank['words']:,} words")
-        )
+    for bank in [*facts["treebanks"], *facts.get("resources", ())]:
+        size = "{entries:,} entries" if "kind" in bank else "{trees:,} trees, {words:,} words"
+        rows.append((_KINDS[bank.get("kind")], f"{bank['file']}: {size.format(**bank)}"))
         rows.append(("  Licence", bank["licence"] or "not stated"))
         rows.append(("  Credit", bank["credit"] or "not stated"))
     settings = facts["options"] | {"seed": facts["seed"]}

@@ -34,6 +34,17 @@ class TrackName(StrEnum):
     deep = "deep"
 
 
+class ContractionsName(StrEnum):
+    auto = "auto"
+    never = "never"
+    always = "always"
+
+
+class QuotesName(StrEnum):
+    straight = "straight"
+    curly = "curly"
+
+
 Files = Annotated[
     list[str] | None,
     Argument(metavar="FILE", help="Trees in CoNLL-U, also .gz or .xz. - or none is stdin."),
@@ -82,6 +93,13 @@ LanguageModelWeight = Annotated[
     Option(
         "--lm-weight", metavar="W", min=0, max=100, help="How much it counts beside the realiser."
     ),
+]
+Contractions = Annotated[
+    ContractionsName, Option("--contractions", help="Optional ones, such as it's and don't.")
+]
+Quotes = Annotated[
+    QuotesName | None,
+    Option("--quotes", help="Quotation marks and apostrophes. Default: as the lemmas have them."),
 ]
 Strict = Annotated[bool, Option("--strict", help="Stop at the first fault or warning.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", min=1, help="How many cores to use.")]

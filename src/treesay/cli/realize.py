@@ -39,6 +39,8 @@ def realize(
     no_hints: options.NoHints = False,
     keep_order: options.KeepOrder = False,
     lexicon: options.Lexicon = None,
+    contractions: options.Contractions = options.ContractionsName.auto,
+    quotes: options.Quotes = None,
     n_best: Annotated[
         int | None,
         Option(metavar="K", min=1, max=MAX_N_BEST, help="Give up to K distinct sentences, scored."),
@@ -65,6 +67,8 @@ def realize(
             keep_order=keep_order,
             n_best=n_best or 1,
             strict=strict,
+            contractions=contractions.value,
+            quotes=quotes.value if quotes else None,
             jobs=jobs,
             errors="yield",
         )

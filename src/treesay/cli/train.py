@@ -13,6 +13,8 @@ from treesay.errors import TreeWarning
 from treesay.training import pipeline
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS
 
+_FOR_EACH = "once for all FILEs, or for each; then, if you like, for each dictionary and list."
+
 
 class EngineName(StrEnum):
     neural = "neural"
@@ -52,14 +54,35 @@ def train(
     max_patterns: Annotated[
         int, Option(metavar="N", min=0, help="Keep at most N of the patterns that name a lemma.")
     ] = MAX_PATTERNS,
-    language: Annotated[str, Option(metavar="NAME", help="What info calls the language.")] = "",
+    language: Annotated[
+        str,
+        Option(metavar="NAME", help="The language. If treesay has tables for it, they are used."),
+    ] = "",
+    dictionary: Annotated[
+        list[str] | None,
+        Option(metavar="TSV", help="Lemma, form and UniMorph or UD tags. The first file wins."),
+    ] = None,
+    words: Annotated[
+        list[str] | None, Option(metavar="FILE", help="The spellings that exist, one on each line.")
+    ] = None,
+    pronunciations: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Words, each with its ARPAbet or IPA sounds.")
+    ] = None,
+    epochs: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Passes of the ordering network. Default: by the data."),
+    ] = None,
+    width: Annotated[
+        int | None,
+        Option(metavar="N", min=4, help="Its width, a multiple of 4. Default: 96 or 128."),
+    ] = None,
     licence: Annotated[
         list[str] | None,
-        Option(metavar="TEXT", help="The treebanks' licence: once for all, or once for each FILE."),
+        Option(metavar="TEXT", help=f"The data's licence: {_FOR_EACH}"),
     ] = None,
     credit: Annotated[
         list[str] | None,
-        Option(metavar="TEXT", help="Who made the treebanks: once for all, or once for each FILE."),
+        Option(metavar="TEXT", help=f"Who made the data: {_FOR_EACH}"),
     ] = None,
     input: options.Input = options.InputName.auto,
     seed: options.Seed = 0,
@@ -72,9 +95,14 @@ def train(
     """
     if output == "-":
         raise BadParameter("a model is written to a file, not to stdout", param_hint="-o")
-    protect_inputs(output, [*files, *(dev or ())])
+    if (epochs or width) and engine is not EngineName.neural:
+        raise BadParameter("they go with the neural engine", param_hint="--epochs and --width")
+    if (width or 0) % 4:
+        raise BadParameter("it must be a multiple of 4", param_hint="--width")
+    others = [*(dictionary or ()), *(words or ()), *(pronunciations or ())]
+    protect_inputs(output, [*files, *(dev or ()), *others])
     for flag, values in (("--licence", licence), ("--credit", credit)):
-        if values and len(values) not in (1, len(files)):
+        if values and len(values) not in (1, len(files), len(files) + len(others)):
             raise BadParameter("give it once for all files, or once for each", param_hint=flag)
     with (
         warnings.catch_warnings(action="always", category=TreeWarning),
@@ -91,6 +119,11 @@ def train(
             clauses=clauses,
             max_patterns=max_patterns,
             language=language,
+            dictionary=dictionary or (),
+            words=words or (),
+            pronunciations=pronunciations or (),
+            epochs=epochs,
+            width=width,
             licence=licence or (),
             credit=credit or (),
             input=input.value,

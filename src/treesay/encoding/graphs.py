@@ -1,5 +1,6 @@
 """Running the ONNX graphs of a model file."""
 
+import os
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ class Graph:
     """
 
     def __init__(self, part: Part, name: str) -> None:
+        # Else it writes a device ID and events to the user's cache, from a thread of its own.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         self._part, self._name = part, name

@@ -12,7 +12,7 @@ from treesay.wording.tags import feature_set
 def explain_forms(reading: Reading, stages: Stages) -> tuple[FormChoice, ...]:
     """A choice for each word, as spoken."""
     skeleton, phrasing = reading.skeleton, reading.phrasing
-    (chances,) = stages.wording.chances([skeleton], [reading.order], stages.lexicon)
+    (chances,) = stages.wording.chances([skeleton], [reading.order], stages.lexicon, phrasing.style)
     tags = stages.wording.tags(skeleton)
     choices = []
     for id, node in enumerate(reading.order, start=1):

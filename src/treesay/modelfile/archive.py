@@ -19,7 +19,7 @@ from treesay.errors import ModelError, shorten
 from treesay.files import MAX_UNPACKING_RATIO, UNPACKING_ALLOWANCE, atomic_write
 
 FORMAT = "treesay-model"
-VERSION = 1
+VERSION = 2
 MANIFEST = "manifest.json"
 
 MAX_SIZE = 2_000_000_000

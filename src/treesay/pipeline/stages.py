@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from treesay.errors import ModelError, TreesayError, debugging, shorten
 from treesay.garbage import collector_paused
+from treesay.language import Language
 from treesay.modelfile import Model
 from treesay.modelfile.archive import damaged
-from treesay.ordering.derivation import Engine
+from treesay.ordering.derivation import Decision, Engine
+from treesay.ordering.proofreading import OPTIONS, Proofreader
 from treesay.pipeline.inventory import Inventory
 from treesay.pipeline.reranking import CANDIDATES, REACH, Reranker
 from treesay.pipeline.search import Draft, Search, ranked, run_searches
 from treesay.sentence import Reading
 from treesay.trees.skeleton import Skeleton
 from treesay.wording import Lexicon, Wording
+from treesay.wording.style import DEFAULT_STYLE, Style
 
 if TYPE_CHECKING:
     from treesay.completion import Completer, Completion
@@ -31,6 +34,8 @@ class Request(NamedTuple):
     # If the row order is to be kept, the rows that have no place in it yet.
     unplaced: frozenset[int] | None
     deep: bool = False
+    # The same for all requests of a batch.
+    style: Style = DEFAULT_STYLE
 
 
 class Failure(NamedTuple):
@@ -58,7 +63,8 @@ class Stages:
         with _loading(model):
             self.inventory = Inventory(model.part("inventory"))
             self.engine = _load_engine(model, self.engine_name)
-            self.wording = Wording(model.part("wording"), model.parts.get("seq2seq"))
+            self.language = Language(model.part("language").json("tables"))
+            self.wording = Wording(model.part("wording"), self.language, model.parts.get("seq2seq"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Stages, (self.model, self.engine_name, self.lexicon, self.reranker)
@@ -127,10 +133,27 @@ class Stages:
         return results
 
     def _search(self, requests: Sequence[Request], reach: float = math.inf) -> list[list[Reading]]:
+        style = requests[0].style if requests else DEFAULT_STYLE
+        proofreader = Proofreader(self.language, style.contractions == "never")
         drafts = self._drafts(requests, reach)
-        searches = [Search(own, r.n_best, reach) for r, own in zip(requests, drafts, strict=True)]
-        run_searches(searches, self.wording, self.lexicon)
+        self._mend([own[0] for own in drafts if own[0].derivation], proofreader)
+        pairs = zip(requests, drafts, strict=True)
+        searches = [Search(own, request.n_best, proofreader, reach) for request, own in pairs]
+        run_searches(searches, self.wording, self.lexicon, style)
         return [search.readings() for search in searches]
+
+    def _mend(self, drafts: Sequence[Draft], proofreader: Proofreader) -> None:
+        """Where the best order has a fault, look for a better one among more options."""
+        faulty = [draft for draft in drafts if proofreader.faults(*draft[:2], {})]
+        wider = self.engine.order([draft.skeleton for draft in faulty], OPTIONS) if faulty else []
+        for (skeleton, derivation, _, _, mended), more in zip(faulty, wider, strict=True):
+            changes = proofreader.mend(skeleton, more)
+            for place, (head, options) in enumerate(derivation):
+                if change := changes.get(head):
+                    orders = [option.order for option in options]
+                    if change.order not in orders:
+                        derivation[place] = Decision(head, (*options, change))
+                    mended[head] = [*orders, change.order].index(change.order)
 
     def _drafts(self, requests: Sequence[Request], reach: float) -> list[list[Draft]]:
         """Each request's shallow trees, derived: itself, or its best completions."""
@@ -140,7 +163,7 @@ class Stages:
         drafts = [
             _completed(request, next(completions), reach)
             if request.deep
-            else [Draft(request.skeleton, [], 0.0, request.unplaced)]
+            else [Draft(request.skeleton, [], 0.0, request.unplaced, {})]
             for request in requests
         ]
         open_ = [draft for own in drafts for draft in own if draft.unplaced != frozenset()]
@@ -159,7 +182,7 @@ def _completed(request: Request, completions: "list[Completion]", reach: float) 
             unplaced |= {row for row in skeleton.rows if row >= len(request.skeleton)}
             unplaced = unplaced if not unplaced.issuperset(skeleton.rows) else None
         if score > completions[0].score - reach:
-            drafts.append(Draft(skeleton, [], score, unplaced))
+            drafts.append(Draft(skeleton, [], score, unplaced, {}))
     return drafts
 
 

@@ -18,6 +18,12 @@ class Options(BaseModel):
     )
     n_best: int = Field(1, ge=1, le=MAX_N_BEST, description="Above 1, alternatives are given.")
     keep_order: bool = Field(False, description="Speak the words in the order given.")
+    contractions: Literal["auto", "never", "always"] = Field(
+        "auto", description="Optional ones, such as it's and don't."
+    )
+    quotes: Literal["straight", "curly"] | None = Field(
+        None, description="Quotation marks and apostrophes. Default: as the lemmas have them."
+    )
     no_hints: bool = Field(False, description="Derive no order hints from the order given.")
     input: Literal["auto", "ud", "sr"] = Field("auto", description="CoNLL-U's column layout.")
     track: Literal["auto", "shallow", "deep"] = Field("auto", description="The trees' track.")

@@ -33,15 +33,17 @@ class Service:
         realizer = self._realizer(name, options.engine)
         try:
             trees = bounded(read, verb, options.n_best)
+            results = realizer.realize_all(
+                trees,
+                keep_order=options.keep_order,
+                n_best=options.n_best,
+                strict=options.strict,
+                contractions=options.contractions,
+                quotes=options.quotes,
+                errors="yield",
+            )
         except TreesayError as error:
             raise HTTPException(422, str(error)) from None
-        results = realizer.realize_all(
-            trees,
-            keep_order=options.keep_order,
-            n_best=options.n_best,
-            strict=options.strict,
-            errors="yield",
-        )
         records = [_record(verb, realizer, *pair) for pair in zip(trees, results, strict=True)]
         start = json.dumps({"model": name, "engine": realizer.engine})[:-1]
         return f'{start}, "sentences": [{",".join(records)}]}}'.encode(errors="backslashreplace")

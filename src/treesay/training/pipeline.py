@@ -24,8 +24,9 @@ from treesay.task.shallow import to_reference
 from treesay.training.completion.pairs import pairs_of
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
 from treesay.training.progress import Progress, silent
-from treesay.training.treebanks import Name, Treebank, hold_out, read_treebank
+from treesay.training.treebanks import Name, Treebank, editions_of, hold_out, read_treebank
 from treesay.training.wording import train_wording
+from treesay.training.wording.resources import Resources, read_resources
 from treesay.trees.reader import InputChoice
 from treesay.trees.skeleton import Example
 
@@ -41,6 +42,11 @@ def train(
     clauses: Iterable[str] = CLAUSES,
     max_patterns: int = MAX_PATTERNS,
     language: str = "",
+    dictionary: Name | Iterable[Name] = (),
+    words: Name | Iterable[Name] = (),
+    pronunciations: Name | Iterable[Name] = (),
+    epochs: int | None = None,
+    width: int | None = None,
     licence: str | Sequence[str] = (),
     credit: str | Sequence[str] = (),
     input: InputChoice = "auto",
@@ -51,29 +57,36 @@ def train(
     """Learn a model from UD treebanks or the task's training files, and write it to `output`.
 
     The keywords are the flags of `treesay train`. `licence` and `credit` are given once for all
-    files, or once for each. `progress` is called with a stage, its fraction done and a remark.
+    treebanks, once for each, or once for each and then for each dictionary, word list and file of
+    pronunciations. `progress` is called with a stage, its fraction done and a remark.
     """
     check_choice("engine", engine, ("neural", "grammar"))
     check_choice("inflector", inflector, ("lexicon", "seq2seq"))
     if max_patterns < 0 or jobs < 1:
         raise ValueError("max_patterns must not be negative, and jobs must be at least 1")
+    shape = {key: n for key, n in (("epochs", epochs), ("width", width)) if n is not None}
+    if shape and (engine != "neural" or min(shape.values()) < 1 or (width or 0) % 4):
+        raise ValueError("epochs and width go with the neural engine, and width is a multiple of 4")
     files, dev, progress = _listed(files), _listed(dev), progress or silent
-    credits = _credits(len(files), licence, credit)
+    lists = [_listed(given) for given in (dictionary, words, pronunciations)]
+    others = [file for given in lists for file in given]
+    credits = _credits(len(files), len(others), licence, credit)
     networks = engine == "neural" or deep
-    _check_ahead(files, dev, output, needs_torch=networks or inflector == "seq2seq")
+    _check_ahead(files, [*dev, *others], output, needs_torch=networks or inflector == "seq2seq")
     grammar: dict[str, Any] = {"clauses": _relations(clauses), "max_patterns": max_patterns}
 
+    resources = read_resources(language, *lists)
     treebanks = _read(files, input, deep, progress)
     dev_banks = _read(dev, input, False, _renamed(progress, "{} dev"))
-    everything = _examples(treebanks)
+    everything = editions_of(treebanks)
     holding_out = networks and not dev
-    examples, tests = (
-        hold_out(everything, seed) if holding_out else (everything, _examples(dev_banks))
-    )
+    sentences, held = hold_out(everything, seed) if holding_out else (everything, [])
+    examples = [editions[0] for editions in sentences]
+    tests = [editions[0] for editions in held] or _examples(dev_banks)
     pairs = pairs_of(examples, treebanks) if deep else []
 
     # The counted stages come first: their peak of memory is over before torch is loaded.
-    parts = counted_parts(examples, seed=seed, progress=progress, **grammar)
+    parts = counted_parts(sentences, resources, seed=seed, progress=progress, **grammar)
     run: dict[str, Any] = {"seed": seed, "jobs": jobs, "progress": progress}
     if inflector == "seq2seq":
         from treesay.training.seq2seq import train_seq2seq
@@ -83,7 +96,8 @@ def train(
         from treesay.training.neural import train_neural
 
         saved = checkpoint_of(output, "neural")
-        parts.append(Part.of("neural", train_neural(examples, tests, checkpoint=saved, **run)))
+        contents = train_neural(sentences, tests, checkpoint=saved, **shape, **run)
+        parts.append(Part.of("neural", contents))
     if deep:
         from treesay.training.completion.trainer import train_completion
 
@@ -93,13 +107,15 @@ def train(
     scores = dev_scores(Model.of({}, parts), tests, progress)
     if holding_out:  # Counting again is cheap, and the model then knows every word it was given.
         progress = _renamed(progress, "{}, all")
-        parts += counted_parts(everything, seed=seed, progress=progress, **grammar)
+        resources.slots.clear()  # The user has been warned of those that are of no use.
+        parts += counted_parts(everything, resources, seed=seed, progress=progress, **grammar)
 
     info = {
         "treesay_version": __version__,
         "language": language,
-        "treebanks": [bank.description() | c for bank, c in zip(treebanks, credits, strict=True)],
-        "options": {"engine": engine, "deep": deep, "inflector": inflector, **grammar},
+        "treebanks": [bank.description() | c for bank, c in zip(treebanks, credits, strict=False)],
+        "resources": [a | b for a, b in zip(resources.files, credits[len(files) :], strict=True)],
+        "options": {"engine": engine, "deep": deep, "inflector": inflector, **grammar} | shape,
         "seed": seed,
         "dev": {"files": [bank.description()["file"] for bank in dev_banks], "trees": len(tests)},
         "dev_scores": scores,
@@ -124,17 +140,16 @@ def _relations(clauses: Iterable[str]) -> list[str]:
 
 
 def _credits(
-    count: int, licence: str | Sequence[str], credit: str | Sequence[str]
+    treebanks: int, others: int, licence: str | Sequence[str], credit: str | Sequence[str]
 ) -> list[dict[str, str]]:
-    """Each file's licence and credit."""
-    credits: list[dict[str, str]] = [{} for _ in range(count)]
+    """Each file's licence and credit, the treebanks' first."""
+    columns = {}
     for key, given in (("licence", licence), ("credit", credit)):
         values = [given] if isinstance(given, str) else list(given) or [""]
-        if len(values) not in (1, count):
-            raise ValueError(f"give one {key} for all {count} files, or one for each")
-        for number, entry in enumerate(credits):
-            entry[key] = values[number % len(values)]
-    return credits
+        if len(values) not in (1, treebanks, treebanks + others):
+            raise ValueError(f"give one {key} for all {treebanks} files, or one for each")
+        columns[key] = values * (treebanks if len(values) == 1 else 1) + [""] * others
+    return [{key: columns[key][n] for key in columns} for n in range(treebanks + others)]
 
 
 def _check_ahead(files: list[Name], dev: list[Name], output: Name, needs_torch: bool) -> None:
@@ -170,12 +185,21 @@ def _examples(treebanks: list[Treebank]) -> list[Example]:
 
 
 def counted_parts(
-    examples: list[Example], *, seed: int = 0, progress: Progress = silent, **grammar: Any
+    sentences: list[list[Example]],
+    resources: Resources,
+    *,
+    seed: int = 0,
+    progress: Progress = silent,
+    **grammar: Any,
 ) -> list[Part]:
     """All that a model needs to realise with the grammar. `grammar` goes to `train_grammar`."""
+    examples = [example for editions in sentences for example in editions]
+    patterns = Part.of("grammar", train_grammar(examples, progress=progress, **grammar))
+    wording, tables = train_wording(sentences, resources, seed=seed, progress=progress)
     return [
-        Part.of("grammar", train_grammar(examples, progress=progress, **grammar)),
-        Part.of("wording", train_wording(examples, seed=seed, progress=progress)),
+        patterns,
+        Part.of("wording", wording),
+        Part.of("language", {"tables": tables}),
         Part.of("inventory", take_inventory([example.skeleton for example in examples])),
     ]
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from treesay.errors import TreeError, TreesayError, TreeWarning, counted
 from treesay.files import source_name
@@ -15,8 +15,10 @@ from treesay.task.shallow import require_sentence
 from treesay.trees.reader import InputChoice, read_trees
 from treesay.trees.skeleton import Example, skeleton_of
 from treesay.trees.tree import Tree, tree_error
+from treesay.trees.writer import comment_key
 
 Name = str | os.PathLike[str]
+T = TypeVar("T")
 
 _SHOWN = 10
 _HELD_OUT_SHARE = 0.05
@@ -82,7 +84,8 @@ def _example(tree: Tree | TreeError, deep: bool, first: Tree | None) -> Example:
         raise tree_error(
             tree, "this is a deep tree", "train with --deep, and give its treebank too"
         )
-    tree.comments = []
+    # Only the text is learnt from: it shows that the file records its spacing.
+    tree.comments = [comment for comment in tree.comments if comment_key(comment) == "text"]
     return Example(skeleton_of(tree), tree)
 
 
@@ -102,7 +105,26 @@ def _warn(warning: TreeWarning) -> None:
     warnings.warn(warning, stacklevel=2)
 
 
-def hold_out(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
+def editions_of(treebanks: Sequence[Treebank]) -> list[list[Example]]:
+    """Each sentence's trees. It has several if it recurs in a later file, as in another release.
+
+    The first is the one that counts. The others teach only their conventions.
+    """
+    sentences: list[list[Example]] = []
+    earlier: dict[str, list[list[Example]]] = {}
+    for bank in treebanks:
+        free = {text: iter(found[:]) for text, found in earlier.items()}
+        for example in bank.examples if not bank.is_deep else ():
+            text = "".join([word.form for word in example.tree.words])
+            editions = next(free[text], None) if text in free else None
+            if editions is None:
+                sentences.append(editions := [])
+                earlier.setdefault(text, []).append(editions)
+            editions.append(example)
+    return sentences
+
+
+def hold_out(examples: Sequence[T], seed: int) -> tuple[list[T], list[T]]:
     """Split off a random twentieth, and at most a thousand trees, as dev data."""
     if len(examples) == 1:
         return list(examples), list(examples)

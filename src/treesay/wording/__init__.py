@@ -1,6 +1,6 @@
 """Wording: from ordered lemmas to a finished sentence."""
 
 from treesay.wording.lexicon import Lexicon, read_lexicon
-from treesay.wording.stage import Phrasing, Token, Wording
+from treesay.wording.stage import Phrasing, Wording
 
-__all__ = ["Lexicon", "Phrasing", "Token", "Wording", "read_lexicon"]
+__all__ = ["Lexicon", "Phrasing", "Wording", "read_lexicon"]

@@ -4,109 +4,47 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
+from treesay.language import Language
 from treesay.modelfile import Part
 from treesay.trees.skeleton import Skeleton
+from treesay.wording.cues import Cues, values_of
+from treesay.wording.ranker import Question, Ranker, code
 from treesay.wording.tables import COUNT, Memo, Table
 from treesay.wording.tags import Tag, Tagset, feature_set
 
 _NOMINAL = ("NOUN", "PROPN", "PRON")
+_COUNTING = ("det", "nummod", "amod")
 # A speaker who wanted one of these would have said so, unless the tree demands it.
 _UNASKED = frozenset(
     ["Tense=Past", "Tense=Fut", "Tense=Imp", "Mood=Sub", "Mood=Cnd", "Degree=Cmp", "Degree=Sup"]
 )
-_RELUCTANCE = 2.0
-
-
-@lru_cache(maxsize=8192)
-def _values(feats: str) -> dict[str, str]:
-    return {item.partition("=")[0]: item.partition("=")[2] for item in feature_set(feats)}
-
-
-def _family(skeleton: Skeleton, node: int) -> dict[str, list[int]]:
-    """A node's dependents by their universal relation."""
-    family: dict[str, list[int]] = {}
-    for dependent in skeleton.dependents[node]:
-        relation = skeleton.nodes[dependent].relation.partition(":")[0]
-        family.setdefault(relation, []).append(dependent)
-    return family
-
-
-class Cues:
-    """What a tree says about the features of each of its words. `feats` may be filled in later."""
-
-    def __init__(self, skeleton: Skeleton, feats: Sequence[str]) -> None:
-        self._skeleton = skeleton
-        self._feats = feats
-        self._families = [_family(skeleton, node) for node in range(len(skeleton))]
-        self._subjects: list[int | None] = []
-        for node, word in enumerate(skeleton.nodes):
-            subject = self._own_subject(node)
-            if subject is None and word.relation.startswith(("aux", "cop", "conj")):
-                subject = self._subjects[skeleton.heads[node]]
-            self._subjects.append(subject)
-
-    def _own_subject(self, node: int) -> int | None:
-        for subject in self._families[node].get("nsubj", ()):
-            relative = "PronType=Rel" in self._feats[subject]
-            if relative and self._skeleton.nodes[node].relation.startswith("acl"):
-                return self._skeleton.heads[node]
-            return subject
-        return None
-
-    def of(self, node: int) -> tuple[str, ...]:
-        relation = self._skeleton.nodes[node].relation
-        head = self._skeleton.heads[node]
-        helper = relation.startswith(("aux", "cop"))
-        clause = head if helper else node
-        subject = self._subjects[node]
-        if subject is None:
-            number = person = gender = "none"
-        else:
-            agreeing = _values(self._feats[subject])
-            number, person = agreeing.get("Number", ""), agreeing.get("Person", "3")
-            gender = agreeing.get("Gender", "")
-            if "conj" in self._families[subject]:
-                number = "Plur"
-        above = _values(self._feats[head]) if relation.startswith(("det", "amod", "acl")) else {}
-        return (
-            f"relation {relation}",
-            f"aux {self._lemmas(clause, 'aux', node)}",
-            f"marker {self._lemmas(clause, 'mark', node)} {self._lemmas(node, 'case', node)}",
-            f"number {number}",
-            f"person {person}",
-            f"gender {gender}",
-            f"head {above.get('Gender')} {above.get('Number')} {above.get('Case')}",
-        )
-
-    def _lemmas(self, head: int, relation: str, but: int) -> str:
-        nodes = self._skeleton.nodes
-        found = self._families[head].get(relation, [])[:3]
-        return " ".join(
-            [nodes[n].lemma.lower() for n in found if n != but and nodes[n].lemma.isalpha()]
-        )
+_RELUCTANCE, _PLURAL_RELUCTANCE = 2.0, 1.2
+# Treebanks give no gender to an adjective that shows none, but it is safer to have one too many.
+_AGREEING, _VAGUENESS = ("Gender", "Number"), 1.5
+# A feature that a word class has less often than this is not learnt, only taken to be absent.
+_RARE = 0.01
 
 
 class Agreement:
-    """Naive Bayes over the cues, among the readings that the stated features allow."""
+    """Chooses among the readings that the stated features allow."""
 
-    def __init__(self, part: Part, tagset: Tagset) -> None:
-        self._tagset = tagset
-        self._counts = Table(part, "cues", [len(tagset.cells), COUNT])
-        self._totals = self._counts_of("")
+    def __init__(self, part: Part, tagset: Tagset, language: Language) -> None:
+        is_learnt = "agreement-weights.npy" in part.members
+        self._judge = Regression(part, tagset) if is_learnt else NaiveBayes(part, tagset)
+        self._language = language
         self._decided = Memo()
-
-    def _counts_of(self, cue: str) -> dict[int, int]:
-        return {row[0]: row[1] for row in self._counts[cue]}
 
     def settle(self, skeleton: Skeleton, readings: Sequence[tuple[Tag, ...]]) -> list[Tag]:
         """One tag for each node."""
         tags = [options[0] for options in readings]
-        feats = [tag.feats for tag in tags]
-        cues = Cues(skeleton, feats)
+        feats = [
+            options[0].feats if len(options) == 1 else _shared(options) for options in readings
+        ]
+        cues = Cues(skeleton, feats, self._language)
         undecided = [node for node, options in enumerate(readings) if len(options) > 1]
         # Nouns go first, since the others agree with them.
         for node in sorted(undecided, key=lambda node: tags[node].upos not in _NOMINAL):
-            key = readings[node], cues.of(node)
+            key = _allowed(skeleton, node, readings[node]), cues.of(node)
             tag = self._decided.get(key)
             if tag is None:
                 tag = self._likeliest(*key)
@@ -115,17 +53,97 @@ class Agreement:
         return tags
 
     def _likeliest(self, options: tuple[Tag, ...], cues: tuple[str, ...]) -> Tag:
-        everything = sum(self._totals.values()) + 1
-        tables = list(map(self._counts_of, cues))
+        scores = [
+            score - _RELUCTANCE * len(feature_set(tag.feats) & _UNASKED)
+            for tag, score in zip(options, self._judge.scores(options, cues), strict=True)
+        ]
+        return options[scores.index(max(scores))]
+
+
+def _allowed(skeleton: Skeleton, node: int, options: tuple[Tag, ...]) -> tuple[Tag, ...]:
+    """A noun that has no features, and no word that could count it, stays singular."""
+    below = (skeleton.nodes[other].relation for other in skeleton.dependents[node])
+    if skeleton.nodes[node][3:6] != ("NOUN", "", "") or any(r.startswith(_COUNTING) for r in below):
+        return options
+    return tuple(tag for tag in options if "Number=Sing" in tag.feats) or options
+
+
+@lru_cache(maxsize=4096)
+def _shared(options: tuple[Tag, ...]) -> str:
+    return "|".join(sorted(frozenset.intersection(*(feature_set(tag.feats) for tag in options))))
+
+
+def learnt_features(tagset: Tagset) -> dict[str, dict[str, list[str]]]:
+    """For each word class, the features that are learnt and their values. "" is none."""
+    classes: dict[str, dict[str, dict[str, int]]] = {}
+    totals: dict[str, int] = {}
+    for (upos, feats), count in tagset.cells.items():
+        totals[upos] = totals.get(upos, 0) + count
+        for name, value in sorted(values_of(feats).items()):
+            values = classes.setdefault(upos, {}).setdefault(name, {})
+            values[value] = values.get(value, 0) + count
+    return {
+        upos: {
+            n: ["", *own] for n, own in names.items() if sum(own.values()) > _RARE * totals[upos]
+        }
+        for upos, names in classes.items()
+    }
+
+
+def feature_question(upos: str, name: str, values: list[str], cues: Sequence[str]) -> Question:
+    labels = [code(f"{upos} {name}={value}") for value in values]
+    # The first cue calls a conjunct a conjunct, where its role tells more.
+    features = [code("any"), *(code(cue) if cue else 0 for cue in cues[1:])]
+    return Question(values, features, labels, [0.0] * len(values), [[]] * len(values))
+
+
+class Regression:
+    """A log-linear model for each feature."""
+
+    def __init__(self, part: Part, tagset: Tagset) -> None:
+        self._cells = tagset.cells
+        self._learnt = learnt_features(tagset)
+        self._ranker = Ranker(part, "agreement-weights")
+
+    def scores(self, options: Sequence[Tag], cues: Sequence[str]) -> list[float]:
+        asked = [
+            (upos, name, values)
+            for upos in dict.fromkeys(tag.upos for tag in options)
+            for name, values in self._learnt.get(upos, {}).items()
+        ]
+        answers = self._ranker.answer([feature_question(*question, cues) for question in asked])
+        scores = []
+        for tag in options:
+            own = values_of(tag.feats)
+            score = 0.3 * math.log(self._cells[tag.cell] + 0.1)
+            for (upos, name, _), chances in zip(asked, answers, strict=True):
+                if upos == tag.upos:
+                    score += math.log(chances.get(own.get(name, ""), 0.0) + 1e-6)
+                    score -= _VAGUENESS * (upos == "ADJ" and name not in own and name in _AGREEING)
+            is_plural = tag.upos in _NOMINAL and own.get("Number", "Sing") != "Sing"
+            # A past participle says nothing about time, so it need not have been asked for.
+            is_participle = (own.get("VerbForm"), own.get("Tense")) == ("Part", "Past")
+            scores.append(score - _PLURAL_RELUCTANCE * is_plural + _RELUCTANCE * is_participle)
+        return scores
+
+
+class NaiveBayes:
+    """What the wording of format 1 holds: how often each cell met each cue."""
+
+    def __init__(self, part: Part, tagset: Tagset) -> None:
+        self._numbers = tagset.numbers
+        self._counts = Table(part, "cues", [len(tagset.cells), COUNT])
+
+    def scores(self, options: Sequence[Tag], cues: Sequence[str]) -> list[float]:
+        totals, *tables = (
+            {row[0]: row[1] for row in self._counts[cue]} for cue in ("", *filter(None, cues))
+        )
+        everything = sum(totals.values()) + 1
         shares = [(table, (sum(table.values()) + 1) / everything) for table in tables if table]
 
-        def score(tag: Tag) -> float:
-            cell = self._tagset.numbers.get(tag.cell, -1)
-            total = self._totals.get(cell, 0)
-            evidence = sum(
-                math.log((table.get(cell, 0) + share) / (total + 1)) for table, share in shares
-            )
-            unasked = len(feature_set(tag.feats) & _UNASKED)
-            return 1.5 * math.log(total + 0.1) + evidence - _RELUCTANCE * unasked
+        def score(cell: int) -> float:
+            total = totals.get(cell, 0)
+            odds = (math.log((table.get(cell, 0) + share) / (total + 1)) for table, share in shares)
+            return 1.5 * math.log(total + 0.1) + sum(odds)
 
-        return max(options, key=score)
+        return [score(self._numbers.get(tag.cell, -1)) for tag in options]

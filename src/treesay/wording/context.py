@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from treesay.modelfile import Part
 from treesay.trees.skeleton import Skeleton
+from treesay.wording.alphabet import Alphabet
 from treesay.wording.ranker import Codes, Indices, code
+from treesay.wording.style import DEFAULT_STYLE, Style
 from treesay.wording.tags import Tag
 
 _PLACES = ["self", "prev", "next", "prev2", "next2", "head", "subject", "root", "last", "speaker"]
 _OF_WORD = ["lemma", "ending", "upos", "xpos", "feats", "tag"]
-_OF_PLACE = ["relation", "side", "quote", "opens"]
+_OF_PLACE = ["relation", "side", "quote", "opens", "span"]
 _OF_FORM = [
     "form",
     "first",
@@ -28,12 +31,12 @@ _OF_FORM = [
     "leaning",
 ]
 _COLUMNS = _OF_WORD + _OF_PLACE + _OF_FORM
+_MOST_TEMPLATES = 200
 
 # The values of "quote" and the bits of "leaning".
 OPENING, CLOSING, UNPAIRED = 1, 2, 4
 LEFT, RIGHT, UNSPACED = 1, 2, 4
-_CLITIC = re.compile(r"\w?['’][^\W\d]{0,2}|-[^\W\d]+")
-_INITIALISM = re.compile("[FHLMNRSX]([A-Z]{1,2}|[B-DF-HJ-NP-TV-Z]+)")
+CLITIC = re.compile(r"\w?['’][^\W\d]{0,2}|-[^\W\d]+")
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH", "THAI")
 
 
@@ -45,13 +48,15 @@ class Sentence(NamedTuple):
     tags: Sequence[Tag]
     # A node and the folded form that it must take.
     demand: tuple[int, str] | None = None
+    style: Style = DEFAULT_STYLE
 
 
 class Templates:
     """Features, each a conjunction of up to four facts such as `next.first`."""
 
-    def __init__(self, *templates: str) -> None:
-        self.texts = templates
+    def __init__(self, part: Part, name: str) -> None:
+        self.texts = templates = part.json("templates")[name]
+        part.check(0 < len(templates) <= _MOST_TEMPLATES, "templates")
         shape = len(templates), 4
         self.places = np.zeros(shape, np.intp)
         self.columns = np.zeros(shape, np.intp)
@@ -68,7 +73,10 @@ class Templates:
 class Context:
     """One row for each word, in spoken order, and a last row that stands for no word."""
 
-    def __init__(self, sentences: Sequence[Sentence], forms: Sequence[str]) -> None:
+    def __init__(
+        self, sentences: Sequence[Sentence], forms: Sequence[str], alphabet: Alphabet
+    ) -> None:
+        self._alphabet = alphabet
         facts: list[tuple[int, ...]] = []
         links: list[tuple[int, ...]] = []
         for sentence in sentences:
@@ -86,7 +94,8 @@ class Context:
         self._places = np.stack([rows, *near, head, subject, root, last, speaker], axis=1)
 
     def set_forms(self, rows: Indices, forms: Sequence[str]) -> None:
-        self._facts[rows, -len(_OF_FORM) :] = np.array([_form_facts(f) for f in forms], np.uint32)
+        facts = np.array([_form_facts(form, self._alphabet) for form in forms], np.uint32)
+        self._facts[rows, -len(_OF_FORM) :] = facts.reshape(-1, len(_OF_FORM))
 
     def fact(self, column: str, place: str = "self") -> Codes:
         """One fact for every word."""
@@ -110,7 +119,7 @@ class Context:
 def _describe(
     sentence: Sentence, facts: list[tuple[int, ...]], links: list[tuple[int, ...]]
 ) -> None:
-    skeleton, order, tags, _ = sentence
+    skeleton, order, tags, *_ = sentence
     nodes, heads = skeleton.nodes, skeleton.heads
     first, last = len(facts), len(facts) + len(order) - 1
     rows = [0] * len(nodes) + [-1]
@@ -126,12 +135,16 @@ def _describe(
     for node in range(len(nodes)):
         if subjects[node] < 0:
             subjects[node] = subjects[heads[node]]
-    quotes = _quotes(sentence)
+    quotes, sizes = _quotes(sentence), [1] * (len(nodes) + 1)
+    for node in reversed(range(len(nodes))):
+        sizes[heads[node]] += sizes[node]
     opens = 1
     for row, node in enumerate(order, first):
         word, head = nodes[node], rows[heads[node]]
         side = 0 if head < 0 else 3 if head > row + 1 else 4 if head < row - 1 else 1 + (head < row)
-        place = _relation_code(word.relation), side, quotes.get(node, 0), opens
+        # How large the phrase is that the word hangs in: a hyphen's is small, and a dash's not.
+        span = sizes[max(heads[node], 0)].bit_length()
+        place = _relation_code(word.relation), side, quotes.get(node, 0), opens, span
         facts.append(_word_facts(word.lemma, tags[node]) + place)
         links.append((head, subjects[node], rows[0], first, last, speaker))
         if opens and not (word.upos == "PUNCT" or node in quotes or word.lemma in "([“‘«¿¡"):
@@ -173,7 +186,7 @@ def _tag_facts(tag: Tag) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=30_000)
-def _form_facts(form: str) -> tuple[int, ...]:
+def _form_facts(form: str, alphabet: Alphabet) -> tuple[int, ...]:
     lower = form.lower()
     if form.isalpha() and form.isascii():
         shape = "x" if form == lower else "XX" if form[:2].isupper() else "Xx"
@@ -181,19 +194,8 @@ def _form_facts(form: str) -> tuple[int, ...]:
     else:
         shape = _kind(form[0]) + _kind(form[-1])
         leaning = _leaning(form)
-    texts = lower, *_beginnings(form), lower[-1], shape
+    texts = lower, *alphabet.beginnings(form), lower[-1], shape
     return *map(code, texts), leaning
-
-
-def _beginnings(form: str) -> tuple[str, ...]:
-    """A word's first one to four letters, and the class of its first sound."""
-    if _INITIALISM.fullmatch(form):  # Its first letter's name begins with a vowel: an SOS.
-        return "spelt", form[:2], form[:3], form[:4], "spelt"
-    lower = form.lower()
-    # An accent does not change how a word begins.
-    first = unicodedata.normalize("NFD", lower[0])[0]
-    sound = "vowel" if first in "aeio" else first if first in "huy" else "other"
-    return first, lower[:2], lower[:3], lower[:4], sound
 
 
 def _kind(letter: str) -> str:
@@ -215,4 +217,4 @@ def _leaning(form: str) -> int:
     if form[0].isalpha() and form[-1] in "'’":
         return RIGHT
     closes = len(form) == 1 and category in ("Pe", "Pf")
-    return LEFT if closes or not form.strip(".,;:!?%…।،؛؟") or _CLITIC.fullmatch(form) else 0
+    return LEFT if closes or not form.strip(".,;:!?%…।،؛؟") or CLITIC.fullmatch(form) else 0

@@ -1,13 +1,17 @@
 """Spelling: the edit that turns a lemma into a form, and what is kept of the lemma's capitals."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
+from unicodedata import category
 
 # In an edit's new ending, these stand for the stem's last letter (stop, stopped) and for the whole
 # lemma (anak, anak-anak), so that one edit serves all such words.
 _DOUBLE, _REPEAT = "\x01", "\x02"
 _ADDRESS = re.compile(r"://|\w@\w|www\.|mailto:|[\w-]{2}\.[a-z]{2,4}(?:[/?#:]|$)", re.I | re.A)
 LONGEST_WORD = 60
+_CONVENTION = 5
+_JOINERS = "-_'’ \u200c\u200d"
 
 
 class Edit(NamedTuple):
@@ -34,6 +38,13 @@ class Edit(NamedTuple):
         stem = word[len(self.old_start) : len(word) - len(self.old_end)]
         end = self.new_end.replace(_DOUBLE, stem[-1:]).replace(_REPEAT, word)
         return self.new_start + stem + end or word
+
+    def undo(self, form: str) -> str | None:
+        """The word of which this edit would make a form, if the form's ends allow one."""
+        if not (form.startswith(self.new_start) and form.endswith(self.new_end.lstrip(_DOUBLE))):
+            return None
+        stem = form[len(self.new_start) : len(form) - len(self.new_end)]
+        return stem and self.old_start + stem + self.old_end
 
 
 KEEP = Edit("", "", "", "")
@@ -86,6 +97,34 @@ def with_capitals(form: str, model: str) -> str:
     if not (shared := shared_start(folded, form)):
         return form.replace(folded, model, 1) if len(model) > 2 else form
     return model[:shared] + form[shared:]
+
+
+def core_of(lemma: str) -> str:
+    """The folded start of a lemma that inflection must leave alone, up to its last digit, symbol,
+    dot or inner capital."""
+    if lemma.isalpha() and (len(lemma) == 1 or lemma[1:].islower()):
+        return ""
+    if not any(map(str.isalpha, lemma)):
+        return lemma
+    ends = [
+        place + 1
+        for place, letter in enumerate(lemma)
+        if (category(letter)[0] not in "LM" and letter not in _JOINERS)
+        or (place > 0 and letter.isupper() and lemma[place - 1] not in _JOINERS)
+    ]
+    return fold(lemma[: max(ends, default=0)])
+
+
+def keeps_core(form: str, core: str) -> bool:
+    """Whether a folded form has a lemma's core, and nothing after it but an ending."""
+    ending = form[len(core) :]
+    return form.startswith(core) and not (core and (core_of(ending) or ending.endswith(("'", "-"))))
+
+
+def is_convention(core: str, sightings: Mapping[str, float]) -> bool:
+    """Whether a treebank never writes a lemma as it is, as with [PUNCT] or an Arabic comma."""
+    never = bool(core) and not any(keeps_core(form, core) for form in sightings)
+    return never and sum(sightings.values()) >= _CONVENTION and not any(map(str.isdigit, core))
 
 
 def is_literal(lemma: str) -> bool:

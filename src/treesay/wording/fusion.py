@@ -7,19 +7,11 @@ import numpy as np
 from treesay.modelfile import Part
 from treesay.wording.context import Context, Templates
 from treesay.wording.edits import Edit, fold, shared_start
-from treesay.wording.ranker import Choices, Indices, Ranker, alike
+from treesay.wording.ranker import Choices, Codes, Indices, Ranker, alike
 from treesay.wording.tables import Table, read_strings
 
 LONGEST_HOST_ENDING = 4
 MOST_WORDS = 4
-_FEATURES = Templates(
-    *("", "form next.form", "form next.form xpos", "form next.form next.upos", "next.form"),
-    *("upos next.upos", "tag next.upos", "upos next.tag", "relation next.relation", "form"),
-    *("side next.side", "next.upos next.relation next.side", "form next.form next.relation"),
-    *("form relation side", "form head.upos", "form head.tag", "form next.form head.upos"),
-    *("form next.form next2.shape", "form next.form next2.form", "form next.form prev.form"),
-    *("form head.relation", "shape next.shape", "next.form upos next.side", "root.xpos"),
-)
 
 
 def licences(left: str, left_upos: str, right: str, right_upos: str) -> tuple[str, str, str]:
@@ -34,9 +26,9 @@ def spelling_keys(words: Sequence[str]) -> list[str]:
     return [f"={host}\t{rest}", *(f"-{host[len(host) - n :]}\t{rest}" for n in lengths)]
 
 
-def fusion_choices(context: Context, rows: Indices) -> Choices:
+def fusion_choices(features: Codes) -> Choices:
     """After each of these words: a token's end, or more of it."""
-    return alike(context.features(_FEATURES, rows), range(2), np.tile([0.0, 0.5], (len(rows), 1)))
+    return alike(features, range(2), np.tile([0.0, 0.5], (len(features), 1)))
 
 
 class Licences:
@@ -68,14 +60,15 @@ class Licences:
 class Fuser:
     def __init__(self, part: Part) -> None:
         self._licences = Licences(part)
-        self._ranker = Ranker(part, "fusion-weights")
+        self._templates, self._ranker = Templates(part, "fusion"), Ranker(part, "fusion-weights")
         self._edits = [Edit(*line.split("\t")) for line in read_strings(part, "fusion-edits", 4)]
         self._spellings = Table(part, "fusions", [len(self._edits)])
 
     def joined(self, context: Context, forms: Sequence[str], classes: Sequence[str]) -> set[int]:
         """The words that share a token with the next."""
         rows = self._licences.rows(context, forms, classes)
-        scores = self._ranker.rank(fusion_choices(context, rows)).reshape(-1, 2)
+        choices = fusion_choices(context.features(self._templates, rows))
+        scores = self._ranker.rank(choices).reshape(-1, 2)
         return set(rows[scores[:, 1] > scores[:, 0]].tolist())
 
     def spell(self, forms: Sequence[str]) -> str:

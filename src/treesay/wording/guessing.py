@@ -1,12 +1,12 @@
 """Guessing a form that the treebank lacks, from like-ending lemmas and the lemma's other forms."""
 
 import math
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from treesay.modelfile import Part
+from treesay.wording.alphabet import Alphabet
 from treesay.wording.edits import KEEP, Edit, find_edit, shared_start
 from treesay.wording.ranker import Question, Ranker, code
 from treesay.wording.tables import COUNT, Memo, Table
@@ -16,8 +16,6 @@ LONGEST_ENDING = 7
 # A cell with fewer lemmas than this borrows the edits of the cells most like it.
 _ENOUGH = 60
 _FEATURES, _RELATIVES, _DIFFERENCES = 7, 4, 3
-_VOWEL = re.compile("[aeiou]")
-_CONSONANT = re.compile("[^aeiouwxy]")
 
 
 class Request(NamedTuple):
@@ -38,8 +36,9 @@ class Guesser(Protocol):
 class Rules:
     """For each cell and ending, the edits seen: how many lemmas took each, and out of how many."""
 
-    def __init__(self, part: Part, tagset: Tagset, edits: list[Edit]) -> None:
+    def __init__(self, part: Part, tagset: Tagset, edits: list[Edit], alphabet: Alphabet) -> None:
         self._tagset = tagset
+        self._alphabet = alphabet
         self._edits = edits
         self._rules = Table(part, "rules", [len(edits), COUNT, COUNT])
         self._donors = Memo()
@@ -57,13 +56,14 @@ class Rules:
             found.setdefault(form, (find_edit(base, form), 0.01, [code("relative"), 0]))
         if len(found) == 1:
             return Question([base], [], [], [], [])
+        shape = self._alphabet.shape(base)
         return Question(
             list(found),
-            _features(request, relatives),
+            _features(request, shape, relatives),
             [edit_code(edit) for edit, _, _ in found.values()],
             [0.5 * math.log(share) for _, share, _ in found.values()],
             [
-                [*traits, _doubling(base, edit), *_kinship(base, form, relatives)]
+                [*traits, _doubling(shape, edit), *_kinship(base, form, relatives)]
                 for form, (edit, _, traits) in found.items()
             ],
         )
@@ -171,19 +171,14 @@ def _kinship(base: str, form: str, relatives: dict[str, list[int]]) -> list[int]
     return [stem, *relatives.get(form, [0] * (3 + _DIFFERENCES))]
 
 
-def _shape(base: str) -> str:
-    return _VOWEL.sub("V", _CONSONANT.sub("C", base[-4:]))
-
-
-def _doubling(base: str, edit: Edit) -> int:
+def _doubling(shape: str, edit: Edit) -> int:
     """A trait that all edits share which double a letter: "stop" takes them, and "curb" not."""
-    return code(f"doubles {_shape(base)[-3:]}") if edit.doubles else 0
+    return code(f"doubles {shape[-3:]}") if edit.doubles else 0
 
 
-def _features(request: Request, relatives: dict[str, list[int]]) -> list[int]:
+def _features(request: Request, shape: str, relatives: dict[str, list[int]]) -> list[int]:
     base, (upos, xpos, feats), _, capital = request
     cell = f"{upos} {feats}"
-    shape = _shape(base)
     texts = [
         "any",
         f"cell {cell}",

@@ -4,37 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from treesay.language import Language
 from treesay.modelfile import Part
-from treesay.trees.skeleton import Node, Skeleton
-from treesay.wording.agreement import Agreement
+from treesay.trees.skeleton import Node
 from treesay.wording.context import Context, Sentence, Templates
 from treesay.wording.edits import fold, is_literal
-from treesay.wording.guessing import Guesser
 from treesay.wording.lexicon import Lexicon
 from treesay.wording.paradigms import Option, Paradigms, Vocabulary
-from treesay.wording.ranker import Choices, Indices, Ranker
+from treesay.wording.ranker import Choices, Codes, Ranker
 from treesay.wording.tables import Memo
-from treesay.wording.tags import Entry, Tag, without
+from treesay.wording.tags import Tag
+from treesay.wording.variants import Variants
 
-# A form may depend on the next word's form, and on nothing but the lemmas and tags of the others.
-FORM_FEATURES = Templates(
-    *("", "lemma", "ending", "tag", "xpos", "relation", "lemma xpos", "lemma tag"),
-    *("lemma relation side", "quote", "opens", "root.xpos", "last.lemma last.xpos"),
-    *("next.first", "next.first2", "next.first3", "next.first4", "next.form", "next.upos"),
-    *("next.first_sound", "next.tag", "next.shape", "next.form next2.lemma"),
-    *("lemma next.form", "lemma next.upos"),
-    *("prev.lemma", "prev.upos", "prev.tag", "prev.lemma prev.feats", "prev.upos prev.relation"),
-    *("lemma prev.lemma", "prev.lemma prev2.upos", "prev.lemma next.upos", "prev.lemma xpos"),
-    *("head.lemma", "head.tag", "head.relation relation"),
-    *("subject.lemma", "subject.feats", "lemma subject.feats", "speaker.lemma"),
-)
 # A change of form is passed back along the sentence this many words at most.
 _ROUNDS = 5
+# How far past quotes, brackets and symbols the next sound is looked for.
+_LOOK_AHEAD = 4
 
 
-def form_choices(context: Context, rows: Indices, options: Sequence[Sequence[Option]]) -> Choices:
+def form_choices(features: Codes, options: Sequence[Sequence[Option]]) -> Choices:
     return Choices(
-        context.features(FORM_FEATURES, rows),
+        features,
         np.array([len(forms) for forms in options], np.intp),
         np.array([option.label for forms in options for option in forms], np.uint32),
         np.array([option.prior for forms in options for option in forms], np.float64),
@@ -46,55 +36,20 @@ def is_fixed(node: Node) -> bool:
     return node.verbatim or is_literal(node.lemma)
 
 
-def stated_tag(node: Node) -> Tag:
-    """A node's tag. A typo is not a thing to reproduce."""
-    feats = without(node.feats, ("Typo=",)) if "Typo=" in node.feats else node.feats
-    return Tag(node.upos, node.xpos, feats)
-
-
-def _meet_demands(sentences: Sequence[Sentence], options: list[list[Option]]) -> None:
-    start = 0
-    for _, order, _, demand in sentences:
-        if demand:
-            row = start + order.index(demand[0])
-            options[row] = [option for option in options[row] if fold(option.form) == demand[1]]
-        start += len(order)
-
-
 class Inflector:
-    def __init__(self, part: Part, guesser: Guesser | None = None) -> None:
-        self.vocabulary = Vocabulary(part)
-        self._paradigms = Paradigms(part, self.vocabulary, guesser)
-        self._agreement = Agreement(part, self.vocabulary.tagset)
-        self._ranker = Ranker(part, "form-weights")
-        self._entries, self._readings, self._options = Memo(), Memo(), Memo()
-
-    def tags(self, skeleton: Skeleton) -> list[Tag]:
-        """The tag by which each node is inflected."""
-        known = self._readings.get
-        readings = [known(node[2:]) or self._read(node) for node in skeleton.nodes]
-        if max(map(len, readings)) > 1:
-            return self._agreement.settle(skeleton, readings)
-        return [options[0] for options in readings]
-
-    def _read(self, node: Node) -> tuple[Tag, ...]:
-        entries, base = self._entries_of(node.lemma), self.vocabulary.base(node.lemma)
-        readings = self.vocabulary.tagset.readings(stated_tag(node), entries, base)
-        self._readings.keep(node[2:], readings)
-        return readings
-
-    def _entries_of(self, lemma: str) -> list[Entry]:
-        entries: list[Entry] | None = self._entries.get(lemma)
-        if entries is None:
-            entries = self.vocabulary.entries(lemma)
-            self._entries.keep(lemma, entries)
-        return entries
+    def __init__(
+        self, part: Part, vocabulary: Vocabulary, paradigms: Paradigms, language: Language
+    ) -> None:
+        self._vocabulary, self._paradigms = vocabulary, paradigms
+        self._variants = Variants(language, vocabulary.alphabet)
+        self._templates, self._ranker = Templates(part, "form"), Ranker(part, "form-weights")
+        self._options = Memo()
 
     def options(self, sentences: Sequence[Sentence], lexicon: Lexicon | None) -> list[list[Option]]:
         """The forms open to each word, in spoken order."""
         options: list[list[Option]] = []
         missing: dict[tuple[str, Tag], list[int]] = {}
-        for skeleton, order, tags, _ in sentences:
+        for skeleton, order, tags, *_ in sentences:
             for n in order:
                 node = skeleton.nodes[n]
                 key = node.lemma, tags[n]
@@ -103,14 +58,31 @@ class Inflector:
                 if found is None:
                     missing.setdefault(key, []).append(len(options))
                 options.append(found or [])
-        words = [(lemma, tag, self._entries_of(lemma)) for lemma, tag in missing]
+        words = [(lemma, tag, self._vocabulary.entries(lemma)) for lemma, tag in missing]
         for key, evidence in zip(missing, self._paradigms.evidence(words), strict=True):
             found = self._paradigms.options(key[0], evidence)
             self._options.keep(key, found)
             for row in missing[key]:
                 options[row] = found
-        _meet_demands(sentences, options)
+        start = 0
+        for sentence in sentences:
+            self._narrow(sentence, options, start)
+            start += len(sentence.order)
         return options
+
+    def _narrow(self, sentence: Sentence, options: list[list[Option]], start: int) -> None:
+        """Apply the language's rules for neighbours, and the sentence's demand."""
+        skeleton, order, tags, demand, _ = sentence
+        for row, n in enumerate(order, start):
+            if self._variants.rule(skeleton.nodes[n]) and options[row][0].origin != "given":
+                before = (options[row - 1][0].form, tags[order[row - start - 1]])
+                after = options[row + 1 : min(row + 1 + _LOOK_AHEAD, start + len(order))]
+                options[row] = self._variants.options(
+                    skeleton.nodes[n], before if row > start else None, [o[0].form for o in after]
+                )
+        if demand:
+            row = start + order.index(demand[0])
+            options[row] = [o for o in options[row] if fold(o.form) == demand[1]] or options[row]
 
     def choose(self, context: Context, options: list[list[Option]]) -> dict[int, list[float]]:
         """The log probabilities of the options, for each word that has several.
@@ -123,7 +95,8 @@ class Inflector:
         for _ in range(_ROUNDS):
             if not rows:
                 break
-            choices = form_choices(context, np.array(rows), [options[row] for row in rows])
+            features = context.features(self._templates, np.array(rows))
+            choices = form_choices(features, [options[row] for row in rows])
             ranked = self._ranker.rank(choices).tolist()
             changed = []
             for row, start in zip(rows, choices.starts.tolist(), strict=True):

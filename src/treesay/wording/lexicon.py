@@ -1,7 +1,9 @@
 """The user's own forms, which win over the model's."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -12,8 +14,12 @@ from treesay.trees.skeleton import Node
 from treesay.wording.edits import fold, with_capitals
 from treesay.wording.tags import Tag, feature_set
 
-_UPOS = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
-_HEADER = re.compile(r"lemmas?\t(word ?)?forms?(\t(ud )?(feat(ure)?s?|tags?))?", re.I)
+UPOS = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
+_TITLES = {
+    "lemma": "lemmas?|lemmata",
+    "form": "(word ?|inflected )?forms?",
+    "tags": "(ud )?feat(ure)?s?|tags?|u?pos",
+}
 _LAYOUT = (
     "write lemma, form and features with tabs between them: octopus<TAB>octopodes<TAB>Number=Plur"
 )
@@ -56,20 +62,39 @@ class Lexicon:
 def read_lexicon(source: Source) -> Lexicon:
     """Read lines of lemma, form and UD features, split by tabs. Raises `TreesayError`."""
     entries: dict[str, dict[frozenset[str], _Entry]] = {}
+    for lemma, form, conditions, line in read_rows(source, conditions_of):
+        entry = _Entry(conditions, form, line)
+        first = entries.setdefault(lemma, {}).setdefault(conditions, entry)
+        if first.form != form:
+            cause = f"line {first.line} gives {shorten(lemma)} another form for these features"
+            fix = "keep one of them, or tell them apart by a feature"
+            raise TreesayError(cause, fix, file=source_name(source), line=line)
+    return Lexicon({lemma: list(found.values()) for lemma, found in entries.items()})
+
+
+def read_rows(
+    source: Source, read_tags: Callable[[str], frozenset[str]]
+) -> Iterator[tuple[str, str, frozenset[str], int]]:
+    """Each line's lemma, form, tags and number. A header may name the columns in any order."""
+    header: list[str] | None = None
     for number, line in enumerate(read_lines(source), 1):
-        try:
-            cells = _cells(line)
-            if not cells or (not entries and _HEADER.fullmatch("\t".join(cells))):
+        if not (cells := _cells(line)):
+            continue
+        if header is None:
+            header = [_column(cell) for cell in cells]
+            if {"lemma", "form"} <= set(header):
                 continue
-            lemma, entry = _entry(cells, number)
-            first = entries.setdefault(lemma, {}).setdefault(entry.conditions, entry)
-            if first.form != entry.form:
-                cause = f"line {first.line} gives {shorten(lemma)} another form for these features"
-                raise TreesayError(cause, "keep one of them, or tell them apart by a feature")
+            header = []
+        try:
+            lemma, form, tags = _fields(cells, header)
+            yield lemma, form, read_tags(tags), number
         except TreesayError as error:
             place = source_name(source)
             raise TreesayError(error.cause, error.fix, file=place, line=number) from None
-    return Lexicon({lemma: list(found.values()) for lemma, found in entries.items()})
+
+
+def _column(title: str) -> str:
+    return next((name for name, rule in _TITLES.items() if re.fullmatch(rule, title, re.I)), "")
 
 
 def _cells(line: str) -> list[str]:
@@ -89,24 +114,28 @@ def _unquoted(cell: str) -> str:
     return cell
 
 
-def _entry(cells: list[str], line: int) -> tuple[str, _Entry]:
+def _fields(cells: list[str], header: list[str]) -> tuple[str, str, str]:
     if len(cells) == 1:
         raise TreesayError(f"the line {shorten(cells[0])} has no form after a tab", _LAYOUT)
-    if len(cells) > 3:
-        raise TreesayError(f"the line has {len(cells)} columns, not 3", _LAYOUT)
-    lemma, form, feats = [*cells, ""][:3]
+    columns = header or list(_TITLES)
+    if len(cells) > max(3, len(columns)):
+        fix = f"{_LAYOUT}; or name the columns in a header, and any others are ignored"
+        raise TreesayError(f"the line has {len(cells)} columns, not {len(columns)}", fix)
+    named = list(zip_longest(columns, cells, fillvalue="tags"))[: len(cells)]
+    lemma, form, tags = ("|".join(c for name, c in named if name == own) for own in _TITLES)
     if not lemma or not form:
         raise TreesayError(f"the {'form' if lemma else 'lemma'} is empty", _LAYOUT)
     if re.fullmatch(r"([A-Z][\w\[\]]+=[\w,]+[|;]?)+", form):
         raise TreesayError(f"column 2 holds features, {shorten(form)}, and no form", _LAYOUT)
-    return lemma, _Entry(_conditions(feats), form, line)
+    return lemma, form, tags
 
 
-def _conditions(cell: str) -> frozenset[str]:
+def conditions_of(cell: str) -> frozenset[str]:
+    """The UD features in a cell, and its UPOS if it has one."""
     cell = re.sub(r"\s*=\s*", "=", cell)
     items = [item for item in re.split(r"[|;\s]+|,\s*(?=[\w\[\]]+=)", cell) if item.strip("_,")]
     items = [item.rstrip(",") for item in items]
-    classes = {item.upper() for item in items if _UPOS.fullmatch(item.upper())}
+    classes = {item.upper() for item in items if UPOS.fullmatch(item.upper())}
     if len(classes) > 1:
         raise TreesayError("the entry has more than one UPOS", "give each a line of its own")
     features = parse_features("|".join(item for item in items if item.upper() not in classes))

@@ -1,25 +1,57 @@
 """The forms that a lemma may take under a tag, before its neighbours are known."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from treesay.language import Language
 from treesay.modelfile import Part
-from treesay.wording.edits import LONGEST_WORD, Edit, find_edit, fold, with_capitals
+from treesay.wording.alphabet import Alphabet
+from treesay.wording.cues import values_of
+from treesay.wording.dictionary import Dictionary, WordList
+from treesay.wording.edits import (
+    KEEP,
+    LONGEST_WORD,
+    Edit,
+    core_of,
+    find_edit,
+    fold,
+    is_convention,
+    keeps_core,
+    with_capitals,
+)
 from treesay.wording.guessing import Guesser, Request, RuleGuesser, Rules, edit_code
 from treesay.wording.morphemes import Joiner
 from treesay.wording.ranker import code
 from treesay.wording.script import Script
-from treesay.wording.tables import COUNT, Table, read_strings
-from treesay.wording.tags import BARE, Cell, Entry, Tag, Tagset, differ_by_a_gender
+from treesay.wording.tables import COUNT, Memo, Table, read_strings
+from treesay.wording.tags import (
+    BARE,
+    OPEN_CLASSES,
+    Cell,
+    Entry,
+    Tag,
+    Tagset,
+    differ_by_a_gender,
+    feature_set,
+)
 
 # What a sighting counts for under another XPOS, which often means in another treebank.
 _ELSEWHERE = 0.3
 # How many sightings a guess is worth, where guesses compete with seen forms.
 _GUESS, _JOINED_GUESS = 0.8, 2.0
 _LEAST_CHANCE, _MOST_GUESSES = 0.01, 5
+# How many sightings a dictionary's word is worth.
+_LISTED = 2.0
+# How a guess gains by being in the word list, and loses by an edit that few lemmas take.
+_ATTESTED, _IRREGULAR = 30.0, 0.03
+# A guess may be wrong even if it has no rival.
+_DOUBT = math.log(0.85)
+# So many uses show what a function word usually is.
+_COMMON, _USUAL_SHARE = 10, 0.1
+_NAMELIKE = ("NUM", "SYM", "PUNCT", "X")
 
 
 class Option(NamedTuple):
@@ -29,6 +61,8 @@ class Option(NamedTuple):
     label: int
     prior: float
     origin: str
+    # What its score loses once it is chosen.
+    doubt: float = 0.0
 
 
 class Evidence(NamedTuple):
@@ -38,16 +72,22 @@ class Evidence(NamedTuple):
     guesses: dict[str, float]
     entries: list[Entry]
     cell: Cell
+    # The form that the dictionary gives, if any.
+    listed: str | None = None
 
 
 class Vocabulary:
-    """The forms in which each lemma was seen."""
+    """The forms in which each lemma was seen, in the treebank or in a dictionary."""
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, language: Language) -> None:
+        self.alphabet = Alphabet(part, language)
+        self.words = WordList(part)
         self.script = Script(part)
         self.tagset = Tagset(part)
+        self.dictionary = Dictionary(part, self.words, self.tagset.cells)
         self.edits = [Edit(*line.split("\t")) for line in read_strings(part, "edits", 4)]
         self._forms = Table(part, "forms", [len(self.tagset.tags), len(self.edits), COUNT])
+        self._entries = Memo()
 
     def knows(self, lemma: str) -> bool:
         return self.script.key(lemma) in self._forms
@@ -56,9 +96,13 @@ class Vocabulary:
         return fold(self.script.spell(lemma))
 
     def entries(self, lemma: str) -> list[Entry]:
-        base, tags, edits = self.base(lemma), self.tagset.tags, self.edits
-        rows = self._forms[self.script.key(lemma)]
-        return [Entry(tags[tag], edits[edit].apply(base), n or 1) for tag, edit, n in rows]
+        entries: list[Entry] | None = self._entries.get(lemma)
+        if entries is None:
+            base, tags, edits = self.base(lemma), self.tagset.tags, self.edits
+            rows = self._forms[self.script.key(lemma)]
+            entries = [Entry(tags[tag], edits[edit].apply(base), n or 1) for tag, edit, n in rows]
+            self._entries.keep(lemma, entries)
+        return entries
 
 
 class Paradigms:
@@ -67,36 +111,122 @@ class Paradigms:
     def __init__(self, part: Part, vocabulary: Vocabulary, guesser: Guesser | None = None) -> None:
         self._vocabulary = vocabulary
         self._script = vocabulary.script
-        rules = Rules(part, vocabulary.tagset, vocabulary.edits)
+        rules = Rules(part, vocabulary.tagset, vocabulary.edits, vocabulary.alphabet)
         self._guesser = guesser or RuleGuesser(part, rules)
         self._joiner = Joiner(part)
         # In an open cell, a lemma that was seen in one form is still likely to have another.
         flags = part.array("open-cells", np.bool_)
         part.check(len(flags) == len(vocabulary.tagset.cells), "open cells")
         self._open = {c for c, flag in zip(vocabulary.tagset.cells, flags, strict=True) if flag}
+        self._dictionary = vocabulary.dictionary
+        # For each cell with enough lemmas to tell, the edits that many of them take.
+        regular = Table(part, "regular", [len(vocabulary.edits)])
+        self._regular = {
+            cell: {vocabulary.edits[edit] for (edit,) in rows}
+            for cell, number in vocabulary.tagset.numbers.items()
+            if (rows := regular[str(number)])
+        }
 
     def evidence(self, words: Sequence[tuple[str, Tag, list[Entry]]]) -> list[Evidence]:
         """Weigh the forms of each lemma under its tag, given the lemma's entries."""
         found, joined, requests = [], {}, {}
         for n, (lemma, tag, entries) in enumerate(words):
-            sightings = _sightings(entries, tag)
-            found.append(Evidence(sightings, {}, entries, tag.cell))
             if self._script.is_joined(lemma):
-                if sum(sightings.values()) < 10:
+                found.append(Evidence(_sightings(entries, tag), {}, entries, tag.cell))
+                if sum(found[n].sightings.values()) < 10:
                     joined[n] = fold(lemma), tag.xpos
-            elif tag != BARE and (not sightings or tag.cell in self._open):
-                base = self._vocabulary.base(lemma)
+                continue
+            base = self._vocabulary.base(lemma)
+            found.append(known := self._known(lemma, base, tag, entries))
+            wanting = not known.sightings or tag.cell in self._open
+            if wanting and not (known.listed or known.guesses or tag == BARE):
+                upos, feats = model = self._dictionary.model_of(tag.cell)
+                asked = tag if model == tag.cell else Tag(upos, "", feats)
                 if len(base) <= LONGEST_WORD:
-                    requests[n] = Request(base, tag, entries, lemma[0].isupper())
-        for numbers, guesses, worth in (
-            (joined, self._joiner.join(list(joined.values())), _JOINED_GUESS),
-            (requests, self._guesser.guess(list(requests.values())), _GUESS),
-        ):
-            for n, chances in zip(numbers, guesses, strict=True):
-                best = sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST_GUESSES]
-                least = _LEAST_CHANCE * max(chances.values(), default=0)
-                found[n].guesses.update({f: worth * chances[f] for f in best if chances[f] > least})
+                    requests[n] = Request(base, asked, entries, lemma[0].isupper())
+        for n, chances in zip(joined, self._joiner.join(list(joined.values())), strict=True):
+            found[n].guesses.update(_best(chances, _JOINED_GUESS))
+        guesses = self._guesser.guess(list(requests.values()))
+        for (n, request), chances in zip(requests.items(), guesses, strict=True):
+            found[n].guesses.update(_best(self._sifted(words[n][0], request, chances), _GUESS))
         return found
+
+    def has_form(self, lemma: str, tag: Tag, entries: list[Entry]) -> bool:
+        """Whether a lemma has a form under a tag, as far as the dictionary and word list tell."""
+        base, words = self._vocabulary.base(lemma), self._vocabulary.words
+        if tag.cell not in self._vocabulary.tagset.cells:
+            return False
+        (found,) = self.evidence([(lemma, tag, entries)])
+        if found.listed or found.sightings:
+            return True
+        if self._dictionary.lists(base, tag.upos):
+            return False
+        return not words.spelling(base) or any(map(words.spelling, found.guesses.keys() - {base}))
+
+    def _known(self, lemma: str, base: str, tag: Tag, entries: list[Entry]) -> Evidence:
+        """What needs no guesser: forms that were seen, and those that plainly follow."""
+        cell, dictionary = tag.cell, self._dictionary
+        model, core = dictionary.model_of(cell), core_of(self._script.spell(lemma))
+        if listed := dictionary.forms(base, cell):
+            # Cells of one slot share their forms, so together they show best which is usual.
+            alike = [
+                e._replace(tag=tag) for e in entries if dictionary.model_of(e.tag.cell) == model
+            ]
+            return Evidence(_sightings(alike, tag), {}, entries, cell, listed[0])
+        sightings = _sightings(entries, tag)
+        if not sightings and self._regular and cell.upos not in OPEN_CLASSES:
+            sightings = _nearest(entries, cell)
+        if core and not lemma.isalpha() and not is_convention(core, sightings):
+            sightings = {form: n for form, n in sightings.items() if keeps_core(form, core)}
+        if sightings:
+            return Evidence(sightings, {}, entries, cell)
+        if dictionary.is_form(base.rpartition("-")[2], cell):
+            return Evidence({}, {}, entries, cell, base)
+        form = next(self._plain_forms(lemma, base, cell, entries), None)
+        return Evidence(
+            {}, {form: _GUESS} if form and keeps_core(form, core) else {}, entries, cell
+        )
+
+    def _plain_forms(
+        self, lemma: str, base: str, cell: Cell, entries: list[Entry]
+    ) -> Iterator[str]:
+        dictionary, model = self._dictionary, self._dictionary.model_of(cell)
+        if self._regular and cell.upos == "VERB":
+            yield from (entry.form for entry in entries if entry.tag.cell == ("AUX", cell.feats))
+        yield from (e.form for e in entries if dictionary.model_of(e.tag.cell) == model)
+        if self._regular.get(model) == {KEEP} and cell.upos in (*OPEN_CLASSES, *_NAMELIKE):
+            yield base
+        if lemma.islower() and (form := dictionary.compound_form(base, cell)):
+            yield form
+
+    def _sifted(self, lemma: str, request: Request, chances: dict[str, float]) -> dict[str, float]:
+        """Guesses that damage no name or number, with the regular and the attested ones ahead."""
+        base, (upos, feats) = request.base, request.tag.cell
+        # Names are too few to show what is regular.
+        like_nouns = self._regular.get(Cell("NOUN", feats)) if upos == "PROPN" else None
+        regular = self._regular.get(request.tag.cell, like_nouns)
+        core, words = core_of(self._script.spell(lemma)), self._vocabulary.words
+        own = {base, *(entry.form for entry in request.entries)}
+        # Nobody coins a form of a function word.
+        is_closed = bool(words) and request.tag.upos not in OPEN_CLASSES and not core
+        weights = {}
+        for form, chance in chances.items():
+            is_regular = form in own or (
+                not is_closed if regular is None else find_edit(base, form) in regular
+            )
+            # A rare edit often makes another word, which is no sign that it is right.
+            listed = words.spelling(form) if is_regular and form != base else None
+            if listed and (listed.islower() != request.capital or not self._is_name(base)):
+                chance *= _ATTESTED
+            elif is_closed and form not in own:
+                continue
+            if keeps_core(form, core):
+                weights[form] = chance if is_regular else chance * _IRREGULAR
+        total = sum(weights.values())
+        return {form: weight / total for form, weight in weights.items() if weight}
+
+    def _is_name(self, base: str) -> bool:
+        return not (self._vocabulary.words.spelling(base) or base).islower()
 
     def options(self, lemma: str, evidence: Evidence) -> list[Option]:
         """The forms to choose from, likeliest first."""
@@ -105,8 +235,10 @@ class Paradigms:
         weights = dict(evidence.sightings)
         for form, share in evidence.guesses.items():
             weights[form] = weights.get(form, 0.0) + share
+        if evidence.listed:
+            weights[evidence.listed] = weights.get(evidence.listed, 0.0) + _LISTED
         weights = weights or {base: 1.0}
-        seen = {entry.form for entry in evidence.entries}
+        seen = {evidence.listed, *(entry.form for entry in evidence.entries)}
         total = sum(weights.values())
         # The context has learnt from words with several forms, and would overrule a good guess.
         settled = not (
@@ -119,6 +251,7 @@ class Paradigms:
                 self._label(lemma, base, form, evidence.cell) if labelled else 0,
                 math.log(weights[form] / total),
                 "seen" if form in seen else "guessed",
+                _DOUBT if self._regular and form not in seen and form != base else 0.0,
             )
             for form in sorted(weights, key=weights.__getitem__, reverse=True)
         ]
@@ -130,6 +263,27 @@ class Paradigms:
         # What the context learns of an edit in one cell must not overrule a guess in another.
         scope = cell.upos if cell.upos == "DET" else "\t".join(cell)
         return (edit_code(find_edit(base, form)) ^ code(scope)) or 1
+
+
+def _best(chances: dict[str, float], worth: float) -> dict[str, float]:
+    best = sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST_GUESSES]
+    least = _LEAST_CHANCE * max(chances.values(), default=0)
+    return {form: worth * chances[form] for form in best if chances[form] > least}
+
+
+def _nearest(entries: list[Entry], cell: Cell) -> dict[str, float]:
+    """A common function word's forms in the nearest of its usual cells that `cell` allows."""
+    own = [entry for entry in entries if entry.tag.upos == cell.upos]
+    uses, wanted = sum(entry.uses for entry in own), values_of(cell.feats)
+    allowed = {
+        entry.tag.feats: len(feature_set(entry.tag.feats) & feature_set(cell.feats))
+        for entry in own
+        if uses >= _COMMON and entry.uses >= _USUAL_SHARE * uses
+        if all(wanted.get(name, v) == v for name, v in values_of(entry.tag.feats).items())
+    }
+    if not allowed:
+        return {}
+    return _sightings(own, Tag(cell.upos, "", max(allowed, key=allowed.__getitem__)))
 
 
 def _sightings(entries: list[Entry], tag: Tag) -> dict[str, float]:

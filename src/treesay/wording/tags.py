@@ -16,6 +16,18 @@ _WHOLE = 0.15
 _TOGETHER = 0.02
 # For these, the commonest form is a better default than the lemma: "is", not "be".
 _COMMONEST = ("AUX",)
+# A word of these classes that has no features at all may still get them from the tree.
+_CLOSED = ("AUX", "PRON")
+_INFERRED = ("NOUN", "VERB", *_CLOSED)
+# The features of a noun that are the sentence's to decide, and not the lemma's.
+_OF_THE_SENTENCE = ("Number=", "Case=", "Definite=")
+OPEN_CLASSES = ("VERB", "NOUN", "PROPN", "ADJ", "ADV")
+# Whoever states one of these expects to hear it, and whoever does not, does not.
+EXPRESSIVE = frozenset(
+    {"Number=Plur", "Tense=Past", "Tense=Fut", "Tense=Imp", "Mood=Sub", "Mood=Cnd", "Voice=Pass"}
+    | {"Degree=Cmp", "Degree=Sup", "Polarity=Neg", "Aspect=Perf", "Aspect=Prog"}
+    | {"Definite=Def", "Definite=Ind"}
+)
 
 
 class Cell(NamedTuple):
@@ -85,8 +97,15 @@ class Tagset:
             self._features[""].update(feature_set(feats))
         self._readings = Memo()
 
-    def readings(self, tag: Tag, entries: list[Entry], base: str) -> tuple[Tag, ...]:
-        """What a word's tags may stand for. If there are several, the tree must decide."""
+    def has(self, feature: str) -> bool:
+        """Whether any word of the treebank has a feature."""
+        return feature in self._features[""]
+
+    def readings(self, tag: Tag, entries: list[Entry], base: str, infer: bool) -> tuple[Tag, ...]:
+        """What a word's tags may stand for. If there are several, the tree must decide.
+
+        Unless it may `infer`, a word that has neither features nor XPOS keeps its plainest form.
+        """
         if is_marked(tag.feats) and all(entry.tag.cell != tag.cell for entry in entries):
             tag = tag._replace(feats=without(tag.feats, ("Abbr=", "Style=")))
         found = self._readings.get(tag)
@@ -94,16 +113,25 @@ class Tagset:
             found = self._read(tag)
             self._readings.keep(tag, found)
         tag, cells = found
-        if cells is None:
-            return (tag,)
         own: Counter[Cell] = Counter()
         for entry in entries:
             own[entry.tag.cell] += entry.uses
+        # "Hers" is "her" less a feature, which a user may as well have left out of "her".
+        if infer and tag.upos == "PRON" and tag.feats:
+            fuller = _fuller(_of_class(own, tag.upos), feature_set(tag.feats))
+            if any(own[cell] >= own[tag.cell] for cell in fuller if cell != tag.cell):
+                return tuple(Tag(upos, "", feats) for upos, feats in fuller)
+        if cells is None:
+            return (tag,)
         fitting = sum(own[cell] for cell in own if cell in cells)
         if own[tag.cell] > (_WHOLE if tag.feats else 0.5) * fitting:
             return (tag,)
         if not (tag.feats or tag.xpos or self._agrees(tag.upos, own)):
-            return (_plainest(tag, entries, base),)
+            plainest = _plainest(tag, entries, base)
+            if not infer or tag.upos not in _INFERRED or (tag.upos in _CLOSED and not fitting):
+                return (plainest,)
+            if tag.upos == "NOUN" and plainest != BARE:
+                cells = _declensions(plainest.cell, cells)
         # A common lemma shows what it can be: "she" is never possessive, "be" has a person.
         if fitting and (own.total() >= 500 or tag.upos not in ("VERB", "NOUN", "PROPN", "ADJ")):
             cells = [cell for cell in cells if cell in own]
@@ -145,6 +173,14 @@ class Tagset:
         cells = _fuller(_common(everything, 0.001), changed) if changed else []
         most = max((len(stated & feature_set(cell.feats)) for cell in cells), default=0)
         return tag, [c for c in cells if len(stated & feature_set(c.feats)) == most] or None
+
+
+def _declensions(plainest: Cell, cells: list[Cell]) -> list[Cell]:
+    """The cells open to a noun. It keeps its gender, and *people* stays plural."""
+    if "Number=Sing" not in plainest.feats:
+        return [plainest]
+    own = without(plainest.feats, _OF_THE_SENTENCE)
+    return [cell for cell in cells if without(cell.feats, _OF_THE_SENTENCE) == own]
 
 
 def _has_gendered_twin(cell: Cell, uses: Counter[Cell]) -> bool:

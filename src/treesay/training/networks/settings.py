@@ -26,11 +26,13 @@ class Settings:
     epochs: int = 6
 
 
-def ordering_settings(words: int) -> Settings:
+def ordering_settings(words: int, width: int | None = None, epochs: int | None = None) -> Settings:
     """The ordering network's settings for a treebank of this size."""
     # A wider network costs time, and gains only from much data.
-    shape = Settings(width=128, hidden=256, pair_width=96) if words > 250_000 else Settings()
-    return replace(shape, batch_words=_batch_words(words, 1600), epochs=_epochs(words, 5_600_000))
+    width = width or (128 if words > 250_000 else 96)
+    shape = Settings(width=width, hidden=2 * width, pair_width=max(16, width - 32))
+    epochs = epochs or _epochs(words, 5_600_000)
+    return replace(shape, batch_words=_batch_words(words, 1600), epochs=epochs)
 
 
 def completion_settings(nodes: int) -> Settings:

@@ -17,14 +17,15 @@ from treesay.training.neural.network import OrderingNetwork
 
 
 class OrderLearner(Learner):
-    def __init__(self, lessons: Sequence[Lesson], settings: Settings) -> None:
-        self.lessons = lessons
-        self.vocabulary = lessons_vocabulary(lessons)
+    def __init__(self, sentences: Sequence[Sequence[Lesson]], settings: Settings) -> None:
+        self.sentences = sentences
+        self.vocabulary = lessons_vocabulary(sentences)
         self.network = OrderingNetwork(len(self.vocabulary.keys), settings)
         super().__init__(self.network, settings)
 
     def loss(self, lessons: list[int], random: np.random.Generator) -> Tensor:
-        batch = batch_of(thin_out([self.lessons[n] for n in lessons], random), self.vocabulary)
+        drawn = [self.sentences[n][int(random.integers(len(self.sentences[n])))] for n in lessons]
+        batch = batch_of(thin_out(drawn, random), self.vocabulary)
         hide_features(batch.inputs, self.vocabulary, self.settings, random)
         vectors, lifts = self.network.encoder(**self.tensors(batch.inputs))
         starts, before, pairs = batch.families

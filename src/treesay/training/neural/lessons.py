@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import cycle, islice
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +13,17 @@ from numpy.typing import NDArray
 from treesay.encoding import Inputs
 from treesay.ordering.neural.decoding import MAX_LIFT
 from treesay.ordering.neural.families import Family, Packed, families_of, pack
+from treesay.training.conventions import reannotated
 from treesay.training.networks.batching import Vocabulary, padded, vocabulary_of
 from treesay.training.neural.crf import MAX_MEMBERS
-from treesay.trees.skeleton import Skeleton
+from treesay.trees.skeleton import Node, Skeleton
 
-# The shares of training trees that lose their XPOS, their FEATS and their hints.
-_THINNED_SHARES = (0.2, 0.08, 0.05)
+# The shares of training trees that lose their XPOS, their FEATS, their hints, and all features but
+# those that a user would think of.
+_THINNED_SHARES = (0.25, 0.06, 0.05, 0.16)
+_TELLING = ("Number=Plur", "Tense=Past", "Mood=Imp", "Degree=Cmp", "Degree=Sup")
+# A sentence is shown as its treebanks have it, and under other conventions, in this proportion.
+_AS_GIVEN, _REANNOTATIONS = 3, 2
 
 
 class Lesson(NamedTuple):
@@ -67,6 +75,13 @@ def lesson_of(skeleton: Skeleton) -> Lesson:
     return Lesson(skeleton, families, heights)
 
 
+def versions_of(editions: Sequence[Skeleton], random: Random) -> list[Lesson]:
+    """The ways in which one sentence is shown: as annotated, and under other conventions."""
+    given = [lesson_of(skeleton) for skeleton in editions]
+    others = [reannotated(random.choice(editions), random) for _ in range(_REANNOTATIONS)]
+    return [*islice(cycle(given), max(_AS_GIVEN, len(given))), *map(lesson_of, others)]
+
+
 def _learnable(family: Family, places: list[int]) -> Family:
     """The family without hints that its true order breaks, and cut to the members near its head."""
     demands = [(a, b) for a, b in family.demands if places[a] < places[b]]
@@ -79,32 +94,45 @@ def _learnable(family: Family, places: list[int]) -> Family:
     return family.among([member for member in family.members if member in kept])
 
 
-def lessons_vocabulary(lessons: Sequence[Lesson]) -> Vocabulary:
-    """The features to learn, those of thinned trees among them."""
+def lessons_vocabulary(sentences: Sequence[Sequence[Lesson]]) -> Vocabulary:
+    """The features to learn, from one version of each sentence, and from some thinned trees."""
+    lessons = [versions[number % len(versions)] for number, versions in enumerate(sentences)]
     sparse = [thinned(lesson, True, True, True) for lesson in lessons[::8]]
     return vocabulary_of([lesson.skeleton for lesson in (*lessons, *sparse)])
 
 
-def thinned(lesson: Lesson, no_xpos: bool, no_feats: bool, no_hints: bool) -> Lesson:
-    """The tree as sparse as a user might write it."""
-    blanks: dict[str, object] = {}
-    if no_xpos:
-        blanks["xpos"] = ""
-    if no_feats:
-        blanks["feats"] = ""
+def thinned(
+    lesson: Lesson, no_xpos: bool, no_feats: bool, no_hints: bool, few: bool = False
+) -> Lesson:
+    """The tree as sparse as a user might write it. With `few`, only telling features are left."""
     if no_hints:
-        blanks["hint"] = 0
         lesson = lesson._replace(families=[f._replace(demands=[]) for f in lesson.families])
-    if not blanks:
+    if not (no_xpos or no_feats or no_hints or few):
         return lesson
-    nodes = [node._replace(**blanks) for node in lesson.skeleton.nodes]  # type: ignore[arg-type]
+    nodes = [
+        Node(
+            relation,
+            0 if no_hints else hint,
+            lemma,
+            upos,
+            "" if no_xpos else xpos,
+            "" if no_feats else _telling(feats) if few else feats,
+            verbatim,
+        )
+        for relation, hint, lemma, upos, xpos, feats, verbatim in lesson.skeleton.nodes
+    ]
     return lesson._replace(skeleton=replace(lesson.skeleton, nodes=nodes))
+
+
+@lru_cache(maxsize=4096)
+def _telling(feats: str) -> str:
+    return "|".join(item for item in feats.split("|") if item in _TELLING)
 
 
 def thin_out(lessons: Sequence[Lesson], random: np.random.Generator) -> list[Lesson]:
     """The lessons, some of them without XPOS, FEATS or hints."""
     # Users who leave out one column tend to leave out others, so the draws are linked.
-    draws = random.random((len(lessons), 3))
+    draws = random.random((len(lessons), len(_THINNED_SHARES)))
     draws[::2] = draws[::2, :1]
     blanks = (draws < _THINNED_SHARES).tolist()
     return [thinned(lesson, *blank) for lesson, blank in zip(lessons, blanks, strict=True)]

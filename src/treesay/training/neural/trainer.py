@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
@@ -20,9 +21,9 @@ from treesay.training.networks.learner import torch_set_up
 from treesay.training.networks.settings import ordering_settings
 from treesay.training.neural.crf import loss_and_gradient
 from treesay.training.neural.learner import OrderLearner
-from treesay.training.neural.lessons import Lesson, batch_of, lesson_of
+from treesay.training.neural.lessons import Lesson, batch_of, lesson_of, versions_of
 from treesay.training.progress import Progress, silent
-from treesay.trees.skeleton import Example
+from treesay.trees.skeleton import Example, Skeleton
 
 _NO_LIFTS = 1.0
 _LIFT_THRESHOLDS = (_NO_LIFTS, 0.5, 0.35)
@@ -30,24 +31,31 @@ _TEMPERATURES = (1.0, 1.2, 1.4, 1.7, 2.0, 2.4, 3.0)
 
 
 def train_neural(
-    examples: Sequence[Example],
+    sentences: Sequence[Sequence[Example]],
     dev: Sequence[Example],
     *,
+    epochs: int | None = None,
+    width: int | None = None,
     seed: int = 0,
     jobs: int = 1,
     checkpoint: Path | None = None,
     progress: Progress = silent,
 ) -> Contents:
-    """Train the ordering network. `dev` decides how sure it is, and how readily it lifts words."""
+    """Train the ordering network on sentences, each given as its tree in one release or several.
+
+    `dev` decides how sure the network is, and how readily it lifts words.
+    """
     show = partial(progress, "neural")
     show(0.0, "")
-    lessons = _lessons(examples)
+    random = Random(seed)
+    editions = ([skeleton for skeleton, _ in trees if _fits(skeleton)] for trees in sentences)
+    lessons = [versions_of(skeletons, random) for skeletons in editions if skeletons]
     if not lessons:
         cause = f"no tree has from 2 to {MAX_TREE} words, so there is no order to learn"
         raise TreesayError(cause, "give whole sentences, or use --engine grammar")
-    trees = [lesson.skeleton for lesson in lessons]
-    sizes = [len(tree) for tree in trees]
-    settings = ordering_settings(sum(sizes))
+    trees = [lesson.skeleton for versions in lessons for lesson in versions]
+    sizes = [len(versions[0].skeleton) for versions in lessons]
+    settings = ordering_settings(sum(sizes), width, epochs)
     saved = Checkpoint(checkpoint, trees, settings, seed) if checkpoint else None
     sample = shown_sample(dev)
     with torch_set_up(seed, jobs):
@@ -65,8 +73,12 @@ def train_neural(
     return {"vocabulary": learner.vocabulary.keys, "lift_threshold": threshold, **graphs}
 
 
+def _fits(skeleton: Skeleton) -> bool:
+    return 1 < len(skeleton) <= MAX_TREE
+
+
 def _lessons(examples: Sequence[Example]) -> list[Lesson]:
-    return [lesson_of(skeleton) for skeleton, _ in examples if 1 < len(skeleton) <= MAX_TREE]
+    return [lesson_of(skeleton) for skeleton, _ in examples if _fits(skeleton)]
 
 
 def _temperature(learner: OrderLearner, dev: Sequence[Lesson]) -> float:
@@ -97,7 +109,7 @@ def _bleu(learner: OrderLearner, lift_threshold: float, dev: Sequence[Example]) 
 
 def _graphs(learner: OrderLearner) -> Contents:
     network = learner.network.cpu()
-    batch = batch_of([learner.lessons[0], learner.lessons[-1]], learner.vocabulary)
+    batch = batch_of([learner.sentences[0][0], learner.sentences[-1][0]], learner.vocabulary)
     inputs = {name: torch.from_numpy(array) for name, array in batch.inputs.items()}
     encoder = export_graph(network.encoder, inputs, ["vectors", "lifts"], ENCODER_AXES)
     pairs = {"vectors": network.encoder(**inputs)[0].detach().flatten(0, 1)}

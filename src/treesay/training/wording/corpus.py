@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from treesay.trees.skeleton import Example, Node
-from treesay.trees.tree import Tree, has_space_after, written_tokens
+from treesay.trees.tree import Fusion, Tree, has_space_after, written_tokens
+from treesay.trees.writer import comment_key
 from treesay.wording.context import Sentence
 from treesay.wording.edits import LONGEST_WORD, fold, is_literal
-from treesay.wording.inflection import stated_tag
+from treesay.wording.tagging import stated_tag
 from treesay.wording.tags import Tag
 
 # Telephone and account numbers are nothing to keep, and control characters are no spelling.
@@ -59,11 +60,38 @@ def read_corpus(examples: Sequence[Example]) -> Corpus:
             corpus.tags.append(stated[n])
             corpus.forms.append(form or node.lemma)
             corpus.sound.append(word not in split and _is_sound(node, form))
+    _settle_apostrophes(corpus)
     return corpus
 
 
+def other_lemmas(sentences: Sequence[Sequence[Example]]) -> Counter[tuple[str, Tag, str]]:
+    """The lemmas that other releases give the same words, such as *you* for *your*."""
+    found: Counter[tuple[str, Tag, str]] = Counter()
+    for (skeleton, tree), *others in sentences:
+        for _, other in (edition for edition in others if len(edition.tree) == len(tree)):
+            for node, row in zip(skeleton.nodes, skeleton.rows, strict=True):
+                lemma, form = other.words[row].lemma, tree.words[row].form
+                is_same = (other.words[row].form, other.words[row].upos) == (form, node.upos)
+                is_new = fold(lemma) != fold(node.lemma) and (lemma + form).isalpha()
+                if is_same and is_new and lemma and _is_sound(node, form):
+                    found[lemma, stated_tag(node), fold(form)] += 1
+    return Counter({key: n for key, n in found.items() if n > 1 or fold(key[0]) == key[2]})
+
+
+def _settle_apostrophes(corpus: Corpus) -> None:
+    """Straighten the curly ones if they are fewer. Which a writer took is not in the tree."""
+    words = "".join(
+        [f for f, node in zip(corpus.forms, corpus.nodes, strict=True) if node.upos != "PUNCT"]
+    )
+    if words.count("’") <= words.count("'"):
+        for row, node in enumerate(corpus.nodes):
+            if "’" not in node.lemma:
+                corpus.forms[row] = corpus.forms[row].replace("’", "'")
+        corpus.fusions = [(a, b, form.replace("’", "'")) for a, b, form in corpus.fusions]
+
+
 def _shows_spacing(tree: Tree) -> bool:
-    return any(comment.lstrip("# ").startswith("text") for comment in tree.comments) or any(
+    return any(comment_key(comment) == "text" for comment in tree.comments) or any(
         "SpaceAfter=No" in word.misc for word in tree.words
     )
 
@@ -83,9 +111,6 @@ def is_storable(text: str) -> bool:
 
 def _add_tokens(corpus: Corpus, tree: Tree, spaced: bool) -> None:
     corpus.ranged.extend([tree.layout == "ud"] * len(tree.words))
-    if not tree.fusions:
-        corpus.spaces.extend("SpaceAfter=No" not in w.misc if spaced else None for w in tree.words)
-        return
     for token in written_tokens(tree):
         if len(token.words) > 1:
             first = len(corpus.spaces)
@@ -93,4 +118,11 @@ def _add_tokens(corpus: Corpus, tree: Tree, spaced: bool) -> None:
             # Words that are only run together show that they take no space, fused or not.
             plain = token.form == "".join(word.form for word in token.words)
             corpus.spaces.extend([False if plain else None] * (len(token.words) - 1))
-        corpus.spaces.append(has_space_after(token) if spaced else None)
+        corpus.spaces.append(_should_have_space(token) if spaced else None)
+
+
+def _should_have_space(token: Fusion) -> bool:
+    """UD marks a space that the writer left out, or put in, by mistake."""
+    if "CorrectSpaceAfter=" in (misc := token.misc + token.words[-1].misc):
+        return "CorrectSpaceAfter=Yes" in misc
+    return has_space_after(token)

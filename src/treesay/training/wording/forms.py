@@ -6,52 +6,68 @@ from typing import Any
 
 import numpy as np
 
+from treesay.language import Language
 from treesay.modelfile import Part
+from treesay.training.wording.listing import Listing
 from treesay.training.wording.ranker import fit_questions
+from treesay.training.wording.resources import Resources
 from treesay.training.wording.script import learn_joints, learn_script
-from treesay.wording.edits import KEEP, Edit, find_edit, fold
+from treesay.wording.edits import KEEP, Edit, core_of, find_edit, fold, is_convention, keeps_core
 from treesay.wording.guessing import LONGEST_ENDING, Request, Rules
 from treesay.wording.paradigms import Vocabulary
 from treesay.wording.script import Script
 from treesay.wording.tables import pack_table
-from treesay.wording.tags import Cell, Entry, Tag, feature_set, is_marked
+from treesay.wording.tags import OPEN_CLASSES, Cell, Entry, Tag, feature_set, is_marked, without
 
 # How often each lemma was seen with a tag and a folded form.
 Sightings = Mapping[tuple[str, Tag, str], int]
+# For each cell and folded lemma, the edits that it takes.
+Inflected = dict[Cell, dict[str, dict[Edit, None]]]
+
+# An edit is regular if this share of a cell's lemmas take it. That counts only in a cell with many
+# lemmas, most of them regular.
+_REGULAR, _MANY_LEMMAS, _MOST = 0.003, 1000, 0.9
+# Where nearly all of enough lemmas stay as they are, every new one will.
+_ENOUGH_LEMMAS, _NEARLY_ALL = 30, 0.98
+# A form that was seen so often is no slip.
+_USUAL = 3
+_LISTED_LESSONS = 12_000
 
 
-def learn_forms(sightings: Sightings, rng: np.random.Generator) -> dict[str, Any]:
+def learn_forms(
+    sightings: Sightings, resources: Resources, language: Language, rng: np.random.Generator
+) -> dict[str, Any]:
     contents = learn_script({(lemma, form) for lemma, _, form in sightings})
     script = Script(Part.of("wording", contents))
     tags: Counter[Tag] = Counter()
-    merged: dict[str, Counter[tuple[Tag, str]]] = defaultdict(Counter)
-    lemmas: dict[str, str] = {}
-    for (lemma, tag, form), count in sightings.items():
+    for (_, tag, _), count in sightings.items():
         tags[tag] += count
-        lemmas.setdefault(key := script.key(lemma), lemma)
-        merged[key][tag, form] += count
-    paradigms = {
-        lemmas[key]: _trusted([Entry(*pair, n) for pair, n in found.most_common()], key)
-        for key, found in merged.items()
-    }
     numbers = {tag: number for number, (tag, _) in enumerate(tags.most_common())}
     cells = {cell: n for n, cell in enumerate(dict.fromkeys(tag.cell for tag in numbers))}
+    paradigms = _paradigms(sightings, script)
+    simple = {lemma: found for lemma, found in paradigms.items() if not script.is_joined(lemma)}
+    listing = Listing(resources, {fold(script.spell(w)): found for w, found in simple.items()})
+    regular = _regular_edits(_inflected(simple, script, listing))
+    for lemma, entries in simple.items():
+        entries[:] = _confirmed(script.spell(lemma), entries, listing, regular)
     edits = {KEEP: 0}
-    forms: dict[str, list[tuple[int, int, int]]] = {}
-    inflected: dict[Cell, dict[str, dict[Edit, None]]] = defaultdict(lambda: defaultdict(dict))
-    for lemma, entries in paradigms.items():
-        base, rows = fold(script.spell(lemma)), forms.setdefault(script.key(lemma), [])
-        for tag, form, count in entries:
-            edit = find_edit(base, form)
-            rows.append((numbers[tag], edits.setdefault(edit, len(edits)), count))
-            if not script.is_joined(lemma) and not is_marked(tag.feats):
-                inflected[tag.cell][base][edit] = None
+
+    def number(edit: Edit) -> int:
+        return edits.setdefault(edit, len(edits))
+
+    forms = {
+        script.key(lemma): [
+            (numbers[tag], number(find_edit(fold(script.spell(lemma)), form)), count)
+            for tag, form, count in entries
+        ]
+        for lemma, entries in paradigms.items()
+    }
     rules = {
-        f"{cells[cell]} {ending}": [(edits[edit], n, total) for edit, n, total in rows]
-        for cell, words in inflected.items()
+        f"{cells[cell]} {ending}": [(number(edit), n, total) for edit, n, total in rows]
+        for cell, words in _inflected(simple, script, listing).items()
         for ending, rows in _rules(words).items()
     }
-    simple = {lemma: found for lemma, found in paradigms.items() if not script.is_joined(lemma)}
+    usual = {str(cells[cell]): [(number(edit),) for edit in own] for cell, own in regular.items()}
     open_cells = _open_cells(simple.values())
     contents |= {
         "tags": ["\t".join(tag) for tag in numbers],
@@ -60,6 +76,9 @@ def learn_forms(sightings: Sightings, rng: np.random.Generator) -> dict[str, Any
         "edits": ["\t".join(edit) for edit in edits],
         **pack_table("forms", forms),
         **pack_table("rules", rules),
+        **pack_table("regular", usual),
+        **listing.contents(),
+        **resources.contents(),
     }
     joined = [
         (fold(lemma), entry.tag.xpos, entry.form)
@@ -67,8 +86,89 @@ def learn_forms(sightings: Sightings, rng: np.random.Generator) -> dict[str, Any
         if lemma not in simple
         for entry in entries
     ]
-    contents["guess-weights"] = _learn_guessing(Part.of("wording", contents), simple, rng)
+    vocabulary = Vocabulary(part := Part.of("wording", contents), language)
+    lessons = [*simple.items(), *listing.sample(_LISTED_LESSONS, rng)]
+    contents["guess-weights"] = _learn_guessing(part, vocabulary, lessons, rng)
     return contents | learn_joints(joined, rng)
+
+
+def _paradigms(sightings: Sightings, script: Script) -> dict[str, list[Entry]]:
+    """Each lemma's entries, commonest first, under its commonest spelling."""
+    merged: dict[str, Counter[tuple[Tag, str]]] = defaultdict(Counter)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for (lemma, tag, form), count in sightings.items():
+        spellings[key := script.key(lemma)][lemma] += count
+        merged[key][tag, form] += count
+    return {
+        spellings[key].most_common(1)[0][0]: _trusted(
+            [Entry(*pair, n) for pair, n in found.most_common()], key
+        )
+        for key, found in merged.items()
+    }
+
+
+def _inflected(paradigms: Mapping[str, list[Entry]], script: Script, listing: Listing) -> Inflected:
+    inflected: Inflected = defaultdict(lambda: defaultdict(dict))
+    for lemma, entries in paradigms.items():
+        base = fold(script.spell(lemma))
+        for tag, form, _ in entries:
+            if not is_marked(tag.feats):
+                inflected[tag.cell][base][find_edit(base, form)] = None
+    for base, cell, form in listing.usual_forms():
+        inflected[cell][base][find_edit(base, form)] = None
+    return inflected
+
+
+def _regular_edits(inflected: Inflected) -> dict[Cell, list[Edit]]:
+    """The edits that many lemmas take, in each cell where those leave few lemmas over."""
+    regular = {}
+    for cell, words in inflected.items():
+        counts = Counter(edit for edits in words.values() for edit in edits)
+        common = [edit for edit, n in counts.items() if n >= max(_USUAL + 1, _REGULAR * len(words))]
+        if len(words) < _ENOUGH_LEMMAS:
+            continue
+        if counts[KEEP] >= _NEARLY_ALL * len(words):
+            regular[cell] = [KEEP]
+        elif (
+            len(words) >= _MANY_LEMMAS
+            and sum(counts[edit] for edit in common) >= _MOST * counts.total()
+        ):
+            regular[cell] = common
+    return regular
+
+
+def _confirmed(
+    lemma: str, entries: list[Entry], listing: Listing, regular: Mapping[Cell, list[Edit]]
+) -> list[Entry]:
+    """A lemma's entries, without the rare ones that the dictionary or its kind speaks against."""
+    base, core = fold(lemma), core_of(lemma)
+    if is_convention(core, {form: count for _, form, count in entries}):
+        return entries
+    uses: dict[Cell, Counter[str]] = defaultdict(Counter)
+    for tag, form, count in entries:
+        uses[listing.model_of(tag.cell)][form] += count
+
+    def is_right(cell: Cell, form: str) -> bool:
+        model, listed = listing.model_of(cell), listing.forms(base, cell)
+        plain = Cell(cell.upos, without(cell.feats, ("Abbr=", "Style="))) if core else model
+        edits, count = regular.get(listing.model_of(plain)), uses[model][form]
+        if edits is None and cell.upos == "PROPN":
+            edits = regular.get(listing.model_of(Cell("NOUN", plain.feats)))
+        is_regular = edits is None or find_edit(base, form) in edits
+        is_usual = count >= _USUAL and count == max(uses[model].values())
+        if listed:
+            is_new = is_regular if listed == [base] else is_usual and len(form) >= len(base)
+            return form in listed or (is_new and listing.exists(form))
+        if core or cell.upos == "PROPN" or (base.isalpha() and "'" in form):
+            return is_regular and (keeps_core(form, core) or lemma.isalpha())
+        return is_regular or is_usual or edits != [KEEP]
+
+    return [
+        entry
+        for entry in entries
+        if (not core and (is_marked(entry.tag.feats) or entry.tag.upos not in OPEN_CLASSES))
+        or is_right(entry.tag.cell, entry.form)
+    ]
 
 
 def _trusted(entries: list[Entry], lemma: str) -> list[Entry]:
@@ -142,12 +242,14 @@ def _open_cells(paradigms: Iterable[list[Entry]]) -> set[Cell]:
 
 
 def _learn_guessing(
-    part: Part, paradigms: Mapping[str, list[Entry]], rng: np.random.Generator
+    part: Part,
+    vocabulary: Vocabulary,
+    paradigms: Iterable[tuple[str, list[Entry]]],
+    rng: np.random.Generator,
 ) -> Any:
-    vocabulary = Vocabulary(part)
-    rules = Rules(part, vocabulary.tagset, vocabulary.edits)
+    rules = Rules(part, vocabulary.tagset, vocabulary.edits, vocabulary.alphabet)
     lessons = []
-    for lemma, entries in paradigms.items():
+    for lemma, entries in paradigms:
         base = vocabulary.base(lemma)
         distinct = {(tag.cell, form): tag for tag, form, _ in entries if not is_marked(tag.feats)}
         for (_, form), tag in distinct.items():

@@ -8,7 +8,7 @@ import numpy as np
 from treesay.modelfile import Part
 from treesay.training.wording.corpus import Corpus, is_storable
 from treesay.training.wording.ranker import fit
-from treesay.wording.context import Context
+from treesay.wording.context import Context, Templates
 from treesay.wording.edits import Edit, fold, shared_start
 from treesay.wording.fusion import Licences, fusion_choices, licences, spelling_keys
 from treesay.wording.inflection import is_fixed
@@ -18,7 +18,9 @@ from treesay.wording.tables import pack_table
 _ENCLITIC_HOSTS, _PROCLITIC_HOSTS = 2, 8
 
 
-def learn_fusions(corpus: Corpus, context: Context, rng: np.random.Generator) -> dict[str, Any]:
+def learn_fusions(
+    corpus: Corpus, context: Context, templates: Templates, rng: np.random.Generator
+) -> dict[str, Any]:
     tokens = [
         (first, [fold(form) for form in corpus.forms[first:end]], fold(token))
         for first, end, token in corpus.fusions
@@ -34,7 +36,8 @@ def learn_fusions(corpus: Corpus, context: Context, rng: np.random.Generator) ->
     ]
     classes = [node.upos for node in corpus.nodes]
     rows = Licences(Part.of("wording", contents)).rows(context, forms, classes)
-    return contents | {"fusion-weights": fit(fusion_choices(context, rows), joined[rows], rng)}
+    choices = fusion_choices(context.features(templates, rows))
+    return contents | {"fusion-weights": fit(choices, joined[rows], rng)}
 
 
 def _host_edit(host: str, token: str) -> Edit:

@@ -11,6 +11,7 @@ from treesay.wording.ranker import STEP, Choices, Indices, Question, gather, log
 _RATE, _QUESTION_RATE = 0.3, 0.13
 # Features are hidden at random, so that the general ones learn to stand without the lexical ones.
 _DROPOUT = 0.15
+_SNAPSHOTS = 10
 _UNTRAINED = np.zeros(1, np.int8)
 
 
@@ -38,8 +39,11 @@ def fit(
     steps, hiding = np.full(width, rates, np.float32), np.full(width, dropouts, np.float32)
     # What is not hidden counts for more, so that the sums keep their size.
     gains = (rng.random((4096, width)) >= hiding) / (1 - hiding)
-    for _ in range(min(8, max(2, 250_000 // count))):
-        for number in rng.permutation(len(batches)):
+    # The last weights hang on the last few choices, so the later half's are averaged.
+    turns = np.concatenate([rng.permutation(len(batches)) for _ in range(_epochs(count))])
+    summed = np.zeros(size, np.float32)
+    for turn, numbers in enumerate(np.array_split(turns, 2 * _SNAPSHOTS)):
+        for number in numbers:
             places, priors, wanted, starts, sizes = batches[number]
             shown = gains[np.repeat(rng.integers(len(gains), size=len(sizes)), sizes)]
             scores = (weights[places] * shown).sum(axis=1) + priors
@@ -52,7 +56,12 @@ def fit(
             history[places] += gradient * gradient
             weights[places] -= steps * gradient / np.sqrt(history[places])
             pull[places] = weights[0] = 0
-    return np.clip(np.round(weights / STEP), -127, 127).astype(np.int8)
+        summed += weights * (turn >= _SNAPSHOTS)
+    return np.clip(np.round(summed / _SNAPSHOTS / STEP), -127, 127).astype(np.int8)
+
+
+def _epochs(choices: int) -> int:
+    return min(10, max(3, 500_000 // choices))
 
 
 def _batches(
@@ -74,11 +83,14 @@ def _batches(
 
 
 def fit_questions(
-    lessons: Sequence[tuple[Question, str]], rng: np.random.Generator
+    lessons: Sequence[tuple[Question, str]],
+    rng: np.random.Generator,
+    rate: float = _QUESTION_RATE,
+    dropout: float = _DROPOUT,
 ) -> NDArray[np.int8]:
     """Weights for questions, from those that offer their right answer among others."""
     lessons = [(q, answer) for q, answer in lessons if len(q.answers) > 1 and answer in q.answers]
     if not lessons:
         return _UNTRAINED
     right = [question.answers.index(answer) for question, answer in lessons]
-    return fit(gather([question for question, _ in lessons]), right, rng, _QUESTION_RATE)
+    return fit(gather([question for question, _ in lessons]), right, rng, rate, dropout)

@@ -2,88 +2,141 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 import numpy as np
 
+from treesay.language import Language
 from treesay.modelfile import Contents, Part
+from treesay.training.conventions import rehung
 from treesay.training.progress import Progress, silent
-from treesay.training.wording.corpus import Corpus, read_corpus
+from treesay.training.wording.agreement import learn_agreement
+from treesay.training.wording.contractions import learn_contracting, spell_out
+from treesay.training.wording.corpus import Corpus, other_lemmas, read_corpus
 from treesay.training.wording.forms import learn_forms
 from treesay.training.wording.fusion import learn_fusions
 from treesay.training.wording.ranker import fit
+from treesay.training.wording.resources import Resources
+from treesay.training.wording.tables import learn_tables
+from treesay.training.wording.templates import TEMPLATES
 from treesay.trees.skeleton import Example
-from treesay.wording.agreement import Cues
-from treesay.wording.context import Context, Sentence
+from treesay.wording.context import Context, Sentence, Templates
 from treesay.wording.edits import fold, with_capitals
-from treesay.wording.inflection import FORM_FEATURES, form_choices, is_fixed
+from treesay.wording.inflection import form_choices, is_fixed
 from treesay.wording.paradigms import Option, Paradigms, Vocabulary
-from treesay.wording.tables import pack_table
-from treesay.wording.tags import Tag, Tagset
+from treesay.wording.tags import Tag
 from treesay.wording.typography import (
     ALL_CAPITALS,
     AS_IT_IS,
     CAPITAL,
+    NAMEABLE,
     can_recase,
     case_choices,
     space_choices,
 )
 
-# The share of sentences that are shown without XPOS, as users' trees often come.
-_WITHOUT_XPOS = 0.15
+# The shares of sentences that are shown without XPOS, as users' trees often come; with their marks
+# hung elsewhere; and, to learn capitals, with their lemmas in lower case.
+_WITHOUT_XPOS, _REHUNG, _LOWER_CASE = 0.2, 0.3, 0.25
+# A common word's capital is learnt against a weaker habit than it will be used with. So it gets one
+# only where that is likely by far, for a wrong capital damages what was given.
+_CASE_HABIT = 0.5
+_NAME_USES, _MANY = 4, 20
 # A learning rate and a dropout. How the next word begins is a rule (a, an), and is learnt fast.
 # All else is mostly style, and easily learnt by heart.
 _SOUND, _STYLE = (0.8, 0.0), (0.07, 0.3)
-# Agreement is plain to see in this many sentences.
-_AGREEMENT_SAMPLE = 6000
 
 
 def train_wording(
-    examples: Sequence[Example], *, seed: int = 0, progress: Progress = silent
-) -> Contents:
-    """Learn forms, multiword tokens, capitals and spacing from trees in their spoken order."""
-    rng = np.random.default_rng(seed)
+    sentences: Sequence[Sequence[Example]],
+    resources: Resources,
+    *,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> tuple[Contents, dict[str, Any]]:
+    """Learn forms, multiword tokens, capitals and spacing from sentences, each with its editions.
+
+    Also gives the language's tables: those of its folder, and what was learnt in their place.
+    """
+    rng, random = np.random.default_rng(seed), Random(seed)
     progress("wording", 0.0, "lexicon")
-    corpus = read_corpus(examples)
-    contents = learn_forms(corpus.sightings(), rng)
-    part = Part.of("wording", contents)
-    vocabulary = Vocabulary(part)
-    contents |= _count_cues(corpus.sentences, vocabulary.tagset)
-    progress("wording", 0.4, "forms in context")
-    # The forms as inflection gives them: with the lemma's capitals, and no others.
-    forms = [
-        node.lemma if is_fixed(node) else with_capitals(fold(form), node.lemma)
+    corpus = read_corpus([editions[0] for editions in sentences])
+    tables = learn_tables(corpus, resources.tables)
+    language, full = Language(tables), spell_out(corpus)
+    sightings = full.sightings()
+    known = {(fold(lemma), tag.cell) for lemma, tag, _ in sightings}
+    for (lemma, tag, form), count in (other_lemmas(sentences) + resources.sightings()).items():
+        if (fold(lemma), tag.cell) not in known:
+            sightings[lemma, tag, form] = count
+    contents = learn_forms(sightings, resources, language, rng)
+    contents["templates"] = TEMPLATES
+    vocabulary = Vocabulary(part := Part.of("wording", contents), language)
+    progress("wording", 0.3, "agreement")
+    contents["agreement-weights"] = learn_agreement(corpus, vocabulary.tagset, language, rng)
+    progress("wording", 0.5, "forms in context")
+    shown = [_varied(sentence, random) for sentence in corpus.sentences]
+    context = Context(shown, _inflected(full), vocabulary.alphabet)
+    contents["form-weights"] = _learn_choice(full, context, vocabulary, part, rng)
+    contents["contraction-weights"] = learn_contracting(corpus, full, context, part, language, rng)
+    progress("wording", 0.7, "capitals and spaces")
+    context.set_forms(np.arange(context.size), forms := _inflected(corpus))
+    contents["space-weights"] = _learn_spaces(corpus, context, Templates(part, "space"), rng)
+    contents |= learn_fusions(corpus, context, Templates(part, "fusion"), rng)
+    contents["names"] = _names(corpus, vocabulary)
+    forms = _lowered(corpus, forms, random)
+    context.set_forms(np.arange(context.size), forms)
+    contents["case-weights"], capitals = _learn_cases(corpus, context, part, forms, rng)
+    contents["habits"] += ["inference", *["capitals"] * capitals]
+    progress("wording", 1.0, "")
+    return contents, tables
+
+
+def _inflected(corpus: Corpus) -> list[str]:
+    """The forms as inflection gives them: with the lemma's capitals, and marks as their lemmas."""
+    return [
+        node.lemma
+        if is_fixed(node) or (node.upos == "PUNCT" and not any(map(str.isalnum, node.lemma)))
+        else with_capitals(fold(form), node.lemma)
         for node, form in zip(corpus.nodes, corpus.forms, strict=True)
     ]
-    shown = [_blanked(s) if rng.random() < _WITHOUT_XPOS else s for s in corpus.sentences]
-    context = Context(shown, forms)
-    contents["form-weights"] = _learn_choice(corpus, context, vocabulary, part, rng)
-    progress("wording", 0.7, "capitals and spaces")
-    contents["case-weights"], capitals = _learn_cases(corpus, context, forms, rng)
-    contents["habits"] += ["capitals"] * capitals
-    contents["space-weights"] = _learn_spaces(corpus, context, rng)
-    contents |= learn_fusions(corpus, context, rng)
-    progress("wording", 1.0, "")
-    return contents
 
 
-def _blanked(sentence: Sentence) -> Sentence:
-    return sentence._replace(tags=[Tag(upos, "", feats) for upos, _, feats in sentence.tags])
+def _varied(sentence: Sentence, random: Random) -> Sentence:
+    skeleton, order, tags, *_ = sentence
+    if random.random() < _WITHOUT_XPOS:
+        tags = [Tag(upos, "", feats) for upos, _, feats in tags]
+    if random.random() < _REHUNG:
+        skeleton = rehung(skeleton, random)
+        tags, order = [tags[order[row]] for row in skeleton.rows], skeleton.row_order()
+    return Sentence(skeleton, order, tags)
 
 
-def _count_cues(sentences: list[Sentence], tagset: Tagset) -> dict[str, Any]:
-    counts: Counter[tuple[int, tuple[str, ...]]] = Counter()
-    numbers = {tag: tagset.numbers[tag.cell] for tag in tagset.tags if tag.feats}
-    for skeleton, _, tags, _ in sentences[:: 1 + len(sentences) // _AGREEMENT_SAMPLE] * bool(
-        numbers
-    ):
-        cues = Cues(skeleton, [tag.feats for tag in tags])
-        counts.update((numbers[tag], cues.of(n)) for n, tag in enumerate(tags) if tag in numbers)
-    table: dict[str, Counter[int]] = defaultdict(Counter)
-    for (cell, found), count in counts.items():
-        for cue in ("", *found):
-            table[cue][cell] += count
-    return pack_table("cues", {c: sorted(n.items()) for c, n in table.items() if n.total() > 2})
+def _names(corpus: Corpus, vocabulary: Vocabulary) -> list[str]:
+    """The words whose lemmas have capitals nearly every time, as *French* has, and *USA*."""
+    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for node, form, sound in zip(corpus.nodes, _inflected(corpus), corpus.sound, strict=True):
+        if sound and node.upos in NAMEABLE and form.isalpha():
+            spellings[node.upos, fold(form)][form] += 1
+    return sorted(
+        f"{upos}\t{name}"
+        for (upos, folded), found in spellings.items()
+        for name, count in found.most_common(1)
+        if name != folded and count >= max(_NAME_USES, 4 * found[folded])
+        # "Democratic" is only the commoner of two words.
+        if not vocabulary.dictionary.lists(folded, upos) or (count >= _MANY and not found[folded])
+    )
+
+
+def _lowered(corpus: Corpus, forms: list[str], random: Random) -> list[str]:
+    """The forms, in some sentences as a lemmatiser would leave them that drops capitals."""
+    lowered: list[str] = []
+    for sentence in corpus.sentences:
+        share = random.choice([0.3, 1.0]) if random.random() < _LOWER_CASE else 0.0
+        for row in range(len(lowered), len(lowered) + len(sentence.order)):
+            is_lowered = corpus.nodes[row].upos in ("PROPN", "PRON") and random.random() < share
+            lowered.append(fold(forms[row]) if is_lowered else forms[row])
+    return lowered
 
 
 def _learn_choice(
@@ -112,13 +165,14 @@ def _learn_choice(
                 rows += own
                 options += [offered] * len(own)
                 right += [folded.index(form)] * len(own)
-    paces = [_SOUND if "next.first" in text else _STYLE for text in FORM_FEATURES.texts]
-    choices = form_choices(context, np.array(rows, np.intp), options)
+    templates = Templates(part, "form")
+    paces = [_SOUND if "next.first" in text else _STYLE for text in templates.texts]
+    choices = form_choices(context.features(templates, np.array(rows, np.intp)), options)
     return fit(choices, right, rng, [rate for rate, _ in paces], [hidden for _, hidden in paces])
 
 
 def _learn_cases(
-    corpus: Corpus, context: Context, forms: list[str], rng: np.random.Generator
+    corpus: Corpus, context: Context, part: Part, forms: list[str], rng: np.random.Generator
 ) -> tuple[Any, bool]:
     """The weights, and whether sentences begin with a capital."""
     rows = [row for row, form in enumerate(forms) if corpus.sound[row] and can_recase(form)]
@@ -126,7 +180,10 @@ def _learn_cases(
     places = np.array(rows, np.intp)
     opening = cases[context.fact("opens")[places] > 0]
     capitals = 2 * np.count_nonzero(opening) >= len(opening)
-    return fit(case_choices(context, places), cases, rng), bool(capitals)
+    choices = case_choices(context, Templates(part, "case"), places)
+    is_common = np.array([corpus.nodes[row].upos not in ("PROPN", "NUM", "X") for row in rows])
+    choices.priors[np.repeat(is_common, choices.sizes).astype(np.bool_)] *= _CASE_HABIT
+    return fit(choices, cases, rng), bool(capitals)
 
 
 def _case(form: str) -> int:
@@ -135,8 +192,10 @@ def _case(form: str) -> int:
     return ALL_CAPITALS if form.isupper() and len(form) > 1 else CAPITAL
 
 
-def _learn_spaces(corpus: Corpus, context: Context, rng: np.random.Generator) -> Any:
+def _learn_spaces(
+    corpus: Corpus, context: Context, templates: Templates, rng: np.random.Generator
+) -> Any:
     known = np.array([space is not None for space in corpus.spaces])
     tight = np.array([not space for space in corpus.spaces], np.intp)
     rows = np.flatnonzero(known & context.has_next())
-    return fit(space_choices(context, rows), tight[rows], rng)
+    return fit(space_choices(context, templates, rows), tight[rows], rng)

@@ -1,0 +1,63 @@
+"""Build a ready model from its recipe, src/treesay/languages/CODE/recipe.toml.
+
+    python scripts/build_model.py en DATA
+
+DATA is the folder that the recipe's paths start from; each entry's `from` says where to get it.
+"""
+
+import argparse
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+import exports
+
+import treesay
+from treesay.cli.output import progress_bars
+from treesay.language import FOLDERS
+
+KINDS = ("treebanks", "dictionary", "words", "pronunciations")
+
+
+def file_of(entry, data, scratch):
+    """An entry's file. One that must be exported from a package or sifted is written first."""
+    path = data / entry["path"] if "path" in entry else None
+    try:
+        if path and not path.exists():
+            raise FileNotFoundError(f"{path} is missing")
+        if "export" not in entry:
+            return path
+        lines = getattr(exports, entry["export"])(*[path] * bool(path))
+        (path := scratch / f"{entry['export']}.tsv").write_text("\n".join(lines), encoding="utf-8")
+    except (ImportError, FileNotFoundError) as error:
+        sys.exit(f"{error}. Get it from: {entry['from']}")
+    return path
+
+
+def arguments_of(code, data, scratch):
+    """What the recipe gives `treesay.train`."""
+    recipe = tomllib.loads((FOLDERS / code / "recipe.toml").read_text(encoding="utf-8"))
+    files = {kind: [file_of(e, data, scratch) for e in recipe.get(kind, ())] for kind in KINDS}
+    entries = [entry for kind in KINDS for entry in recipe.get(kind, ())]
+    credits = {key: [entry[key] for entry in entries] for key in ("licence", "credit")}
+    dev = [data / path for path in recipe.get("dev", ())]
+    return {"files": files.pop("treebanks"), "dev": dev, **files, **credits, **recipe["options"]}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument(
+        "code", choices=[path.parent.name for path in FOLDERS.glob("*/recipe.toml")]
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("-o", "--output", type=Path, help="default: the package's own model")
+    given = parser.parse_args()
+    output = given.output or FOLDERS / given.code / "model.treesay"
+    with tempfile.TemporaryDirectory() as scratch, progress_bars() as progress:
+        arguments = arguments_of(given.code, given.data, Path(scratch))
+        treesay.train(output=output, progress=progress, **arguments)
+
+
+if __name__ == "__main__":
+    main()

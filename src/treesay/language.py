@@ -1,0 +1,97 @@
+"""What a language knows beyond its treebank: the tables of its folder, as a model holds them."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+FOLDERS = Path(__file__).parent / "languages"
+
+
+@dataclass(frozen=True)
+class Letters:
+    """Classes of letters, each by its name."""
+
+    # For the first letter of a word, which a neighbour's form may depend on.
+    onsets: dict[str, str] = field(default_factory=dict)
+    # For the last letters of a lemma, which its forms may depend on.
+    shapes: dict[str, str] = field(default_factory=dict)
+    # A regular expression for words that begin otherwise than they are written.
+    spelt: str = ""
+
+
+@dataclass(frozen=True)
+class Sounds:
+    """How to read what no pronouncing dictionary lists."""
+
+    vowel_letters: str = ""
+    vowel_numbers: str = ""
+    acronyms: list[str] = field(default_factory=list)
+    initialisms: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A word with two forms, between which a neighbour decides."""
+
+    lemmas: list[str]
+    upos: str
+    form: str
+    otherwise: str
+    before_vowel: bool = False
+    after_ending: str = ""
+    after_features: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Contraction:
+    """A word that may shrink and join the one before it. A host that changes is `full:short`."""
+
+    full: str
+    clitic: str
+    hosts: str
+    final: bool = False
+    # If set, the word must contract where the subject follows it, and has these hosts too.
+    inverted: str | None = None
+
+
+@dataclass(frozen=True)
+class Periphrasis:
+    """A feature that one of `words` expresses where the lemma has no form for it."""
+
+    feature: str
+    upos: list[str]
+    words: list[str]
+    advice: str
+
+
+class Language:
+    """Every table is optional."""
+
+    def __init__(self, tables: dict[str, Any]) -> None:
+        self.letters = Letters(**tables.get("letters", {}))
+        self.sounds = Sounds(**tables.get("sounds", {}))
+        self.variants = [Variant(**entry) for entry in tables.get("variants", ())]
+        self.contractions = [Contraction(**entry) for entry in tables.get("contractions", ())]
+        self.periphrases = [Periphrasis(**entry) for entry in tables.get("periphrases", ())]
+        agreement, order = tables.get("agreement", {}), tables.get("order", {})
+        self.singular_conjunctions = frozenset(agreement.get("singular_conjunctions", ()))
+        self.singular_numerals = frozenset(agreement.get("singular_numerals", ()))
+        self.numerals_first = bool(order.get("numerals_first"))
+        self.question_words = frozenset(order.get("question_words", ()))
+        classes = enumerate(order.get("adjectives", ()))
+        self.adjectives: dict[str, int] = {w: n for n, words in classes for w in words.split()}
+        # The opening and closing double quotes, and then the single ones.
+        self.quotes: str = tables.get("quotes", "“”‘’")
+
+
+def folder_of(language: str) -> Path | None:
+    """The folder of a language, named by its code or its name."""
+    for path in FOLDERS.glob("*/tables.toml"):
+        if language.lower() in (path.parent.name, read_tables(path.parent)["name"].lower()):
+            return path.parent
+    return None
+
+
+def read_tables(folder: Path) -> dict[str, Any]:
+    return tomllib.loads((folder / "tables.toml").read_text(encoding="utf-8"))

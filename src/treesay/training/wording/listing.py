@@ -1,0 +1,134 @@
+"""Fitting a dictionary to a treebank: which of its slots gives the forms of which cell.
+
+Their tags never quite agree, so the forms of the lemmas that they share have the last word.
+"""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from treesay.errors import TreeWarning
+from treesay.training.wording.resources import Resources
+from treesay.wording.cues import values_of
+from treesay.wording.edits import Edit, find_edit
+from treesay.wording.tables import pack_table
+from treesay.wording.tags import EXPRESSIVE, OPEN_CLASSES, Cell, Entry, Tag, feature_set, is_marked
+
+# A slot serves a cell if it gives this share of its forms. The tags count as so many lemmas.
+_AGREEMENT, _TAGS_WORTH = 0.75, 2
+# An auxiliary has more forms than a dictionary has slots, and the treebank has them all.
+_AUXILIARY_USES = 100
+_NO_SLOT = Cell("", "")
+
+
+class Listing:
+    def __init__(self, resources: Resources, paradigms: Mapping[str, list[Entry]]) -> None:
+        self._words = resources.words
+        self._forms = {
+            base: own
+            for base, slots in resources.forms.items()
+            if (own := {slot: forms for slot, forms in slots.items() if slot.upos in OPEN_CLASSES})
+            and sum(e.uses for e in paradigms.get(base, ()) if e.tag.upos == "AUX")
+            < _AUXILIARY_USES
+        }
+        self._slots = _links(self._forms, paradigms)
+        self._models = {(cell.upos, slot): cell for cell, slot in reversed(self._slots.items())}
+        for slot, (file, line) in resources.slots.items():
+            if slot.upos in OPEN_CLASSES and slot not in self._slots.values():
+                cause = f"no word of the treebanks is inflected like {' '.join(slot).strip()}"
+                fix = "its lines have no effect, so leave them out or add trees that have it"
+                warning = TreeWarning(cause, fix, kind="unused tag", file=file, line=line)
+                warnings.warn(warning, stacklevel=1)
+
+    def exists(self, form: str) -> bool:
+        return form in self._words or not self._words
+
+    def model_of(self, cell: Cell) -> Cell:
+        return self._models[cell.upos, self._slots[cell]] if cell in self._slots else cell
+
+    def forms(self, base: str, cell: Cell) -> list[str]:
+        return self._forms.get(base, {}).get(self._slots.get(cell, _NO_SLOT), [])
+
+    def usual_forms(self) -> Iterator[tuple[str, Cell, str]]:
+        """Each listed lemma's first form in each slot, with the commonest cell of that slot."""
+        for base, slots in self._forms.items():
+            for slot, forms in slots.items():
+                if cell := self._models.get((slot.upos, slot)):
+                    yield base, cell, forms[0]
+
+    def sample(self, size: int, rng: np.random.Generator) -> list[tuple[str, list[Entry]]]:
+        """Some inflected forms, each as all that is known of its lemma."""
+        forms = [entry for entry in self.usual_forms() if entry[0] != entry[2]]
+        chosen = (forms[n] for n in rng.permutation(len(forms))[:size])
+        return [
+            (base, [Entry(Tag(upos, "", feats), form, 1)]) for base, (upos, feats), form in chosen
+        ]
+
+    def contents(self) -> dict[str, Any]:
+        """The members that `Dictionary` reads."""
+        slots = {slot: n for n, slot in enumerate(dict.fromkeys(self._slots.values()))}
+        edits: dict[Edit, int] = {}
+        classes: dict[tuple[tuple[int, int], ...], int] = {}
+        listed = {}
+        for base in sorted(self._forms):
+            rows = tuple(
+                (slots[slot], edits.setdefault(find_edit(base, form), len(edits)))
+                for slot, forms in sorted(self._forms[base].items())
+                for form in forms
+                if slot in slots
+            )
+            if rows:
+                listed[base] = classes.setdefault(rows, len(classes))
+        used: dict[str, list[tuple[int]]] = defaultdict(list)
+        for slot, edit in sorted({row for rows in classes for row in rows}):
+            used[str(slot)].append((edit,))
+        return {
+            "listed": list(listed),
+            "listed-classes": np.array(list(listed.values()), np.int32),
+            "listed-edits": ["\t".join(edit) for edit in edits],
+            "slots": ["\t".join((*cell, str(slots[slot]))) for cell, slot in self._slots.items()],
+            **pack_table("classes", {str(number): rows for rows, number in classes.items()}),
+            **pack_table("slot-edits", used),
+        }
+
+
+def _links(
+    listed: Mapping[str, Mapping[Cell, list[str]]], paradigms: Mapping[str, list[Entry]]
+) -> dict[Cell, Cell]:
+    """Each cell's slot, the commonest cell first."""
+    uses: Counter[Cell] = Counter()
+    shared: Counter[tuple[Cell, Cell]] = Counter()
+    agreed: Counter[tuple[Cell, Cell]] = Counter()
+    for base, entries in paradigms.items():
+        for tag, _, count in entries:
+            uses[tag.cell] += count
+        for cell, form in {entry.tag.cell: entry.form for entry in reversed(entries)}.items():
+            for slot, forms in listed.get(base, {}).items():
+                shared[cell, slot] += 1
+                agreed[cell, slot] += form in forms
+    slots = sorted({slot for own in listed.values() for slot in own})
+
+    def fit(cell: Cell, slot: Cell) -> tuple[float, int]:
+        right = agreed[cell, slot] + _TAGS_WORTH * _likeness(cell, slot)
+        return right / (shared[cell, slot] + _TAGS_WORTH), len(feature_set(slot.feats))
+
+    links = {}
+    for cell, _ in uses.most_common():
+        classes = ("PROPN", "NOUN") if cell.upos == "PROPN" else (cell.upos,)
+        fits = {slot: fit(cell, slot) for slot in slots if slot.upos in classes}
+        best = max(fits, key=fits.__getitem__, default=None)
+        if best and fits[best][0] >= _AGREEMENT and not is_marked(cell.feats):
+            links[cell] = best
+    return links
+
+
+def _likeness(cell: Cell, slot: Cell) -> float:
+    """How likely a slot is to serve a cell, going by their features alone."""
+    ours, theirs = values_of(cell.feats), values_of(slot.feats)
+    if any(ours.get(name, value) != value for name, value in theirs.items()):
+        return 0.0
+    is_too_bare = not theirs and feature_set(cell.feats) & EXPRESSIVE
+    return 0.9 if theirs.keys() <= ours.keys() and not is_too_bare else 0.3

@@ -1,0 +1,56 @@
+"""Floors under each shipped model, on text that it did not learn from."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+import treesay
+from treesay.evaluation.metrics import corpus_scores
+from treesay.language import FOLDERS
+
+pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
+
+# Each is about half a point under the model's score on every third tree of a dev file.
+FLOORS = [
+    ("en", "neural", "ud-other/en_ewt-2.16-dev.conllu.gz", 99),
+    ("en", "neural", "ud-2.3/en_ewt-ud-dev.conllu.gz", 99),
+    ("en", "neural", "ud-2.3/en_partut-ud-train.conllu.gz", 99),
+    ("en", "grammar", "ud-other/en_ewt-2.16-dev.conllu.gz", 99),
+]
+
+
+def test_every_shipped_model_has_a_floor():
+    assert {path.parent.name for path in FOLDERS.glob("*/*.treesay")} == {row[0] for row in FLOORS}
+
+
+@pytest.mark.parametrize(("code", "engine", "file", "floor"), FLOORS)
+def test_bleu(data, code, engine, file, floor):
+    trees = list(treesay.read(data / file))[::3]
+    sentences = treesay.load(FOLDERS / code / "model.treesay", engine=engine).realize_all(trees)
+    outputs = [sentence.format("words") for sentence in sentences]
+    references = [" ".join(word.form for word in tree) for tree in trees]
+    assert corpus_scores(outputs, references)["bleu"] >= floor
+
+
+def test_parser_output_gets_possible_punctuation_and_keeps_its_numbers(data, english):
+    trees = list(treesay.read(data / "sr20/T1-test/en_filtered_lines-fix.conllu.gz"))
+    impossible = 0
+    for tree, sentence in zip(trees, english().realize_all(trees), strict=True):
+        impossible += bool(re.search(r"^,|, [,.]", sentence.format("words")))
+        assert all(
+            word.lemma in sentence.text for word in tree if re.fullmatch(r"[\d,.]*\d", word.lemma)
+        )
+    assert impossible <= 0.005 * len(trees)
+
+
+def test_a_run_writes_nothing_to_the_home_folder(cases, tmp_path):
+    """ONNX Runtime's telemetry would, unless it is turned off before the import."""
+    clean = {
+        k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_", "CI", "GITHUB"))
+    }
+    command = [sys.executable, "-m", "treesay", "realize", cases / "plain.conllu"]
+    subprocess.run(command, env=clean | {"HOME": str(tmp_path)}, check=True, capture_output=True)
+    assert list(tmp_path.rglob("*")) == []
