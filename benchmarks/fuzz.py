@@ -19,7 +19,7 @@ TESTS = Path(__file__).parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
 # numba cannot compile what atheris has instrumented.
 KERNELS = ("grammar.matching", "grammar.search", "grammar.weights", "neural.lattice")
-COMPILED = [f"treesay.ordering.{module}" for module in KERNELS]
+COMPILED = [f"treesay.stages.ordering.{module}" for module in KERNELS]
 
 
 def tree_target(corpus):

@@ -8,17 +8,18 @@ Both files are UD treebanks. Each word keeps its true form, so that BLEU measure
 import sys
 import zlib
 
+from treesay.batch.derivation import spoken_order
+from treesay.batch.trees import Batch
 from treesay.evaluation.metrics import corpus_scores
 from treesay.modelfile import Part
-from treesay.ordering.derivation import spoken_order
-from treesay.ordering.grammar import GrammarEngine
+from treesay.stages.ordering.grammar.engine import GrammarEngine
 from treesay.training.grammar import train_grammar
 from treesay.training.treebanks import read_treebank
 
 
 def bleu(engine, examples):
     outputs, references = [], []
-    derivations = engine.order([example.skeleton for example in examples])
+    derivations = engine.order(Batch([example.skeleton for example in examples]))
     for (skeleton, tree), derivation in zip(examples, derivations, strict=True):
         rows = [skeleton.rows[node] for node in spoken_order(derivation)]
         outputs.append(" ".join(tree.words[row].form for row in rows))
@@ -38,7 +39,7 @@ def main(train_file, dev_file):
     part = Part.of("grammar", train_grammar(train))
     report("the defaults", part)
     report('`--clauses ""`', part, clauses=())
-    report("`--engine grammar-2019`", part, "grammar-2019")
+    report("`--engine grammar-2019`", part, wholes=True)
     for limit in (500_000, 0):
         pruned = Part.of("grammar", train_grammar(train, max_patterns=limit))
         report(f"`--max-patterns {limit}`", pruned)

@@ -12,28 +12,31 @@ from pathlib import Path
 
 from common import print_header, print_row
 
-from treesay import TreeWarning
-from treesay.modelfile import Part
+from treesay import Realizer, TreeWarning
+from treesay.modelfile import Model, Part
+from treesay.stages.loading import Stages
+from treesay.stages.wording.edits import fold
+from treesay.stages.wording.guessing import Wanted
+from treesay.stages.wording.inflection import is_fixed
+from treesay.stages.wording.seq2seq import Reinflector
 from treesay.training.seq2seq import train_seq2seq
+from treesay.training.train import counted_parts
 from treesay.training.treebanks import read_treebank
-from treesay.training.wording import train_wording
-from treesay.wording import Wording
-from treesay.wording.edits import fold
-from treesay.wording.guessing import Request
-from treesay.wording.inflection import is_fixed
-from treesay.wording.paradigms import Vocabulary
-from treesay.wording.seq2seq import Reinflector
+from treesay.training.wording.resources import Resources
 
 
-def in_pipeline(wording, skeletons):
-    phrasings = wording.say(skeletons, [skeleton.row_order() for skeleton in skeletons])
-    return [form for phrasing in phrasings for form in phrasing.forms]
+def in_pipeline(parts, dev):
+    """Each node's form, with the words in their true order."""
+    trees = [example.tree for example in dev]
+    sentences = Realizer(Stages(Model.of({}, parts))).realize_all(trees, keep_order=True)
+    pairs = zip(dev, sentences, strict=True)
+    return [sentence.words[row].form for (skeleton, _), sentence in pairs for row in skeleton.rows]
 
 
 def alone(reinflector, wording, vocabulary, skeletons):
     words = [pair for s in skeletons for pair in zip(s.nodes, wording.tags(s), strict=True)]
     keys = list({(node.lemma, tag): None for node, tag in words})
-    guesses = reinflector.guess([Request(vocabulary.base(lemma), tag, []) for lemma, tag in keys])
+    guesses = reinflector.guess([Wanted(vocabulary.base(lemma), tag, []) for lemma, tag in keys])
     forms = {key: next(iter(guess)) for key, guess in zip(keys, guesses, strict=True)}
     return [node.lemma if is_fixed(node) else forms[node.lemma, tag] for node, tag in words]
 
@@ -41,14 +44,17 @@ def alone(reinflector, wording, vocabulary, skeletons):
 def main(train_file, dev_file):
     warnings.simplefilter("ignore", TreeWarning)
     train, dev = (read_treebank(file).examples for file in (train_file, dev_file))
-    part, network = Part.of("wording", train_wording(train)), Part.of("s", train_seq2seq(train))
-    skeletons, wording = [example.skeleton for example in dev], Wording(part)
+    parts = counted_parts([[example] for example in train], Resources(), max_patterns=0)
+    network = Part.of("seq2seq", train_seq2seq(train))
+    skeletons, wording = [example.skeleton for example in dev], Stages(Model.of({}, parts)).word
     truth = [fold(tree.words[row].form) for skeleton, tree in dev for row in skeleton.rows]
-    seen = [wording.knows(node.lemma) for skeleton in skeletons for node in skeleton.nodes]
+    seen = [
+        wording.vocabulary.knows(node.lemma) for skeleton in skeletons for node in skeleton.nodes
+    ]
     systems = {
-        "lexicon": in_pipeline(wording, skeletons),
-        "seq2seq": in_pipeline(Wording(part, network), skeletons),
-        "seq2seq alone": alone(Reinflector(network), wording, Vocabulary(part), skeletons),
+        "lexicon": in_pipeline(parts, dev),
+        "seq2seq": in_pipeline([*parts, network], dev),
+        "seq2seq alone": alone(Reinflector(network), wording, wording.vocabulary, skeletons),
     }
     print_header("Dev file", "Unseen, %", *(f"{name}: seen, unseen" for name in systems))
     cells = []

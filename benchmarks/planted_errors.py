@@ -17,9 +17,9 @@ from collections import Counter, defaultdict
 from random import Random
 
 import treesay
-from treesay.checking import regenerate
-from treesay.checking.checker import Checker
-from treesay.checking.findings import WEIGHTS, rank
+from treesay.check.checker import Checker
+from treesay.check.findings import WEIGHTS, rank
+from treesay.check.treebank import regenerate
 from treesay.files import read_lines
 from treesay.trees.features import format_features
 
@@ -68,7 +68,9 @@ def found(realizer, rows, planted):
     """For each ranking, how many errors of each kind are among its first findings."""
     trees = treesay.parse("\n".join("\t".join(row) for row in rows))
     checker = Checker(realizer._stages)
-    suspects = list(checker.suspects(list(checker.examine(regenerate(realizer, trees, False)))))
+    suspects = list(
+        checker.suspects(list(checker.examine(regenerate(realizer._stages, trees, False))))
+    )
     for weights, discount in RANKINGS.values():
         findings = rank(suspects, weights, discount=discount)[:TOP]
         hits = Counter(planted[finding.line] for finding in findings if finding.line in planted)

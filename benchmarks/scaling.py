@@ -1,9 +1,10 @@
-"""Start-up, and how time and memory grow with the input and with a sentence.
+"""Start-up, single trees, --jobs, and how time and memory grow with the input and a sentence.
 
 python benchmarks/scaling.py [-m MODEL]
 """
 
 import argparse
+import shutil
 import sys
 import tempfile
 import warnings
@@ -31,20 +32,47 @@ def sentence(words, shape):
 
 def start_up(realize, file):
     file.write_text(sentence(5, "flat"))
-    imports = [sys.executable, "-c", "import numpy, numba, onnxruntime"]
-    run(*realize, file)  # Any compiling happens here.
+    imports = [sys.executable, "-c", "import numpy, onnxruntime, typer"]
+    run(*realize, file)
     rounds = [(run(*imports).wall, run(*realize, file).wall) for _ in range(ROUNDS)]
     libraries, whole = map(median, zip(*rounds, strict=True))
-    print(f"One sentence: {whole:.2f} s, {whole / libraries:.1f} times the libraries' import.\n")
+    print(f"One sentence: {whole:.2f} s, {whole / libraries:.1f} times the libraries' import.")
+    print(f"The first run after installing: {first_run(realize, file):.1f} times a later one.")
     return run(*realize, file).cpu
 
 
-def more_input(realize, file, start):
-    text = text_of(data_folder() / "sr19/T1-test/en_ewt-ud-test.conllu.gz")
-    print_header("Copies of en_ewt test", "CPU seconds past start-up", "Peak MB")
+def first_run(realize, file):
+    """Of a copy of the package with no cache of any kind, not even the byte code that pip makes."""
+    site = file.parent / "site"
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(treesay.__file__).parent, site / "treesay", ignore=ignored)
+    command = ["env", "-u", "PYTHONDONTWRITEBYTECODE", f"PYTHONPATH={site}", *realize, file]
+    return run(*command).wall / median(run(*command).wall for _ in range(ROUNDS))
+
+
+def one_at_a_time(model, text):
+    realizer, trees = treesay.load(model), treesay.parse(text)
+
+    def together():
+        return [sentence.text for sentence in realizer.realize_all(trees)]
+
+    def apart():
+        return [realizer.realize(tree).text for tree in trees]
+
+    together()  # So that both find the same words remembered.
+    ratio = median(cpu_seconds(apart) / cpu_seconds(together) for _ in range(3))
+    print(f"Trees one at a time: {ratio:.1f} times the same in a batch.")
+
+
+def more_input(realize, file, text, start):
+    costs = {}
     for copies in (1, 10):
         file.write_text((text + "\n") * copies, encoding="utf-8")
-        cost = run(*realize, file)
+        costs[copies] = run(*realize, file)
+    gain = median(run(*realize, file).wall / run(*realize, file, "--jobs=2").wall for _ in range(3))
+    print(f"--jobs 2 on ten copies: {gain:.2f} times as fast, by the clock.\n")
+    print_header("Copies of en_ewt test", "CPU seconds past start-up", "Peak MB")
+    for copies, cost in costs.items():
         print_row(copies, f"{cost.cpu - start:.1f}", f"{cost.megabytes:.0f}")
     print()
 
@@ -78,7 +106,10 @@ def main():
     realize = [*TREESAY, "realize", *(["-m", model] if model else [])]
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "input.conllu"
-        more_input(realize, file, start_up(realize, file))
+        text = text_of(data_folder() / "sr19/T1-test/en_ewt-ud-test.conllu.gz")
+        start = start_up(realize, file)
+        one_at_a_time(model, text)
+        more_input(realize, file, text, start)
         longer_sentences(realize, file, model)
 
 

@@ -33,7 +33,7 @@ FILES = {
     "shallow": "sr19/T1-test/en_ewt-ud-test.conllu.gz",
     "deep": "sr19/T2-test/en_ewt-ud-test_DEEP.conllu.gz",
 }
-STAGES = ("read", "complete", "order", "word", "check and write")
+STAGES = ("complete", "order", "word", "read, check and write")
 
 
 def timed(function, stage, seconds):
@@ -54,17 +54,9 @@ def measure(model, engine, track):
     realizer = treesay.load(model, engine=engine)
     realizer.realize(next(treesay.read(io.StringIO(text))))
     stages, seconds = realizer._stages, Counter()
-    stages.engine.order = timed(stages.engine.order, "order", seconds)
-    stages.wording.say = timed(stages.wording.say, "word", seconds)
-    if track == "deep":
-        stages.completer.complete = timed(stages.completer.complete, "complete", seconds)
-    read_inputs, read = options.read_inputs, timed(next, "read", seconds)
-
-    def timed_inputs(*arguments):
-        trees = read_inputs(*arguments)
-        return iter(lambda: read(trees, None), None)
-
-    options.read_inputs, options.load_realizer = timed_inputs, lambda *_: realizer
+    for name in ("complete", "order", "word"):
+        setattr(stages, name, timed(getattr(stages, name), name, seconds))
+    options.stages_for = lambda *_: stages
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder) / "trees.conllu").write_text(text, encoding="utf-8")
         sys.argv[1:] = ["realize", str(file), "-o", f"{folder}/sentences.txt"]
@@ -72,7 +64,7 @@ def measure(model, engine, track):
             total = cpu_seconds(command)
         if not (Path(folder) / "sentences.txt").exists():
             sys.exit("treesay realize failed")
-    seconds["check and write"] = total - seconds.total()
+    seconds[STAGES[-1]] = total - seconds.total()
     words = sum(line[:1].isdigit() for line in shallow.splitlines())
     return {name: s / unit for name, s in [*seconds.items(), ("all", total)]} | {
         "rate": words / total

@@ -13,7 +13,7 @@ from pretrained import save_language_models
 
 import treesay
 from treesay.cli.main import main
-from treesay.realizer import load as really_load
+from treesay.stages.loading import load_stages
 from treesay.trees.writer import format_conllu
 
 # A bug should fail a test with its traceback, not pass as a polite message.
@@ -58,19 +58,19 @@ def cli(capsys, monkeypatch):
 @pytest.fixture(scope="session")
 def english():
     """The bundled model's realizer for an engine, by default its best. Each is loaded once."""
-    return cache(lambda engine=None: really_load(engine=engine))
+    return cache(lambda engine=None: treesay.load(engine=engine))
 
 
 @pytest.fixture
 def loaded_once(english, monkeypatch):
     """Spares each `cli("realize", ...)` the loading of the bundled model."""
 
-    def load(path=None, *, engine, **others):
-        if path is None and not any(others.values()):
-            return english(engine) if engine else english()
-        return really_load(path, engine=engine, **others)
+    def load(path, engine, *others):
+        if path is None and not any(others):
+            return (english(engine) if engine else english())._stages
+        return load_stages(path, engine, *others)
 
-    monkeypatch.setattr("treesay.realizer.load", load)
+    monkeypatch.setattr("treesay.stages.loading.load_stages", load)
 
 
 @pytest.fixture(scope="session")

@@ -7,9 +7,9 @@ from random import Random
 import treesay
 from treesay import Realizer, Tree, TreeError, TreesayError
 from treesay.modelfile import Model, Part, open_model
-from treesay.pipeline.stages import Stages
+from treesay.stages.loading import Stages
 from treesay.task.shallow import to_reference, to_shallow
-from treesay.trees.graphs import format_penman
+from treesay.trees.penman_graphs import format_penman
 from treesay.trees.reader import read_trees
 from treesay.trees.skeleton import skeleton_of
 from treesay.trees.writer import format_conllu, format_task

@@ -4,17 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from treesay.errors import ModelError, TreeError, TreesayError, TreeWarning
+from treesay.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from treesay.checking import Finding
-    from treesay.explanation import Explanation
+    from treesay.check.findings import Finding
+    from treesay.explain.explanation import Explanation
     from treesay.realizer import Realizer, load
     from treesay.sentence import Sentence, SpokenWord
-    from treesay.training.pipeline import train
+    from treesay.training.train import train
     from treesay.trees.reader import parse, read
     from treesay.trees.tree import Tree, Word, phrase
-
-__version__ = "0.2.0"
 
 __all__ = [
     "Explanation",
@@ -37,13 +36,13 @@ __all__ = [
 
 # Each name is imported on first use, so that reading trees never waits for numpy.
 _HOMES = {
-    "Explanation": "explanation",
-    "Finding": "checking",
+    "Explanation": "explain.explanation",
+    "Finding": "check.findings",
     "Realizer": "realizer",
     "load": "realizer",
     "Sentence": "sentence",
     "SpokenWord": "sentence",
-    "train": "training.pipeline",
+    "train": "training.train",
     "parse": "trees.reader",
     "read": "trees.reader",
     "Tree": "trees.tree",

@@ -81,6 +81,11 @@ def lines_or_faults(source: Source, name: str = "") -> Iterator[str | TreesayErr
         raise _unreadable(name, error.strerror or str(error)) from error
 
 
+def unquoted(cell: str) -> str:
+    """A cell without the quotes that a spreadsheet put around it. A lone one is a word."""
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', cell) else cell
+
+
 def check_readable(path: str | os.PathLike[str]) -> None:
     """Fail early on a file that will be needed later. It is not opened, for it may be a pipe."""
     if path == "-":

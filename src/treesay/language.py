@@ -54,6 +54,11 @@ class Contraction:
     # If set, the word must contract where the subject follows it, and has these hosts too.
     inverted: str | None = None
 
+    def host_forms(self, inverted: bool = False) -> dict[str, str]:
+        """Each host in full, and as it is written before the clitic."""
+        items = self.hosts.split() + ((self.inverted or "").split() if inverted else [])
+        return {full: short or full for full, _, short in (item.partition(":") for item in items)}
+
 
 @dataclass(frozen=True)
 class Periphrasis:
@@ -78,6 +83,7 @@ class Language:
         self.singular_conjunctions = frozenset(agreement.get("singular_conjunctions", ()))
         self.singular_numerals = frozenset(agreement.get("singular_numerals", ()))
         self.numerals_first = bool(order.get("numerals_first"))
+        self.subjects_first = bool(order.get("subjects_first"))
         self.question_words = frozenset(order.get("question_words", ()))
         classes = enumerate(order.get("adjectives", ()))
         self.adjectives: dict[str, int] = {w: n for n, words in classes for w in words.split()}

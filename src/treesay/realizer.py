@@ -1,35 +1,19 @@
-"""The pipeline: check each tree, batch them, order and word each batch, and hand out sentences."""
+"""The public object: options in, sentences out."""
 
-import math
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args, overload
+from typing import Any, Literal, get_args, overload
 
-from treesay.errors import ModelError, TreeError, TreeWarning, check_choice
-from treesay.modelfile import open_model
-from treesay.pipeline.reranking import WEIGHT, Reranker
-from treesay.pipeline.stages import Failure, Outcome, Request, Stages
-from treesay.sentence import Sentence, Snapshot
-from treesay.trees.reader import AMBIGUOUS
-from treesay.trees.skeleton import Skeleton, skeleton_of
-from treesay.trees.structure import current_warnings
-from treesay.trees.tree import Tree, current, tree_error
-from treesay.wording import read_lexicon
-from treesay.wording.style import ContractionChoice, QuoteChoice, Style
-
-if TYPE_CHECKING:
-    from treesay.checking import Finding
-    from treesay.explanation import Explanation
-
-ENGINES = ("neural", "grammar", "grammar-2019")
-MAX_N_BEST = 100
-# The network takes trees of one size together, so a large batch makes for fewer, fuller calls.
-BATCH_WORDS = 13_000
-
-
-class Pause:
-    """Among the trees, a sign that no more are ready, so that those so far should be answered."""
+from treesay.batch.style import ContractionChoice, QuoteChoice, Style
+from treesay.check.findings import Finding
+from treesay.check.treebank import check
+from treesay.errors import TreeError, check_choice
+from treesay.explain.explanation import Explanation, explain
+from treesay.sentence import Sentence
+from treesay.stages.loading import Stages, description_of, load_stages
+from treesay.streaming import MAX_N_BEST, Wishes, realize_stream
+from treesay.trees.tree import Tree
 
 
 def load(
@@ -46,27 +30,7 @@ def load(
     language model, by its name on the Hugging Face hub or its folder, that chooses among the best
     sentences; `lm_weight` is how much it counts.
     """
-    if engine is not None:
-        check_choice("engine", engine, ENGINES)
-    if lm_weight is not None and (lm is None or not 0 <= lm_weight < math.inf):
-        raise ValueError("lm_weight goes with lm, and must be a number from 0 up")
-    forms = None if lexicon is None else read_lexicon(lexicon)
-    model, reranker = open_model(path), None
-    if lm is not None:
-        reranker = Reranker(os.fspath(lm), WEIGHT if lm_weight is None else lm_weight)
-    return Realizer(Stages(model, engine, forms, reranker))
-
-
-class _Options(NamedTuple):
-    keep_order: bool
-    n_best: int
-    strict: bool
-    style: Style
-
-
-# What is known of a tree before it is realised: enough to make its sentence, or why there is none.
-_Slot = Snapshot | Exception
-_Batch = tuple[list[_Slot], list[Request]]
+    return Realizer(load_stages(path, engine, lexicon, lm, lm_weight))
 
 
 class Realizer:
@@ -86,7 +50,7 @@ class Realizer:
     @property
     def info(self) -> dict[str, Any]:
         """What the model says of itself: its engines, tracks, treebanks, options and dev scores."""
-        return self._stages.model.description()
+        return description_of(self._stages.model)
 
     def realize(
         self,
@@ -161,15 +125,16 @@ class Realizer:
         check_choice("errors", errors, ("raise", "yield"))
         if not 1 <= n_best <= MAX_N_BEST or jobs < 1:
             raise ValueError(f"n_best must be from 1 to {MAX_N_BEST}, and jobs at least 1")
-        options = _Options(keep_order, n_best, strict, self._style(contractions, quotes))
-        slots = self._checked(iter(trees), options, errors == "raise")
-        results = _sentences(self._worked(_batches(slots), jobs), strict)
-        return _raised(results) if errors == "raise" else results
+        check_choice("contractions", contractions, get_args(ContractionChoice))
+        if quotes is not None:
+            check_choice("quotes", quotes, get_args(QuoteChoice))
+        wishes = Wishes(keep_order, n_best, strict, Style(contractions, quotes), errors == "raise")
+        told: set[str] = set()
+        results = realize_stream(self._stages, _noting(iter(trees), told), wishes, jobs)
+        return _reported(results, told, wishes.raising)
 
-    def explain(self, subject: Tree | Sentence) -> "Explanation":
+    def explain(self, subject: Tree | Sentence) -> Explanation:
         """Show why a tree comes out as it does, or how a sentence of this realizer came about."""
-        from treesay.explanation import explain
-
         sentence = subject if isinstance(subject, Sentence) else self.realize(subject)
         return explain(sentence, self._stages)
 
@@ -181,7 +146,7 @@ class Realizer:
         top: int | None = ...,
         strict: bool = ...,
         errors: Literal["raise"] = ...,
-    ) -> Iterator["Finding"]: ...
+    ) -> Iterator[Finding]: ...
     @overload
     def check(
         self,
@@ -190,7 +155,7 @@ class Realizer:
         top: int | None = ...,
         strict: bool = ...,
         errors: Literal["yield"],
-    ) -> Iterator["Finding | TreeError"]: ...
+    ) -> Iterator[Finding | TreeError]: ...
     def check(
         self,
         trees: Iterable[Tree | TreeError],
@@ -198,158 +163,31 @@ class Realizer:
         top: int | None = 100,
         strict: bool = False,
         errors: Literal["raise", "yield"] = "raise",
-    ) -> Iterator["Finding | TreeError"]:
+    ) -> Iterator[Finding | TreeError]:
         """Rank the places where the model disagrees with a treebank, the likeliest error first.
 
         With `errors="yield"`, the errors of bad trees come before the findings.
         """
-        from treesay.checking import check
-
-        return check(self, trees, top=top, strict=strict, errors=errors)
-
-    def _style(self, contractions: ContractionChoice, quotes: QuoteChoice | None) -> Style:
-        check_choice("contractions", contractions, get_args(ContractionChoice))
-        if quotes is not None:
-            check_choice("quotes", quotes, get_args(QuoteChoice))
-        if contractions != "auto" and not self._stages.wording.contractor.can_be_steered:
-            cause = "the model is of format 1, which cannot be told when to contract"
-            raise ModelError(
-                cause, "train it again, or leave the option out", file=self._stages.model.file
-            )
-        return Style(contractions, quotes)
-
-    def _checked(
-        self, trees: Iterator[Tree | TreeError | Pause], options: _Options, raising: bool
-    ) -> Iterator[tuple[_Slot, Request | None] | Pause]:
-        """Take what is needed of each tree at once: the caller may edit it and pass it again."""
-        number = 0
-        kinds: set[str] = set()
-        try:
-            for tree in trees:
-                if isinstance(tree, Pause):
-                    yield tree
-                    continue
-                number += 1
-                try:
-                    yield self._check(tree, number, options, kinds)
-                except TreeError as error:
-                    if raising:
-                        raise
-                    yield error, None
-        except Exception as error:  # It must wait for the sentences before it.
-            yield _Fatal(error), None
-
-    def _check(
-        self, tree: Tree | TreeError, number: int, options: _Options, kinds: set[str]
-    ) -> tuple[Snapshot, Request]:
-        if isinstance(tree, TreeError):
-            raise tree
-        if not isinstance(tree, Tree):
-            name = type(tree).__name__
-            raise TypeError(
-                f"expected a Tree, not {name}; treesay.read and treesay.parse give them"
-            )
-        tree = current(tree)
-        skeleton, deep = skeleton_of(tree), tree.track == "deep"
-        if deep:
-            _check_deep(tree, skeleton, self._stages.model.tracks)
-        inventory = self._stages.deep_inventory if deep else self._stages.inventory
-        flaws = current_warnings(tree) + inventory.warnings(tree, skeleton)
-        if any(flaw.kind == AMBIGUOUS for flaw in flaws) and self._stages.holds_lemmas(skeleton):
-            flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
-        if flaws and options.strict:
-            raise flaws[0]
-        kinds.update(warning.kind for warning in tree.warnings)  # The reader has had those.
-        _warn_once(flaws, kinds)
-        added = _added_rows(tree) if options.keep_order else None
-        return Snapshot.of(tree, flaws, number), Request(
-            skeleton, options.n_best, added, deep, options.style
-        )
-
-    def _worked(
-        self, batches: Iterator[_Batch], jobs: int
-    ) -> Iterator[tuple[list[_Slot], list[Outcome]]]:
-        if jobs == 1 or self._stages.reranker:  # A language model takes every core by itself.
-            return ((slots, self._stages(batch) if batch else []) for slots, batch in batches)
-        from treesay.pipeline.workers import map_batches
-
-        return map_batches(self._stages, batches, jobs)
+        return check(self._stages, trees, top=top, strict=strict, errors=errors)
 
 
-class _Fatal(Exception):
-    """Carries the error that ends a run."""
+def _noting(trees: Iterator[Tree | TreeError], told: set[str]) -> Iterator[Tree | TreeError]:
+    """The reader has passed a tree's own flaws to Python's `warnings` already."""
+    for tree in trees:
+        if isinstance(tree, Tree):
+            told.update(flaw.kind for flaw in tree.warnings)
+        yield tree
 
 
-def _check_deep(tree: Tree, skeleton: Skeleton, tracks: list[str]) -> None:
-    if "deep" not in tracks:
-        cause = "this is a deep tree, and the model has no deep track"
-        fix = "train it with --deep; if the tree is shallow, say --track shallow"
-        raise tree_error(tree, cause, fix)
-    if all(node.is_silent for node in skeleton.nodes):
-        raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
-
-
-def _warn_once(flaws: list[TreeWarning], kinds: set[str]) -> None:
-    """Pass the first flaw of each kind to Python's `warnings`."""
-    for flaw in flaws:
-        if flaw.kind not in kinds:
-            kinds.add(flaw.kind)
-            warnings.warn(flaw, stacklevel=1)
-
-
-def _added_rows(tree: Tree) -> frozenset[int]:
-    """The words added since the tree was read. A tree built in code is in its builder's order."""
-    added = frozenset(row for row, word in enumerate(tree.words) if word.line is None)
-    return added if len(added) < len(tree.words) else frozenset()
-
-
-def _batches(checked: Iterator[tuple[_Slot, Request | None] | Pause]) -> Iterator[_Batch]:
-    slots: list[_Slot] = []
-    requests: list[Request] = []
-    words = 0
-    for item in checked:
-        if not isinstance(item, Pause):
-            slot, request = item
-            slots.append(slot)
-            requests += [request] if request else []
-            words += len(request.skeleton) * request.n_best if request else 1
-        if words >= BATCH_WORDS or isinstance(item, Pause):
-            yield slots, requests
-            slots, requests, words = [], [], 0
-        if isinstance(item, Pause):
-            yield [], []  # This makes the workers hand over all that they have.
-    if slots:
-        yield slots, requests
-
-
-def _sentences(
-    worked: Iterator[tuple[list[_Slot], list[Outcome]]], strict: bool
+def _reported(
+    results: Iterator[Sentence | TreeError], told: set[str], raising: bool
 ) -> Iterator[Sentence | TreeError]:
-    kinds: set[str] = set()
-    for slots, batch in worked:
-        outcomes = iter(batch)
-        for slot in slots:
-            if isinstance(slot, Snapshot):
-                result = _sentence(slot, next(outcomes))
-                flaws = result._notes if isinstance(result, Sentence) else []
-                _warn_once([] if strict else flaws, kinds)
-                yield flaws[0] if flaws and strict else result
-            elif isinstance(slot, TreeError):
-                yield slot
-            else:
-                raise slot.args[0]
-
-
-def _sentence(snapshot: Snapshot, outcome: Outcome) -> Sentence | TreeError:
-    if not isinstance(outcome, Failure):
-        return Sentence(snapshot, outcome[0], tuple(outcome[1:]))
-    cause = f"treesay failed on this tree ({outcome.reason})"
-    fix = "fetch the model again; if that does not help, report it, with TREESAY_DEBUG=1 set"
-    return TreeError(cause, fix, file=snapshot.file, line=snapshot.line, sent_id=snapshot.sent_id)
-
-
-def _raised(results: Iterator[Sentence | TreeError]) -> Iterator[Sentence]:
     for result in results:
-        if isinstance(result, TreeError):
+        if isinstance(result, Sentence):
+            for flaw in result.warnings:
+                if flaw.kind not in told:
+                    told.add(flaw.kind)
+                    warnings.warn(flaw, stacklevel=1)
+        elif raising:
             raise result
         yield result

@@ -6,19 +6,16 @@ import json
 import math
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
+from treesay.batch.derivation import Decision, Option
+from treesay.batch.hypotheses import Reading
 from treesay.errors import TreeError, TreeWarning, check_choice
-from treesay.ordering.derivation import Decision, Derivation, Option
 from treesay.trees.features import parse_features
-from treesay.trees.graphs import escape_line_breaks
 from treesay.trees.hints import derive_hints
-from treesay.trees.skeleton import Skeleton
+from treesay.trees.penman_graphs import escape_line_breaks
 from treesay.trees.tree import Fusion, Tree, Word, remember
 from treesay.trees.writer import comment_key, format_conllu, format_failure, one_line
-
-if TYPE_CHECKING:
-    from treesay.wording import Phrasing
 
 Format = Literal["text", "tokens", "words", "conllu", "sr", "jsonl"]
 
@@ -54,22 +51,6 @@ class SpokenWord:
 
 
 _WORD_KEYS = [key.name for key in fields(SpokenWord)]
-
-
-class Reading(NamedTuple):
-    """One way to say a skeleton."""
-
-    skeleton: Skeleton
-    derivation: Derivation
-    # Which option a head takes, if not its first.
-    choices: dict[int, int]
-    order: list[int]
-    phrasing: Phrasing
-    score: float
-
-    def text(self) -> str:
-        tokens = self.phrasing.tokens
-        return "".join([t.form + " " if t.space_after else t.form for t in tokens]).rstrip(" ")
 
 
 class Written(NamedTuple):
@@ -154,19 +135,17 @@ class Sentence:
     @property
     def warnings(self) -> tuple[TreeWarning, ...]:
         """The flaws of the input that were worked around, at most one of each kind."""
-        return (*self._snapshot.warnings, *self._notes)
-
-    @cached_property
-    def _notes(self) -> list[TreeWarning]:
-        """The flaws that showed only once the tree was worded."""
-        snapshot, rows = self._snapshot, self._reading.skeleton.rows
-        place = {"file": snapshot.file, "sent_id": snapshot.sent_id}
-        first = {note.kind: note for note in reversed(self._reading.phrasing.notes)}
-        return [
+        snapshot, notes = self._snapshot, self._reading.notes
+        if snapshot.deep or not notes:
+            return snapshot.warnings
+        place, rows = (
+            {"file": snapshot.file, "sent_id": snapshot.sent_id},
+            self._reading.skeleton.rows,
+        )
+        return snapshot.warnings + tuple(
             TreeWarning(cause, fix, kind=kind, line=snapshot.word(rows[node]).line or None, **place)
-            for kind, cause, fix, node in first.values()
-            if not snapshot.deep
-        ]
+            for kind, cause, fix, node in {note.kind: note for note in reversed(notes)}.values()
+        )
 
     @property
     def score(self) -> float:
@@ -315,6 +294,11 @@ class Sentence:
             "score": round(self.score, 3) + 0.0,
             "confidence": round(self.confidence, 3),
         }
+
+
+def inside(sentence: Sentence) -> tuple[Snapshot, Reading]:
+    """What a sentence is a view of, for the parts of treesay that explain and check it."""
+    return sentence._snapshot, sentence._reading
 
 
 def format_error(error: TreeError, format: Format, number: int) -> str:

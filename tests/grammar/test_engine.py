@@ -7,11 +7,12 @@ import pytest
 from helpers import random_tree
 
 from treesay import Tree, Word
+from treesay.batch.derivation import spoken_order
+from treesay.batch.trees import Batch
 from treesay.modelfile import Part
-from treesay.ordering.derivation import spoken_order
-from treesay.ordering.grammar import GrammarEngine
-from treesay.ordering.grammar.patterns import symbols_of
-from treesay.ordering.grammar.weights import WIDEST
+from treesay.stages.ordering.grammar.engine import GrammarEngine
+from treesay.stages.ordering.grammar.patterns import symbols_of
+from treesay.stages.ordering.grammar.weights import WIDEST
 from treesay.trees.skeleton import skeleton_of
 
 VARIANTS = ["grammar", "grammar-2019"]
@@ -35,10 +36,10 @@ def say(learn):
 
     def say(treebank, text, variant="grammar", **settings):
         engine = GrammarEngine(
-            Part.of("grammar", learn(map(family, treebank), **settings)), variant
+            Part.of("grammar", learn(map(family, treebank), **settings)), variant == "grammar-2019"
         )
         skeleton = skeleton_of(family(text))
-        [[(_, [option])]] = engine.order([skeleton])
+        [[(_, [option])]] = engine.order(Batch([skeleton]))
         rules = [
             f"{' '.join(map(str, symbols_of(skeleton, 0, rule)))} {rule.support}/{rule.total}"
             + f" {rule.backoff}".rstrip()
@@ -161,8 +162,11 @@ def trees():
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_every_option_is_faithful_obeys_the_hints_and_has_true_counts(mixed, trees, variant):
-    engine, skeletons = GrammarEngine(mixed, variant), list(map(skeleton_of, trees))
-    for skeleton, derivation in zip(skeletons, engine.order(skeletons, 4), strict=True):
+    engine, skeletons = (
+        GrammarEngine(mixed, variant == "grammar-2019"),
+        list(map(skeleton_of, trees)),
+    )
+    for skeleton, derivation in zip(skeletons, engine.order(Batch(skeletons), 4), strict=True):
         assert sorted(spoken_order(derivation)) == list(range(len(skeleton)))
         for head, options in derivation:
             assert len({option.order for option in options}) == len(options) <= 4
@@ -184,11 +188,13 @@ def test_every_option_is_faithful_obeys_the_hints_and_has_true_counts(mixed, tre
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_choice_depends_on_neither_rows_nor_batch_nor_k(mixed, trees, variant):
-    engine, random = GrammarEngine(mixed, variant), Random(3)
+    engine, random = GrammarEngine(mixed, variant == "grammar-2019"), Random(3)
     skeletons = list(map(skeleton_of, trees))
-    for tree, skeleton, derivation in zip(trees, skeletons, engine.order(skeletons), strict=True):
+    for tree, skeleton, derivation in zip(
+        trees, skeletons, engine.order(Batch(skeletons)), strict=True
+    ):
         shuffled = skeleton_of(Tree(words=random.sample(tree.words, len(tree.words))))
-        [again] = engine.order([shuffled], 3)
+        [again] = engine.order(Batch([shuffled]), 3)
         assert [shuffled.nodes[node] for node in spoken_order(again)] == [
             skeleton.nodes[node] for node in spoken_order(derivation)
         ]
@@ -201,5 +207,5 @@ def test_three_thousand_hinted_words_come_out_in_order(mixed, chained):
         head, hint = (words[-1], 1) if chained else (words[0], number)
         words.append(Word(lemma=str(number), upos="NOUN", head=head, relation="conj", hint=hint))
     skeleton = skeleton_of(Tree(words=words))
-    [derivation] = GrammarEngine(mixed).order([skeleton])
+    [derivation] = GrammarEngine(mixed).order(Batch([skeleton]))
     assert spoken_order(derivation) == skeleton.row_order()

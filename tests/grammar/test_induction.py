@@ -9,12 +9,13 @@ import pytest
 from helpers import random_tree
 
 from treesay import Tree
+from treesay.batch.derivation import spoken_order
+from treesay.batch.trees import Batch
 from treesay.errors import ModelError
 from treesay.modelfile import Part
-from treesay.ordering.derivation import spoken_order
-from treesay.ordering.grammar import GrammarEngine
-from treesay.ordering.grammar.patterns import Patterns, Symbol
-from treesay.ordering.grammar.trie import pack, unpack
+from treesay.stages.ordering.grammar.engine import GrammarEngine
+from treesay.stages.ordering.grammar.patterns import Patterns, Symbol
+from treesay.stages.ordering.grammar.trie import pack, unpack
 from treesay.training import counting
 from treesay.trees.skeleton import skeleton_of
 
@@ -121,9 +122,9 @@ def test_a_very_wide_head_is_counted_by_its_edges(learn):
 def test_a_treebank_without_edges_still_orders_a_tree(learn, variant):
     tree = Tree()
     tree.add("hello", "INTJ")
-    engine = GrammarEngine(Part.of("grammar", learn([tree])), variant)
+    engine = GrammarEngine(Part.of("grammar", learn([tree])), variant == "grammar-2019")
     skeleton = skeleton_of(random_tree(Random(0), 14))
-    [derivation] = engine.order([skeleton], 2)
+    [derivation] = engine.order(Batch([skeleton]), 2)
     assert sorted(spoken_order(derivation)) == list(range(14))
     assert {rule.backoff for _, options in derivation for rule in options[0].rules} == {"unseen"}
 
@@ -156,7 +157,7 @@ def changed(contents, name, place, value):
 def test_a_number_out_of_range_is_refused(learn, trees, name, place, value):
     part = Part.of("grammar", changed(learn(trees), name, place, value))
     with pytest.raises(ModelError, match="grammar has bad"):
-        GrammarEngine(part, "grammar-2019")
+        GrammarEngine(part, wholes=True)
 
 
 @pytest.mark.parametrize("name", [*ARRAYS, "names", "settings"])
@@ -167,7 +168,7 @@ def test_a_member_of_the_wrong_shape_is_refused(learn, trees, name):
     for value in wrong:
         with pytest.raises(ModelError, match="grammar has bad"):
             variant = "grammar-2019" if name.startswith("whole") else "grammar"
-            GrammarEngine(Part.of("grammar", {**contents, name: value}), variant)
+            GrammarEngine(Part.of("grammar", {**contents, name: value}), variant == "grammar-2019")
 
 
 def is_safe(trie):

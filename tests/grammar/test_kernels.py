@@ -8,13 +8,13 @@ from random import Random
 import pytest
 from helpers import random_tree, toy_tree
 
-from treesay.ordering.derivation import Rule
-from treesay.ordering.grammar import matching
-from treesay.ordering.grammar.family import Family, apply_rules
-from treesay.ordering.grammar.odds import likeliest, odds_of
-from treesay.ordering.grammar.patterns import Patterns, Symbol, symbols_of
-from treesay.ordering.grammar.search import best_derivation, total_odds
-from treesay.ordering.grammar.weights import rule_cost
+from treesay.batch.derivation import Rule
+from treesay.stages.ordering.grammar import matching
+from treesay.stages.ordering.grammar.family import Members, apply_rules
+from treesay.stages.ordering.grammar.odds import likeliest, odds_of
+from treesay.stages.ordering.grammar.patterns import Patterns, Symbol, symbols_of
+from treesay.stages.ordering.grammar.search import best_derivation, total_odds
+from treesay.stages.ordering.grammar.weights import rule_cost
 from treesay.trees.skeleton import skeleton_of
 
 
@@ -30,7 +30,7 @@ def families(patterns, mixed_trees):
     trees = mixed_trees[50:80] + [toy_tree(random) for _ in range(5)]
     trees += [random_tree(random, random.randint(3, 7)) for _ in range(30)]
     return [
-        (skeleton, Family.of(skeleton, head, patterns, lexical=True))
+        (skeleton, Members.of(skeleton, head, patterns, lexical=True))
         for skeleton in map(skeleton_of, trees)
         for head, dependents in enumerate(skeleton.dependents)
         if 1 <= len(dependents) <= 5

@@ -10,11 +10,12 @@ import pytest
 from helpers import random_tree, toy_tree
 
 from treesay import Tree
+from treesay.batch.derivation import spoken_order
+from treesay.batch.trees import Batch
 from treesay.irtg import NoDerivationError, Parser, read_grammar, write_grammar
 from treesay.modelfile import Part
-from treesay.ordering.derivation import spoken_order
-from treesay.ordering.export import export_grammar
-from treesay.ordering.grammar import GrammarEngine
+from treesay.stages.ordering.export import export_grammar
+from treesay.stages.ordering.grammar.engine import GrammarEngine
 from treesay.training.grammar import train_grammar
 from treesay.trees.skeleton import Example, skeleton_of
 
@@ -35,11 +36,11 @@ def exported(engine, skeleton, forms):
 
 @pytest.mark.parametrize("variant", ["grammar", "grammar-2019"])
 def test_the_parser_finds_the_engines_weight_and_licenses_its_sentence(part, variant):
-    engine, random = GrammarEngine(part, variant), Random(1)
+    engine, random = GrammarEngine(part, variant == "grammar-2019"), Random(1)
     trees = [toy_tree(random) for _ in range(15)] + [random_tree(random) for _ in range(45)]
     skeletons = [skeleton_of(tree) for tree in trees]
     assert any(len(dependents) > 10 for s in skeletons for dependents in s.dependents)
-    for skeleton, derivation in zip(skeletons, engine.order(skeletons), strict=True):
+    for skeleton, derivation in zip(skeletons, engine.order(Batch(skeletons)), strict=True):
         weight = sum(
             math.log(engine.candidates(skeleton, head).rules[rule])
             for head, options in derivation

@@ -6,9 +6,10 @@ import numpy as np
 from helpers import random_tree
 
 import treesay
-from treesay.ordering.derivation import Decision, Option, spoken_order
-from treesay.ordering.neural.decoding import MAX_LIFT, derive
-from treesay.training.neural.lessons import lesson_of, true_lifts
+from treesay.batch.derivation import Decision, Option, spoken_order
+from treesay.batch.trees import Batch
+from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive
+from treesay.training.ordering.lessons import lesson_of, true_lifts
 from treesay.trees.skeleton import skeleton_of
 
 
@@ -56,7 +57,7 @@ def test_no_lift_loses_a_word_or_breaks_a_hint():
         skeleton_of(random_tree(random, size)) for size in [*range(1, 20)] * 15 + [70, 200]
     ]
     lifted = 0
-    derivations = derive(Erratic(), np.zeros(1, np.uint32), 0.5, skeletons, 2)
+    derivations = derive(Erratic(), np.zeros(1, np.uint32), 0.5, Batch(skeletons), 2)
     for skeleton, derivation in zip(skeletons, derivations, strict=True):
         order = spoken_order(derivation)
         assert sorted(order) == list(range(len(skeleton)))

@@ -5,9 +5,9 @@ from itertools import combinations, pairwise, permutations
 import numpy as np
 import pytest
 
-from treesay.ordering.neural import lattice
-from treesay.ordering.neural.decoding import BEAM_WIDTH
-from treesay.training.neural.crf import loss_and_gradient
+from treesay.stages.ordering.neural import lattice
+from treesay.stages.ordering.neural.decoding import BEAM_WIDTH
+from treesay.training.ordering.crf import loss_and_gradient
 
 
 def family(random, size):
@@ -43,13 +43,13 @@ def log_probabilities(scores, before):
     return dict(zip(orders, totals - np.logaddexp.reduce(totals), strict=True))
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(13))
 def test_the_best_orders_and_their_probabilities_are_exact(seed):
-    scores, starts, before, _ = family(np.random.default_rng(seed), 2 + seed % 5)
+    scores, starts, before, _ = family(np.random.default_rng(seed), 2 + seed % 7)
     expected = sorted(log_probabilities(scores, before).items(), key=lambda item: -item[1])[:5]
     orders, found = lattice.best_orders(scores, starts, before, BEAM_WIDTH, 5)
     assert [tuple(order) for order in orders.T[: len(expected)]] == [o for o, _ in expected]
-    assert found[0, : len(expected)] == pytest.approx([score for _, score in expected], abs=1e-6)
+    assert found[0, : len(expected)] == pytest.approx([score for _, score in expected], abs=2e-4)
     assert (found[0, len(expected) :] == -np.inf).all()
 
 

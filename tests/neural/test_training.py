@@ -8,12 +8,12 @@ from helpers import toy_tree
 
 import treesay
 from treesay.modelfile import Part
+from treesay.stages.wording.guessing import Wanted
+from treesay.stages.wording.seq2seq import Reinflector
+from treesay.stages.wording.tags import Tag
 from treesay.training.networks import settings
 from treesay.training.seq2seq import train_seq2seq
 from treesay.training.treebanks import read_treebank
-from treesay.wording.guessing import Request
-from treesay.wording.seq2seq import Reinflector
-from treesay.wording.tags import Tag
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_the_reinflector_inflects_new_lemmas_and_copies_new_letters(tmp_path):
     (tmp_path / "nouns").write_text("".join(rows))
     contents = train_seq2seq(read_treebank(tmp_path / "nouns").examples)
     lemmas = ["plato", "biker", "moæt", "dune", "kelp", "ðrum"]
-    requests = [Request(lemma, Tag("NOUN", "", "Number=Plur"), []) for lemma in lemmas]
+    requests = [Wanted(lemma, Tag("NOUN", "", "Number=Plur"), []) for lemma in lemmas]
     guesses = Reinflector(Part.of("seq2seq", contents)).guess(requests)
     assert (
         sum(guess == {lemma + "s": 1.0} for lemma, guess in zip(lemmas, guesses, strict=True)) >= 5

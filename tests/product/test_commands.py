@@ -36,7 +36,7 @@ def test_each_verb_has_help_and_refuses_an_unknown_flag(cli, verb):
 )
 def test_formats(cli, cases, format, expected):
     assert (
-        cli("realize", "--format", format, stdin=(cases / "mwt-en.conllu").read_bytes()).out
+        cli("realize", cases / "mwt-en.conllu", "--format", format, "--contractions", "always").out
         == expected
     )
 

@@ -8,7 +8,7 @@ from helpers import random_tree, table
 
 import treesay
 from treesay import phrase
-from treesay.realizer import ENGINES
+from treesay.stages.engines import ENGINES
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::treesay.TreeWarning"),
@@ -16,7 +16,7 @@ pytestmark = [
 ]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", list(ENGINES))
 def test_the_orders_shown_spell_the_sentence_that_was_said(english, engine):
     random = Random(0)
     for best in english(engine).realize_all([random_tree(random) for _ in range(25)], n_best=2):
@@ -39,7 +39,7 @@ def test_a_choice_cites_its_runner_up_and_the_treebank(cli, cases, engine, reaso
     assert choice["probability"] > choice["runner_up_probability"]
     assert all(0 < evidence["count"] <= evidence["total"] for evidence in choice[reason])
     assert choice[reason]
-    assert [form["origin"] for form in record["forms"]][:3] == ["seen", "guessed", "seen"]
+    assert [form["origin"] for form in record["forms"]][:3] == ["seen"] * 3
 
 
 def test_a_hint_that_decided_is_named(english):

@@ -48,5 +48,5 @@ def test_the_wheel_works_elsewhere_without_extras_or_a_writable_cache(tmp_path, 
     assert result.stdout == "The otters carried pebbles.\nThe ferry arrived.\n0\n0\n1\n1\n", (
         result.stderr
     )
-    for message in ("compiling the search", 'pip install ".[train]"', 'pip install ".[serve]"'):
+    for message in ('pip install ".[train]"', 'pip install ".[serve]"'):
         assert message in result.stderr

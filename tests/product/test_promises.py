@@ -8,13 +8,13 @@ import pytest
 from helpers import obeys_hints, random_tree, toy_tree
 
 import treesay
-from treesay.realizer import ENGINES
+from treesay.stages.engines import ENGINES
 from treesay.trees.writer import format_conllu
 
 pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 
 
-@pytest.fixture(params=ENGINES)
+@pytest.fixture(params=list(ENGINES))
 def realizer(request, english):
     return english(request.param)
 
@@ -56,7 +56,7 @@ def test_forms_and_row_order_do_not_reach_the_model(realizer):
 
 
 def test_threads_pickles_and_processes_give_the_same_sentences(english, monkeypatch):
-    monkeypatch.setattr("treesay.realizer.BATCH_WORDS", 100)
+    monkeypatch.setattr("treesay.streaming.BATCH_WORDS", 100)
     trees, realizer = trees_of(3), english()
     expected = [sentence.text for sentence in realizer.realize_all(trees)]
     copy = pickle.loads(pickle.dumps(realizer))

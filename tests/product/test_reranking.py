@@ -8,7 +8,8 @@ import pytest
 from helpers import obeys_hints, random_tree
 
 import treesay
-from treesay.lm import load_causal_model, rivals
+from treesay.stages.rescoring import rivals
+from treesay.stages.rescoring.pretrained import load_causal_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 

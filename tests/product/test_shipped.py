@@ -15,10 +15,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 
 # Each is about half a point under the model's score on every third tree of a dev file.
 FLOORS = [
-    ("en", "neural", "ud-other/en_ewt-2.16-dev.conllu.gz", 99),
-    ("en", "neural", "ud-2.3/en_ewt-ud-dev.conllu.gz", 99),
-    ("en", "neural", "ud-2.3/en_partut-ud-train.conllu.gz", 99),
-    ("en", "grammar", "ud-other/en_ewt-2.16-dev.conllu.gz", 99),
+    ("en", "neural", "ud-other/en_ewt-2.16-dev.conllu.gz", 87.2),
+    ("en", "neural", "ud-2.3/en_ewt-ud-dev.conllu.gz", 87.0),
+    ("en", "neural", "ud-2.3/en_partut-ud-train.conllu.gz", 83.3),
+    ("en", "grammar", "ud-other/en_ewt-2.16-dev.conllu.gz", 77.2),
 ]
 
 

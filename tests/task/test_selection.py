@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from treesay.lm import load_language_model
+from treesay.stages.rescoring.pretrained import load_language_model
 
 KEPT = [
     "The old ferry (built of oak) left at noon.",

@@ -18,7 +18,7 @@ SILENT = {
     "hash-word": ["# marks #harbour"],
     "stanza-misc": [OTTERS],
     "conllu-plus": [OTTERS, FERRY],
-    "mwt-en": ["Gulls can't dive."],
+    "mwt-en": ["Gulls cannot dive."],
     "empty-nodes": ["Otters ate crabs and gulls mussels.", "Calm seas."],
     "form-missing": [OTTERS],
     "no-xpos": [OTTERS],

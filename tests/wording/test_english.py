@@ -150,6 +150,13 @@ def test_contractions(english, tree, full, short):
     assert said == [full, short]
 
 
+@pytest.mark.parametrize("modal", ["can", "will", "shall"])
+def test_no_alternative_is_half_contracted(english, modal):
+    tree = bracketed(f"(go VERB aux({modal} AUX) {NOT} nsubj(we PRON))")
+    texts = [other.text for other in english().realize(tree, n_best=8).alternatives]
+    assert texts and not any(re.search(r"\b(ca|wo|sha) ", text) for text in texts)
+
+
 @pytest.mark.parametrize("engine", ["neural", "grammar"])
 def test_an_uncontracted_not_follows_the_subject_of_a_question(english, engine):
     tree = bracketed(f"(stop VERB aux(do AUX) {NOT} nsubj(you PRON) {MARK})")

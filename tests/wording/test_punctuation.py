@@ -9,11 +9,11 @@ from helpers import obeys_hints, toy_tree
 from notation import bracketed
 
 import treesay
+from treesay.batch.derivation import Decision, Option, spoken_order
 from treesay.language import Language
-from treesay.ordering.derivation import Decision, Option, spoken_order
-from treesay.ordering.proofreading import FAULT, Proofreader
+from treesay.stages.ordering.proofreading import FAULT, Proofreader
 from treesay.training.conventions import reannotated, rehung
-from treesay.training.neural.lessons import true_lifts
+from treesay.training.ordering.lessons import true_lifts
 from treesay.trees.skeleton import skeleton_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")

@@ -110,7 +110,9 @@ def test_another_release_teaches_its_lemmas_and_does_not_count_twice(
     once, twice = trained(), trained(tmp_path / "older")
     assert (plural(once, "kid")[0], plural(twice, "kid")[0]) == ("kids", "children")
     tree = phrase("otter", "NOUN", "Number=Plur")
-    assert once._stages.wording.entries("otter") == twice._stages.wording.entries("otter")
+    assert once._stages.word.vocabulary.entries("otter") == twice._stages.word.vocabulary.entries(
+        "otter"
+    )
     assert twice.realize(tree).text == "Otters"
 
 

@@ -43,7 +43,8 @@ def test_english_in_context(english, cases, name):
     for tree in treesay.read(cases / f"{name}.conllu"):
         # Which style of quotation mark a writer took is not in the tree.
         straight = [comment.translate(str.maketrans("“”’", '""\'')) for comment in tree.comments]
-        assert f"# text = {english().realize(tree, keep_order=True).text}" in straight
+        said = english().realize(tree, keep_order=True, contractions="always")
+        assert f"# text = {said.text}" in straight
 
 
 @pytest.mark.parametrize("language", [toys.french, toys.korean, toys.chinese])
@@ -66,7 +67,7 @@ def test_typos_and_addresses_are_not_stored(cases, tmp_path):
     treesay.train(tmp_path / "train", tmp_path / "model", engine="grammar")
     realizer = treesay.load(tmp_path / "model")
     typos = [w for tree in treesay.parse(text) for w in tree if "Typo" in w.feats]
-    assert typos and not any(realizer._stages.wording.knows(word.lemma) for word in typos)
+    assert typos and not any(realizer._stages.word.vocabulary.knows(word.lemma) for word in typos)
     parts = open_model(tmp_path / "model").parts.values()
     assert not any(b"example.org" in data for part in parts for data in part.members.values())
 

@@ -8,7 +8,6 @@ from typer import Argument, Option, Typer
 from treesay.cli import options, reports
 from treesay.cli.output import note, open_output
 from treesay.errors import counted, require
-from treesay.evaluation import tables
 from treesay.evaluation.corpus import system_names
 from treesay.evaluation.human import study
 from treesay.evaluation.human.batches import BATCH_SIZE, Criterion, Kind, make_batches, odd_spacing
@@ -17,6 +16,7 @@ from treesay.evaluation.human.quality import FEWEST_DAMAGED
 from treesay.evaluation.human.ranking import rank
 from treesay.evaluation.human.ratings import keys_near, read_ratings
 from treesay.evaluation.human.report import ranking_json, ranking_page, ranking_tables
+from treesay.reports import as_text
 
 app = Typer(
     help="Rank systems by people's ratings, with Direct Assessment as at SR'20 and WMT.",
@@ -91,7 +91,7 @@ def analyze(
             help="What `score --format json` printed, for correlations. Repeatable.",
         ),
     ] = None,
-    format: reports.Format = reports.FormatName.table,
+    format: reports.Format = reports.ReportFormat.table,
     output: options.Output = None,
     report: reports.ReportPath = None,
 ) -> None:
@@ -105,8 +105,8 @@ def analyze(
         measures = measures_by_dataset(rankings, scores or (), reports.warn)
         if page:
             page(ranking_page(rankings, measures))
-        if format is reports.FormatName.json:
+        if format is reports.ReportFormat.json:
             records = [ranking_json(r, measures[r.experiment.dataset]) for r in rankings]
             write(reports.as_json(records))
         else:
-            write(tables.as_text(ranking_tables(rankings, measures)))
+            write(as_text(ranking_tables(rankings, measures)))

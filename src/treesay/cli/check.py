@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from treesay.checking import findings_in, regenerate
+from treesay.check.treebank import findings_in, regenerate
 from treesay.cli import options, records
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
@@ -18,7 +18,7 @@ def check(
     model: options.ModelPath = None,
     engine: options.Engine = None,
     output: options.Output = None,
-    format: records.Format = records.FormatName.text,
+    format: records.Format = records.RecordFormat.text,
     top: Annotated[
         int, Option(metavar="N", min=0, help="List this many findings, or with 0 all of them.")
     ] = 100,
@@ -35,8 +35,8 @@ def check(
     trees = options.read_inputs(files, input)
     inputs = [*files, model or BUNDLED, lexicon]
     with Report(strict=strict) as report, open_output(output, inputs) as write:
-        realizer = options.load_realizer(files, model, engine, lexicon)
-        findings = findings_in(realizer, _good(regenerate(realizer, trees, strict), report))
+        stages = options.stages_for(files, model, engine, lexicon)
+        findings = findings_in(stages, _good(regenerate(stages, trees, strict), report))
         listed = findings[: top or None]
         records.write_records(listed, format, write)
         rest = f"; the first {top:,} are listed (see --top)" if len(listed) < len(findings) else ""

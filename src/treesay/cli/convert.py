@@ -13,7 +13,7 @@ from treesay.cli.output import Report, open_output
 from treesay.errors import TreeError
 from treesay.task.deep import guess_language, to_deep
 from treesay.task.shallow import to_reference, to_shallow
-from treesay.trees.graphs import format_penman
+from treesay.trees.penman_graphs import format_penman
 from treesay.trees.tree import Tree
 from treesay.trees.writer import format_failure, format_task
 

@@ -20,7 +20,7 @@ _TREE = """\
 
 def demo(engine: options.Engine = None) -> None:
     """Show what treesay does, with the bundled English model."""
-    realizer = load(engine=engine)
+    realizer = load(engine=engine and str(engine))
     (tree,) = parse(_TREE)
     print("A tree holds lemmas, features and relations, but no order and no word forms:\n")
     _draw(tree, tree.root)

@@ -8,10 +8,11 @@ from typer import Option
 from treesay.cli import options, records
 from treesay.cli.output import Report, open_output
 from treesay.errors import TreeError, TreesayError, shorten
-from treesay.explanation import Explanation
+from treesay.explain.explanation import Explanation
 from treesay.modelfile import BUNDLED
-from treesay.realizer import MAX_N_BEST, Realizer
+from treesay.realizer import Realizer
 from treesay.sentence import Sentence
+from treesay.streaming import MAX_N_BEST
 from treesay.trees.tree import Tree
 
 
@@ -27,7 +28,7 @@ def explain(
     model: options.ModelPath = None,
     engine: options.Engine = None,
     output: options.Output = None,
-    format: records.Format = records.FormatName.text,
+    format: records.Format = records.RecordFormat.text,
     input: options.Input = options.InputName.auto,
     track: options.Track = options.TrackName.auto,
     no_hints: options.NoHints = False,
@@ -54,7 +55,7 @@ def explain(
         trees = _named(trees, missing)
     inputs = [*files, model or BUNDLED, lexicon]
     with Report(strict=strict) as report, open_output(output, inputs) as write:
-        realizer = options.load_realizer(files, model, engine, lexicon, lm, lm_weight)
+        realizer = Realizer(options.stages_for(files, model, engine, lexicon, lm, lm_weight))
         results = realizer.realize_all(
             trees,
             keep_order=keep_order,

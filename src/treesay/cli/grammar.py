@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from unicodedata import normalize
 
 import typer
@@ -26,6 +26,7 @@ from treesay.irtg import (
     write_grammar,
 )
 from treesay.irtg.algebra import MAX_CHART
+from treesay.stages.engines import ENGINES
 from treesay.trees.tree import Tree
 
 app = typer.Typer(
@@ -38,9 +39,14 @@ class Format(StrEnum):
     jsonl = "jsonl"
 
 
-class GrammarEngineName(StrEnum):
-    grammar = "grammar"
-    grammar_2019 = "grammar-2019"
+if TYPE_CHECKING:
+    GrammarEngineName = StrEnum
+else:
+    GrammarEngineName = StrEnum(
+        "GrammarEngineName",
+        {name: name for name, kind in ENGINES.items() if kind.part == "grammar"},
+    )
+_DEFAULT_ENGINE = GrammarEngineName("grammar")
 
 
 @app.command()
@@ -55,25 +61,26 @@ def export(
     graph: Annotated[
         str | None, typer.Option(metavar="OUT", help="Write the graph here, as an Alto corpus.")
     ] = None,
-    engine: Annotated[GrammarEngineName, typer.Option()] = GrammarEngineName.grammar,
+    engine: Annotated[GrammarEngineName, typer.Option()] = _DEFAULT_ENGINE,
     input: options.Input = options.InputName.auto,
     no_hints: options.NoHints = False,
     lexicon: options.Lexicon = None,
 ) -> None:
     """Write the grammar that a model induces for one sentence, and its graph, in Alto's format."""
-    from treesay.ordering.export import GRAPH, export_grammar
-    from treesay.ordering.grammar.engine import GrammarEngine
-    from treesay.realizer import load
+    from treesay.realizer import Realizer
+    from treesay.sentence import inside
+    from treesay.stages.ordering.export import GRAPH, export_grammar
+    from treesay.stages.ordering.grammar.engine import GrammarEngine
 
     if graph and Path(graph).resolve() == Path(output or "-").resolve():
         raise typer.BadParameter("the graph needs a file of its own", param_hint="--graph")
     inputs = [file, model, lexicon]
     tree = _pick(options.read_inputs([file], input, no_hints=no_hints), sentence, file)
-    realizer = load(model, engine=engine.value, lexicon=lexicon)
-    spoken = realizer.realize(tree)
+    stages = options.stages_for([file], model, engine, lexicon)
+    spoken = Realizer(stages).realize(tree)
     for warning in spoken.warnings:
         note(f"warning: {warning}")
-    orderer, reading = realizer._stages.engine, spoken._reading
+    orderer, reading = stages.engine, inside(spoken)[1]
     assert isinstance(orderer, GrammarEngine)
     exported = export_grammar(orderer, reading.skeleton, reading.phrasing.forms)
     heading = f"Sentence: {spoken.text}\nGraph: {exported.graph}"
@@ -115,7 +122,7 @@ def patterns(
 ) -> None:
     """List the commonest patterns that a model has counted, each with the orders seen."""
     from treesay.modelfile import open_model
-    from treesay.ordering.grammar.patterns import Patterns
+    from treesay.stages.ordering.grammar.patterns import Patterns
 
     lemma = lemma and normalize("NFC", lemma)
     found = Patterns(open_model(model).part("grammar")).lookup(lemma, relation, limit)

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from treesay.cli import options
 from treesay.modelfile import open_model
 from treesay.modelfile.archive import damaged
+from treesay.stages.loading import description_of
 
 _KINDS = {
     None: "Treebank",
@@ -18,7 +19,7 @@ _KINDS = {
 }
 
 
-class FormatName(StrEnum):
+class InfoFormat(StrEnum):
     table = "table"
     json = "json"
 
@@ -26,15 +27,15 @@ class FormatName(StrEnum):
 def info(
     path: Annotated[str | None, Argument(metavar="MODEL", help="The same as -m.")] = None,
     model: options.ModelPath = None,
-    format: Annotated[FormatName, Option(help="For people or for programs.")] = FormatName.table,
+    format: Annotated[InfoFormat, Option(help="For people or for programs.")] = InfoFormat.table,
 ) -> None:
     """Check a model, and say what it holds, what it learnt from and how well it does."""
     opened = open_model(path or model)
     for part in opened.parts.values():
         for member in part.members:
             part.members[member]  # Unpacking a member checks it.
-    facts = opened.description()
-    if format is FormatName.json:
+    facts = description_of(opened)
+    if format is InfoFormat.json:
         print(json.dumps(facts, indent=2))
         return
     try:

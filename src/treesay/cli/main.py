@@ -10,10 +10,11 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
+from glob import glob
 from types import FrameType
 
-from treesay import __version__
 from treesay.errors import TreesayError, TreeWarning, debugging
+from treesay.version import __version__
 
 # A verb lives in cli/VERB.py, as a function of its own name or as a `typer.Typer` named `app`.
 # Its module is imported only when it runs, so that no verb pays for another's libraries.
@@ -81,7 +82,7 @@ def _prepare_process() -> None:
         if number and signal.getsignal(number) == signal.SIG_DFL:  # Under nohup it is ignored.
             signal.signal(number, _terminate)
     # Trees make hardly any cycles, and looking for them as often as usual costs a tenth of a run.
-    gc.set_threshold(50_000, 20)
+    gc.set_threshold(400_000, 20)
     # The arrays are too small to gain from BLAS threads, which cost start-up time and CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -130,13 +131,22 @@ def _run(verb: str, arguments: list[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", TreeWarning)  # The verbs report these, counted.
-            command.main(arguments, f"treesay {verb}", help_option_names=["--help", "-h"])
+            command.main(
+                _expanded(arguments), f"treesay {verb}", help_option_names=["--help", "-h"]
+            )
     except SystemExit as ending:
         # Typer and rich both turn a closed pipe into status 1, which here means bad data.
         if isinstance(ending.__context__, BrokenPipeError):
             raise BrokenPipeError from None
         return int(ending.code or 0)
     return 0
+
+
+def _expanded(arguments: list[str]) -> list[str]:
+    """Windows leaves wildcards to the program, and Typer expands none in arguments it is handed."""
+    if sys.platform != "win32":
+        return arguments
+    return [name for argument in arguments for name in sorted(glob(argument)) or [argument]]  # noqa: PTH207
 
 
 def _describe(error: Exception) -> str:

@@ -8,18 +8,20 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from treesay.errors import TreeError
-from treesay.files import check_readable
-from treesay.trees.reader import read_trees
+from treesay.files import check_readable, lines_or_faults, source_name
+from treesay.stages.engines import ENGINES
+from treesay.trees.blocks import read_blocks
+from treesay.trees.reader import TreeRows, settle_blocks
 from treesay.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from treesay.realizer import Realizer
+    from treesay.stages.loading import Stages
 
 
-class EngineName(StrEnum):
-    neural = "neural"
-    grammar = "grammar"
-    grammar_2019 = "grammar-2019"
+if TYPE_CHECKING:
+    EngineName = StrEnum
+else:
+    EngineName = StrEnum("EngineName", {name: name for name in ENGINES})
 
 
 class InputName(StrEnum):
@@ -108,22 +110,22 @@ Seed = Annotated[
 ]
 
 
-def load_realizer(
+def stages_for(
     files: Sequence[str],
     model: str | None,
     engine: str | None,
     lexicon: str | None,
     lm: str | None = None,
     lm_weight: float | None = None,
-) -> "Realizer":
-    """The realizer that the options describe. `files` are those of the trees."""
-    from treesay.realizer import load
+) -> "Stages":
+    """The stages that the options describe. `files` are those of the trees."""
+    from treesay.stages.loading import load_stages
 
     if lexicon == "-" and "-" in files:
         raise BadParameter("stdin cannot hold both lexicon and trees", param_hint="--lexicon")
     if lm_weight is not None and (lm is None or math.isnan(lm_weight)):
         raise BadParameter("it is a number that goes with --lm", param_hint="--lm-weight")
-    return load(model, engine=engine, lexicon=lexicon, lm=lm, lm_weight=lm_weight)
+    return load_stages(model, engine and str(engine), lexicon, lm, lm_weight)
 
 
 def read_inputs(
@@ -133,11 +135,18 @@ def read_inputs(
     no_hints: bool = False,
 ) -> Iterator[Tree | TreeError]:
     """The trees of all the files in turn. A file that is not there fails before any is read."""
+    return (rows.build() for rows in read_rows(files, input, track, no_hints))
+
+
+def read_rows(
+    files: Sequence[str] | None, input: InputName, track: TrackName, no_hints: bool
+) -> Iterator[TreeRows]:
     files = files or ["-"]
     for file in files:
         check_readable(file)
-    return (
-        tree
-        for file in files
-        for tree in read_trees(file, input=input.value, track=track.value, hints=not no_hints)
-    )
+    return (rows for file in files for rows in _rows_of(file, input, track, not no_hints))
+
+
+def _rows_of(file: str, input: InputName, track: TrackName, hints: bool) -> Iterator[TreeRows]:
+    blocks = read_blocks(lines_or_faults(file), name := source_name(file))
+    return settle_blocks(blocks, name, input.value, track.value, hints)

@@ -13,11 +13,13 @@ from typing import Any
 
 import typer
 
-from treesay.errors import TreeError, TreeWarning, counted
+from treesay.errors import TreeError, TreesayError, TreeWarning, counted
 from treesay.files import atomic_write, same_file
-from treesay.training.progress import Progress
+from treesay.progress import Progress
 
 Name = str | os.PathLike[str]
+# What became of a tree: its error, or its warnings.
+Outcome = TreeError | Iterable[TreeWarning]
 
 # A file of the wrong kind has the same fault in every tree.
 _MAX_REPEATS = 20
@@ -70,6 +72,18 @@ class Report:
         self._cause = ""
         self._first: dict[str, TreeWarning] = {}
         self._counts: Counter[str] = Counter()
+
+    def count(self, outcome: Outcome) -> None:
+        if isinstance(outcome, TreeError):
+            self.bad(outcome)
+        else:
+            self.good(outcome)
+
+    def require_a_good_tree(self, output: Name | None) -> None:
+        """Call this inside `open_output`, so that no file is written if every tree failed."""
+        if output not in (None, "-") and self._bad and not self._good:
+            cause = f"no tree could be dealt with, so {output} was left as it was"
+            raise TreesayError(cause, "check that the input is CoNLL-U")
 
     def good(self, warnings: Iterable[TreeWarning] = ()) -> None:
         """Count a tree that was dealt with, and its warnings. If strict, raise the first."""

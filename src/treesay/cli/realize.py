@@ -2,22 +2,32 @@
 
 import select
 import sys
-from collections.abc import Iterator
 from enum import StrEnum
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 from typer import BadParameter, Option
 
+from treesay.batch.style import Style
 from treesay.cli import options
-from treesay.cli.output import Report, open_output
+from treesay.cli.output import Outcome, Report, open_output
 from treesay.errors import TreeError
+from treesay.executors import batched
 from treesay.modelfile import BUNDLED
-from treesay.realizer import MAX_N_BEST, Pause
 from treesay.sentence import Format, Sentence, format_error
-from treesay.trees.tree import Tree
+from treesay.stages.loading import Stages
+from treesay.streaming import (
+    BATCH_WORDS,
+    MAX_N_BEST,
+    Wishes,
+    check_wishes,
+    executor_of,
+    realize_stream,
+)
+from treesay.trees.reader import TreeRows
 
 
-class FormatName(StrEnum):
+class SentenceFormat(StrEnum):
     text = "text"
     tokens = "tokens"
     words = "words"
@@ -32,8 +42,8 @@ def realize(
     engine: options.Engine = None,
     output: options.Output = None,
     format: Annotated[
-        FormatName, Option(help="text is for readers; tokens is what the shared task scores.")
-    ] = FormatName.text,
+        SentenceFormat, Option(help="text is for readers; tokens is what the shared task scores.")
+    ] = SentenceFormat.text,
     input: options.Input = options.InputName.auto,
     track: options.Track = options.TrackName.auto,
     no_hints: options.NoHints = False,
@@ -55,30 +65,46 @@ def realize(
     A bad tree is reported and leaves an empty line or record; the run goes on, and then exits 1.
     """
     files = files or ["-"]
-    if (n_best or 1) > 1 and format in (FormatName.conllu, FormatName.sr):
+    if (n_best or 1) > 1 and format in (SentenceFormat.conllu, SentenceFormat.sr):
         message = f"--format {format} holds one sentence for each tree; use jsonl or text"
         raise BadParameter(message, param_hint="--n-best")
-    trees = options.read_inputs(files, input, track, no_hints)
-    inputs = [*files, model or BUNDLED, lexicon]
-    with Report(strict=strict) as report, open_output(output, inputs) as write:
-        realizer = options.load_realizer(files, model, engine, lexicon, lm, lm_weight)
-        results = realizer.realize_all(
-            _with_pauses(trees) if "-" in files else trees,
-            keep_order=keep_order,
-            n_best=n_best or 1,
-            strict=strict,
-            contractions=contractions.value,
-            quotes=quotes.value if quotes else None,
-            jobs=jobs,
-            errors="yield",
+    rows = enumerate(options.read_rows(files, input, track, no_hints), start=1)
+    style = Style(contractions.value, quotes.value if quotes else None)
+    wishes = Wishes(keep_order, n_best or 1, strict, style)
+    with (
+        Report(strict=strict) as report,
+        open_output(output, [*files, model or BUNDLED, lexicon]) as write,
+    ):
+        stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight)
+        check_wishes(stages, wishes)
+        work = partial(_written, stages, wishes, format.value, n_best is not None)
+        # A program that sends a tree and waits is answered, and others still get batches.
+        idle = _stdin_is_idle if "-" in files else bool
+        batches = batched(
+            rows, lambda r: len(r[1].block.rows) * wishes.n_best + 1, BATCH_WORDS, idle
         )
-        for number, result in enumerate(results, start=1):
-            if isinstance(result, TreeError):
-                report.bad(result)
-                write(format_error(result, format.value, number))
-            else:
-                report.good(result.warnings)
-                write(_scored(result, format.value) if n_best else result.format(format.value))
+        for results in executor_of(stages, jobs).map(work, batches):
+            for text, outcome in results:
+                report.count(outcome)
+                write(text)
+            if not results:
+                sys.stdout.flush()
+        report.require_a_good_tree(output)
+
+
+def _written(
+    stages: Stages, wishes: Wishes, format: Format, scored: bool, batch: list[tuple[int, TreeRows]]
+) -> list[tuple[str, Outcome]]:
+    """Rows in and text out, so that all the work between them can be a worker's."""
+    first, results = batch[0][0], list[tuple[str, Outcome]]()
+    sentences = realize_stream(stages, (rows.build() for _, rows in batch), wishes, first=first)
+    for number, result in enumerate(sentences, first):
+        if isinstance(result, TreeError):
+            results.append((format_error(result, format, number), result))
+        else:
+            text = _scored(result, format) if scored else result.format(format)
+            results.append((text, result.warnings))
+    return results
 
 
 def _scored(sentence: Sentence, format: Format) -> str:
@@ -87,15 +113,6 @@ def _scored(sentence: Sentence, format: Format) -> str:
         return sentence.format(format)
     ranked = (sentence, *sentence.alternatives)
     return "\t".join(f"{s.format(format)[:-1]}\t{s.score:z.3f}" for s in ranked) + "\n"
-
-
-def _with_pauses(trees: Iterator[Tree | TreeError]) -> Iterator[Any]:
-    """Answer a program that sends a tree and waits, without giving up batches for the others."""
-    for tree in trees:
-        yield tree
-        if _stdin_is_idle():
-            yield Pause()
-            sys.stdout.flush()
 
 
 def _stdin_is_idle() -> bool:

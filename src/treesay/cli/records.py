@@ -9,37 +9,39 @@ from typer import Option
 
 from treesay.errors import TreeError
 from treesay.sentence import error_record
-from treesay.trees.graphs import escape_line_breaks
+from treesay.trees.penman_graphs import escape_line_breaks
 
 
-class FormatName(StrEnum):
+class RecordFormat(StrEnum):
     text = "text"
     json = "json"
     jsonl = "jsonl"
 
 
 Format = Annotated[
-    FormatName, Option("--format", help="json is one list; jsonl is one record on each line.")
+    RecordFormat, Option("--format", help="json is one list; jsonl is one record on each line.")
 ]
 
 
-class Record(Protocol):
+class Recordable(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 
 
 def write_records(
-    records: Iterable[Record | TreeError], format: FormatName, write: Callable[[str], object]
+    records: Iterable[Recordable | TreeError], format: RecordFormat, write: Callable[[str], object]
 ) -> None:
     """Write records as they come. A bad tree's error holds its place in JSON, and not in text."""
     count = 0
     for record in records:
-        if format is not FormatName.text:
+        if format is not RecordFormat.text:
             data = error_record(record) if isinstance(record, TreeError) else record.to_dict()
             line = escape_line_breaks(json.dumps(data, ensure_ascii=False))
-            write(f"{line}\n" if format is FormatName.jsonl else (",\n" if count else "[\n") + line)
+            write(
+                f"{line}\n" if format is RecordFormat.jsonl else (",\n" if count else "[\n") + line
+            )
             count += 1
         elif not isinstance(record, TreeError):
             write(("\n" if count else "") + f"{record}\n")
             count += 1
-    if format is FormatName.json:
+    if format is RecordFormat.json:
         write("\n]\n" if count else "[]\n")

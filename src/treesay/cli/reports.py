@@ -11,17 +11,17 @@ from typer import Argument, BadParameter, Option
 
 from treesay.cli.options import InputName
 from treesay.cli.output import Report, note, open_output
-from treesay.evaluation import pages
+from treesay.evaluation import plots
 from treesay.evaluation.corpus import Corpus, read_outputs, read_reference
 from treesay.files import check_readable, same_file
 
 
-class FormatName(StrEnum):
+class ReportFormat(StrEnum):
     table = "table"
     json = "json"
 
 
-Format = Annotated[FormatName, Option("--format", help="Tables to read, or JSON for programs.")]
+Format = Annotated[ReportFormat, Option("--format", help="Tables to read, or JSON for programs.")]
 Outputs = Annotated[
     list[str],
     Argument(
@@ -78,6 +78,6 @@ def open_report(
         raise BadParameter(f"{path} is also an input; name another file", param_hint="--report")
     if Path(path).resolve() == Path(output or "-").resolve():
         raise BadParameter("the results go there too; name another file", param_hint="--report")
-    pages.check_plotting()
+    plots.check_plotting()
     with open_output(path) as write:
         yield write

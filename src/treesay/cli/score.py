@@ -8,19 +8,20 @@ from typer import BadParameter, Option
 from treesay.cli import options, reports
 from treesay.cli.output import open_output
 from treesay.errors import TreeError, TreesayError, counted
-from treesay.evaluation import diagnosis, tables
+from treesay.evaluation import diagnosis
 from treesay.evaluation.bertscore import BertScorer
 from treesay.evaluation.comparison import compare, score_table
 from treesay.evaluation.corpus import Corpus
 from treesay.evaluation.diagnosis_report import diagnosis_page, diagnosis_tables
 from treesay.evaluation.significance import RESAMPLES
 from treesay.evaluation.tokenization import mismatches
+from treesay.reports import as_text
 
 
 def score(
     outputs: reports.Outputs,
     reference: reports.Reference,
-    format: reports.Format = reports.FormatName.table,
+    format: reports.Format = reports.ReportFormat.table,
     output: options.Output = None,
     input: options.Input = options.InputName.auto,
     bertscore: Annotated[
@@ -68,14 +69,14 @@ def score(
             )
         if page:
             page(diagnosis_page(score_table(results), diagnoses))
-        if format is reports.FormatName.json:
+        if format is reports.ReportFormat.json:
             records = [result.as_json() for result in results]
             for record, found in zip(records, diagnoses, strict=False):
                 record["diagnosis"] = found.as_json()
             write(reports.as_json(records))
         else:
             further = diagnosis_tables(diagnoses) if diagnoses else []
-            write(tables.as_text([score_table(results), *further]))
+            write(as_text([score_table(results), *further]))
 
 
 def _warn_of_mismatches(systems: Sequence[Corpus], reference: Corpus) -> None:

@@ -12,9 +12,9 @@ from treesay.cli.output import Report, note, open_output, progress_bars
 from treesay.errors import TreeError, TreesayError, shorten
 from treesay.evaluation.corpus import peek_for_trees, tree_entry, trees_in
 from treesay.evaluation.metrics import tidy
-from treesay.evaluation.tables import Row, Table
 from treesay.files import check_readable, lines_or_faults, source_name
-from treesay.lm import LanguageModel, load_language_model
+from treesay.reports import Row, Table
+from treesay.stages.rescoring.pretrained import LanguageModel, load_language_model
 from treesay.task.selection import MAX_TOKENS, MIN_TOKENS, Fault, Filters, better_half, count_tokens
 from treesay.trees.tree import Tree
 from treesay.trees.writer import format_conllu

@@ -10,13 +10,13 @@ from typer import Argument, BadParameter, Option
 from treesay.cli import options
 from treesay.cli.output import note, progress_bars, protect_inputs
 from treesay.errors import TreeWarning
-from treesay.training import pipeline
+from treesay.training import train as training
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS
 
 _FOR_EACH = "once for all FILEs, or for each; then, if you like, for each dictionary and list."
 
 
-class EngineName(StrEnum):
+class TrainedEngine(StrEnum):
     neural = "neural"
     grammar = "grammar"
 
@@ -36,8 +36,8 @@ def train(
         Option(metavar="FILE", help="Trees to tune and score on. Repeat it for several files."),
     ] = None,
     engine: Annotated[
-        EngineName, Option(help="neural needs torch, and trains the grammar as well.")
-    ] = EngineName.neural,
+        TrainedEngine, Option(help="neural needs torch, and trains the grammar as well.")
+    ] = TrainedEngine.neural,
     deep: Annotated[
         bool,
         Option(
@@ -95,7 +95,7 @@ def train(
     """
     if output == "-":
         raise BadParameter("a model is written to a file, not to stdout", param_hint="-o")
-    if (epochs or width) and engine is not EngineName.neural:
+    if (epochs or width) and engine is not TrainedEngine.neural:
         raise BadParameter("they go with the neural engine", param_hint="--epochs and --width")
     if (width or 0) % 4:
         raise BadParameter("it must be a multiple of 4", param_hint="--width")
@@ -109,7 +109,7 @@ def train(
         progress_bars() as progress,
     ):
         warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
-        pipeline.train(
+        training.train(
             files,
             output,
             dev=dev or (),

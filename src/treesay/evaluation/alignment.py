@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
-from treesay.evaluation.corpus import Entry
+from treesay.evaluation.corpus import Utterance
 from treesay.evaluation.metrics import normalize
 from treesay.trees.tree import Tree, Word
 
@@ -44,7 +44,7 @@ class Aligner:
             for word in tree:
                 self._forms[word.lemma].add(form_of(word))
 
-    def align(self, output: Entry, tree: Tree) -> Alignment:
+    def align(self, output: Utterance, tree: Tree) -> Alignment:
         """Exact if the output holds the same tree; otherwise the best guess from its words."""
         if output.tree:
             forms = [form_of(word) for word in output.tree]

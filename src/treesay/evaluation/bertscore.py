@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from treesay import lm
 from treesay.errors import TreesayError, require
 from treesay.evaluation.metrics import Array, tidy
+from treesay.stages.rescoring import pretrained
 
 # The layers that BERTScore's authors tuned for these models. Any other model gives its last.
 TUNED_LAYERS = {
@@ -34,12 +34,12 @@ class BertScorer:
     """Compares sentences by the contextual vectors of their subwords."""
 
     def __init__(self, name: str, layer: int | None = None) -> None:
-        depth = lm.count_layers(name)
+        depth = pretrained.count_layers(name)
         tuned = min(depth, TUNED_LAYERS.get(name.rstrip("/").rpartition("/")[2], depth))
         self.layer = tuned if layer is None else layer
         if not 1 <= self.layer <= depth:
             raise TreesayError(f"it has no layer {layer}", f"choose from 1 to {depth}", file=name)
-        self.model = lm.load_encoder(name, self.layer)
+        self.model = pretrained.load_encoder(name, self.layer)
         # The bert-score package asks these tokenizers for a leading space, in a way that
         # transformers ignores from version 5 on. To agree with it, so must we.
         is_sensitive = type(self.model.tokenizer).__name__.startswith(_SPACE_SENSITIVE)
@@ -73,7 +73,7 @@ class BertScorer:
         encoded = [self._subwords(tidy(text)) for text in texts]
         markers = [self.model.tokenizer.cls_token_id, self.model.tokenizer.sep_token_id]
         results = {}
-        for batch in lm.batches_of_equal_length(encoded):
+        for batch in pretrained.batches_of_equal_length(encoded):
             ids = torch.tensor([encoded[index] for index in batch])
             if ids.numel():
                 with torch.inference_mode():

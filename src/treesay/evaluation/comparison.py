@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from treesay import __version__
 from treesay.evaluation import metrics, significance
 from treesay.evaluation.bertscore import BertScorer
 from treesay.evaluation.corpus import Corpus
 from treesay.evaluation.metrics import Array
-from treesay.evaluation.tables import Row, Table
+from treesay.reports import Row, Table
+from treesay.version import __version__
 
 LABELS = {
     "bleu": "BLEU",

@@ -14,7 +14,7 @@ from treesay.evaluation.metrics import tidy
 from treesay.files import Source, read_lines, source_name
 from treesay.trees.blocks import FAILED
 from treesay.trees.reader import InputChoice, trees_from_lines
-from treesay.trees.tree import MAX_WORDS, Tree, Word, has_space_after, tree_error, written_tokens
+from treesay.trees.tree import MAX_WORDS, Tree, Word, tree_error, written_text
 
 Line = str | TreesayError
 
@@ -25,7 +25,7 @@ _TREE_HEADER = re.compile(r"#\s*global\.columns\s*=")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Utterance:
     """One sentence: its tokens, joined by spaces, and its finished text.
 
     A plain line does not say which of the two it is, and serves as both.
@@ -43,7 +43,7 @@ class Corpus:
 
     name: str
     file: str
-    entries: Sequence[Entry]
+    entries: Sequence[Utterance]
 
     @property
     def tokens(self) -> list[str]:
@@ -140,11 +140,11 @@ def trees_in(lines: Iterable[Line], file: str, input: InputChoice) -> Iterator[T
     return trees_from_lines(lines, file, input=input, hints=False)
 
 
-def _entries(source: Source, input: InputChoice, is_output: bool) -> Iterator[Entry]:
+def _entries(source: Source, input: InputChoice, is_output: bool) -> Iterator[Utterance]:
     file, lines = source_name(source), list(read_lines(source))
     filled = [line.strip() for line in lines if line.strip()]
     if _only_comments(filled):
-        return iter(() if filled else [Entry("", "")] * len(lines))
+        return iter(() if filled else [Utterance("", "")] * len(lines))
     if _is_record(filled[0]):
         return _json_entries(lines, file)
     if all(map(_N_BEST.match, filled)):
@@ -156,10 +156,10 @@ def _entries(source: Source, input: InputChoice, is_output: bool) -> Iterator[En
     return _plain_entries(lines, file)
 
 
-def _plain_entries(lines: Sequence[str], file: str) -> Iterator[Entry]:
+def _plain_entries(lines: Sequence[str], file: str) -> Iterator[Utterance]:
     for number, line in enumerate(map(tidy, lines), start=1):
         _check_length(line, file, number)
-        yield Entry(line, line)
+        yield Utterance(line, line)
 
 
 def _check_length(sentence: str, file: str, line: int) -> None:
@@ -168,7 +168,7 @@ def _check_length(sentence: str, file: str, line: int) -> None:
         raise TreesayError(cause, "put each sentence on a line of its own", file=file, line=line)
 
 
-def _task_entries(lines: Sequence[str], file: str) -> Iterator[Entry]:
+def _task_entries(lines: Sequence[str], file: str) -> Iterator[Utterance]:
     """The task's submissions. A sent_id with no text is a missing output."""
     sent_id = None
     for number, line in enumerate(map(tidy, lines), start=1):
@@ -176,21 +176,21 @@ def _task_entries(lines: Sequence[str], file: str) -> Iterator[Entry]:
             value = match[2].strip()
             if match[1] == "text":
                 _check_length(value, file, number)
-                yield Entry(value, value, sent_id)
+                yield Utterance(value, value, sent_id)
             elif sent_id is not None:
-                yield Entry("", "", sent_id)
+                yield Utterance("", "", sent_id)
             sent_id = value if match[1] == "sent_id" else None
         elif line and not line.startswith("#"):
             cause = f"in a task file, {shorten(line)} is neither a # sent_id nor a # text line"
             fix = "keep each sentence on one line, after # text ="
             raise TreesayError(cause, fix, file=file, line=number)
     if sent_id is not None:
-        yield Entry("", "", sent_id)
+        yield Utterance("", "", sent_id)
 
 
 def _tree_entries(
     lines: Sequence[str], file: str, input: InputChoice, is_output: bool
-) -> Iterator[Entry]:
+) -> Iterator[Utterance]:
     placed = []
     if is_output:
         placed = list(_empty_records(lines))
@@ -202,37 +202,36 @@ def _tree_entries(
     return (entry for _, entry in sorted(placed, key=lambda pair: pair[0]))
 
 
-def _empty_records(lines: Sequence[str]) -> Iterator[tuple[int, Entry]]:
+def _empty_records(lines: Sequence[str]) -> Iterator[tuple[int, Utterance]]:
     """Comments with no rows stand in an output for a tree that could not be realised."""
     for filled, group in groupby(enumerate(lines, start=1), lambda pair: bool(pair[1].strip())):
         numbers, texts = zip(*group, strict=True)
         if filled and all(text.startswith("#") for text in texts):
             values = _comment_values(texts)
             if values or any(text.startswith(FAILED) for text in texts):
-                yield numbers[0], Entry("", "", values.get("sent_id"))
+                yield numbers[0], Utterance("", "", values.get("sent_id"))
 
 
 def _comment_values(comments: Sequence[str]) -> dict[str, str]:
     return {match[1]: tidy(match[2]) for match in map(_TASK_LINE.match, comments) if match}
 
 
-def tree_entry(tree: Tree) -> Entry:
+def tree_entry(tree: Tree) -> Utterance:
     """The sentence that a tree holds."""
     if not tree.ordered:
         cause = "this tree is a realiser's input: it has no word order or no forms"
         fix = "give the treebank that it was made from; if column 2 holds forms, say --input ud"
         raise tree_error(tree, cause, fix)
     values = _comment_values(tree.comments)
-    spaced = "".join(token.form + " " * has_space_after(token) for token in written_tokens(tree))
-    text = values.get("text") or tidy(spaced)
-    return Entry(tidy(" ".join(tree.tokens())), text, values.get("sent_id"), tree)
+    text = values.get("text") or tidy(written_text(tree))
+    return Utterance(tidy(" ".join(tree.tokens())), text, values.get("sent_id"), tree)
 
 
 def _is_record(line: str) -> bool:
     return re.match(r'\{\s*"[^"]+"\s*:', line) is not None and line.endswith("}")
 
 
-def _json_entries(lines: Sequence[str], file: str) -> Iterator[Entry]:
+def _json_entries(lines: Sequence[str], file: str) -> Iterator[Utterance]:
     for number, line in enumerate(lines, start=1):
         if line.strip():
             try:
@@ -243,13 +242,15 @@ def _json_entries(lines: Sequence[str], file: str) -> Iterator[Entry]:
                 raise TreesayError(cause, fix, file=file, line=number) from error
 
 
-def _json_entry(record: dict[str, Any]) -> Entry:
+def _json_entry(record: dict[str, Any]) -> Utterance:
     sent_id = None if record.get("sent_id") is None else str(record["sent_id"])
     if record.get("error"):
-        return Entry("", "", sent_id)
+        return Utterance("", "", sent_id)
     text = tidy(record["text"])
     tokens = tidy(" ".join(record["tokens"])) if "tokens" in record else text
-    return Entry(tokens, text, sent_id, _json_tree(record["words"]) if "words" in record else None)
+    return Utterance(
+        tokens, text, sent_id, _json_tree(record["words"]) if "words" in record else None
+    )
 
 
 def _json_tree(records: list[dict[str, Any]]) -> Tree:

@@ -17,7 +17,7 @@ DEPENDENT_BANDS = ("1", "2", "3", "4", "5", "6", "7+")
 LENGTH_BANDS = ("1-10", "11-20", "21-30", "31-40", "41+")
 
 
-class Example(NamedTuple):
+class Mistake(NamedTuple):
     """A sentence that shows an error. `sentence` counts from 1."""
 
     sentence: int
@@ -46,14 +46,14 @@ class Errors:
     """How often each error was made, with the shortest sentence that shows it."""
 
     counts: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, Example] = field(default_factory=dict)
+    examples: dict[str, Mistake] = field(default_factory=dict)
 
-    def count(self, error: str, example: Example) -> None:
+    def count(self, error: str, example: Mistake) -> None:
         self.counts[error] += 1
         if len(example.reference) < len(self.examples.setdefault(error, example).reference):
             self.examples[error] = example
 
-    def commonest(self) -> Iterator[tuple[str, int, Example]]:
+    def commonest(self) -> Iterator[tuple[str, int, Mistake]]:
         for error, count in self.counts.most_common(COMMONEST):
             yield error, count, self.examples[error]
 
@@ -105,7 +105,7 @@ def diagnose(
         diagnosis = Diagnosis(output.name, _bleu_losses(output, references, trees, alignments))
         sentences = zip(trees, alignments, reference.tokens, output.tokens, strict=True)
         for number, (tree, alignment, wanted, said) in enumerate(sentences, start=1):
-            _judge(diagnosis, tree, alignment, seen_lemmas, Example(number, "", wanted, said))
+            _judge(diagnosis, tree, alignment, seen_lemmas, Mistake(number, "", wanted, said))
         diagnoses.append(diagnosis)
     return diagnoses
 
@@ -115,7 +115,7 @@ def _judge(
     tree: Tree,
     alignment: Alignment,
     seen_lemmas: Container[str] | None,
-    example: Example,
+    example: Mistake,
 ) -> None:
     places = {word: place for place, word in enumerate(alignment.words) if word}
     diagnosis.counts["exactly_aligned"] += alignment.exact
@@ -126,7 +126,7 @@ def _judge(
 
 
 def _judge_order(
-    diagnosis: Diagnosis, tree: Tree, places: dict[Word, int], example: Example
+    diagnosis: Diagnosis, tree: Tree, places: dict[Word, int], example: Mistake
 ) -> None:
     rows = {word: row for row, word in enumerate(tree)}
     length = LENGTH_BANDS[min((len(tree) - 1) // 10, len(LENGTH_BANDS) - 1)]
@@ -174,7 +174,7 @@ def _inversion(first: Word, second: Word, head: Word) -> str:
 
 
 def _judge_forms(
-    diagnosis: Diagnosis, alignment: Alignment, seen_lemmas: Container[str] | None, example: Example
+    diagnosis: Diagnosis, alignment: Alignment, seen_lemmas: Container[str] | None, example: Mistake
 ) -> None:
     for form, word in zip(alignment.forms, alignment.words, strict=True):
         if word is None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from treesay.errors import shorten
-from treesay.evaluation import pages
+from treesay.evaluation import plots
 from treesay.evaluation.diagnosis import DEPENDENT_BANDS, LENGTH_BANDS, Diagnosis, Errors
-from treesay.evaluation.tables import Row, Table
+from treesay.reports import Row, Table, heading, page
 
 _MOST_GROUPS = 20
 _BLEU_ROWS = {
@@ -73,9 +73,9 @@ def diagnosis_tables(diagnoses: Sequence[Diagnosis]) -> list[Table]:
 
 def diagnosis_page(scores: Table, diagnoses: Sequence[Diagnosis]) -> str:
     losses = [key for key in _BLEU_ROWS if key.startswith("lost")]
-    parts = [pages.heading("Scores"), scores.as_html(), pages.heading("Where BLEU is lost")]
+    parts = [heading("Scores"), scores.as_html(), heading("Where BLEU is lost")]
     parts.append(
-        pages.bar_plot(
+        plots.bar_plot(
             [diagnosis.system for diagnosis in diagnoses],
             {_BLEU_ROWS[key][2:]: [d.bleu[key] for d in diagnoses] for key in losses},
             "BLEU points lost",
@@ -83,14 +83,14 @@ def diagnosis_page(scores: Table, diagnoses: Sequence[Diagnosis]) -> str:
     )
     parts += [table.as_html() for table in _summary(diagnoses)]
     for title, breakdowns in (("Order", _ORDER), ("Forms", _FORMS)):
-        parts.append(pages.heading(title))
+        parts.append(heading(title))
         for part in breakdowns:
             if _groups(part, diagnoses):
                 parts.append(_table(part, diagnoses).as_html())
                 parts += [_plot(part, diagnoses)] if part.plotted else []
     if errors := [table.as_html() for table in _error_tables(diagnoses)]:
-        parts += [pages.heading("The commonest errors"), *errors]
-    return pages.page("Diagnosis", parts)
+        parts += [heading("The commonest errors"), *errors]
+    return page("Diagnosis", parts)
 
 
 def _columns(diagnoses: Sequence[Diagnosis]) -> list[str]:
@@ -162,7 +162,7 @@ def _table(part: _Breakdown, diagnoses: Sequence[Diagnosis]) -> Table:
 def _plot(part: _Breakdown, diagnoses: Sequence[Diagnosis]) -> str:
     groups = _groups(part, diagnoses)
     series = {d.system: [_percent(d, part.key, group) for group in groups] for d in diagnoses}
-    return pages.line_plot(groups, series, part.group, part.title, joined=bool(part.bands))
+    return plots.line_plot(groups, series, part.group, part.title, joined=bool(part.bands))
 
 
 def _error_tables(diagnoses: Sequence[Diagnosis]) -> Iterator[Table]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from treesay.evaluation.corpus import Corpus, Entry
+from treesay.evaluation.corpus import Corpus, Utterance
 from treesay.evaluation.metrics import normalize
 
 Pieces = tuple[str, ...]
@@ -71,7 +71,7 @@ def _is_common(splits: list[_Split], reference: Corpus) -> bool:
     return sum(split.count for split in splits) >= _SHARE * len(reference.entries)
 
 
-def _splits(joined: Sequence[Entry], split: Sequence[Entry]) -> list[_Split]:
+def _splits(joined: Sequence[Utterance], split: Sequence[Utterance]) -> list[_Split]:
     """The tokens of one side that the other side writes in pieces more often than not."""
     occurrences: Counter[str] = Counter()
     certain: Counter[tuple[str, Pieces]] = Counter()

@@ -3,14 +3,14 @@
 from treesay.irtg.alto import read_grammar, write_grammar
 from treesay.irtg.chart import NoDerivationError, Parser
 from treesay.irtg.corpus import read_inputs, write_corpus
-from treesay.irtg.grammar import Derivation, Grammar, Rule
+from treesay.irtg.grammar import Derivation, Grammar, GrammarRule
 
 __all__ = [
     "Derivation",
     "Grammar",
+    "GrammarRule",
     "NoDerivationError",
     "Parser",
-    "Rule",
     "read_grammar",
     "read_inputs",
     "write_corpus",

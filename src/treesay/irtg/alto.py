@@ -8,7 +8,7 @@ from typing import NamedTuple
 from treesay.errors import TreesayError, shorten
 from treesay.files import Source, read_lines, source_name
 from treesay.irtg.algebra import Algebra
-from treesay.irtg.grammar import Grammar, Interpretation, Rule
+from treesay.irtg.grammar import Grammar, GrammarRule, Interpretation
 from treesay.irtg.graphs import GraphAlgebra
 from treesay.irtg.strings import StringAlgebra
 from treesay.irtg.terms import BARE_NAME, KEYWORDS, Term, quote, variable
@@ -131,7 +131,7 @@ class _GrammarReader:
         self._algebras[name] = _ALGEBRAS[alto_class]
         self._terms[name] = {}
 
-    def _rule(self) -> Rule:
+    def _rule(self) -> GrammarRule:
         if self._next.kind == "interpretation":
             cause = "an interpretation is declared after a rule"
             raise self._error(cause, "move it to the top", self._next.line)
@@ -147,7 +147,7 @@ class _GrammarReader:
         if arity != len(children):
             cause = f"the label {shorten(label)} has {arity} children at line {first_line}"
             raise self._error(cause, "give this rule a label of its own", line)
-        rule = Rule(state, label, tuple(children), self._weight())
+        rule = GrammarRule(state, label, tuple(children), self._weight())
         while self._skip("["):
             self._image(rule)
         return rule
@@ -167,7 +167,7 @@ class _GrammarReader:
             raise self._error(f"{shorten(text)} is not a finite number", _WEIGHTS)
         return weight
 
-    def _image(self, rule: Rule) -> None:
+    def _image(self, rule: GrammarRule) -> None:
         name, line = self._name("a weight or an interpretation's name"), self._last.line
         if name not in self._algebras:
             cause = f"the interpretation {shorten(name)} is not declared"
@@ -178,7 +178,7 @@ class _GrammarReader:
             cause = f"the label {shorten(rule.label)} already has another term for {shorten(name)}"
             raise self._error(cause, "give this rule a label of its own", line)
 
-    def _term(self, algebra: Algebra, rule: Rule) -> Term:
+    def _term(self, algebra: Algebra, rule: GrammarRule) -> Term:
         postfix: list[tuple[str, int]] = []
         unclosed: list[tuple[str, int, int]] = []  # symbol, line, arguments so far
 
@@ -249,7 +249,7 @@ class _GrammarReader:
         return TreesayError(cause, fix, file=self._file, line=line or self._last.line)
 
 
-def _check_symbol(algebra: Algebra, rule: Rule, symbol: str, arity: int) -> None:
+def _check_symbol(algebra: Algebra, rule: GrammarRule, symbol: str, arity: int) -> None:
     child = variable(symbol)
     if child is None:
         algebra.check(symbol, arity)

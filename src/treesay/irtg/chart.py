@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from treesay.errors import TreesayError, shorten
 from treesay.irtg.algebra import MAX_CHART, Budget, Decomposition
 from treesay.irtg.forest import Forest, Production, Step, best_derivations
-from treesay.irtg.grammar import Derivation, Grammar, Rule
+from treesay.irtg.grammar import Derivation, Grammar, GrammarRule
 from treesay.irtg.terms import Term, variable
 
 
@@ -65,7 +65,7 @@ class Parser:
         cause = "no derivation: the rules do not combine into the whole input"
         raise NoDerivationError(cause, "check the states, and that the top one is marked with !")
 
-    def _add_rule(self, rule: Rule, number: int, term: Term) -> None:
+    def _add_rule(self, rule: GrammarRule, number: int, term: Term) -> None:
         used = list(term.variables())
         if len(set(used)) < len(used):
             raise TreesayError(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from treesay.errors import TreesayError
 from treesay.irtg.algebra import Budget, check_size
-from treesay.irtg.grammar import Derivation, Rule
+from treesay.irtg.grammar import Derivation, GrammarRule
 from treesay.irtg.terms import Term
 
 _COST_UNITS = 2**40
@@ -22,13 +22,13 @@ _COST_OF_ZERO = 2**80
 class Production(NamedTuple):
     """A rule, its place in the grammar, its cost, and where its children are among the trees."""
 
-    rule: Rule
+    rule: GrammarRule
     number: int
     cost: int
     places: tuple[int, ...]
 
     @classmethod
-    def of(cls, rule: Rule, number: int, arrival: Iterable[int]) -> "Production":
+    def of(cls, rule: GrammarRule, number: int, arrival: Iterable[int]) -> "Production":
         # Whole numbers add up the same in any order. One unit more for each rule makes the
         # smaller of two equal derivations win, so a cycle of weight 1 is never free.
         cost = round(-math.log2(rule.weight) * _COST_UNITS) if rule.weight else _COST_OF_ZERO

@@ -11,7 +11,7 @@ from treesay.irtg.terms import Term, variable
 
 
 @dataclass(frozen=True)
-class Rule:
+class GrammarRule:
     """`state -> label(children) [weight]`. A comment is written out but not read back."""
 
     state: str
@@ -59,7 +59,7 @@ class Derivation:
 
 @dataclass(frozen=True)
 class Grammar:
-    rules: tuple[Rule, ...]
+    rules: tuple[GrammarRule, ...]
     start_states: frozenset[str]
     interpretations: Mapping[str, Interpretation]
 

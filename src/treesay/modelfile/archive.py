@@ -46,7 +46,7 @@ class Archive:
         return data
 
 
-class Members(Mapping[str, bytes]):
+class ArchiveFolder(Mapping[str, bytes]):
     """The members in one folder of an archive, each unpacked and checked when it is asked for."""
 
     def __init__(self, archive: Archive, folder: str) -> None:

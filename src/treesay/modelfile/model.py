@@ -1,13 +1,12 @@
 """A model: its parts, and what its manifest says of their making."""
 
-import copy
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from treesay.language import FOLDERS
-from treesay.modelfile.archive import Members, damaged, read_archive, write_archive
+from treesay.modelfile.archive import ArchiveFolder, damaged, read_archive, write_archive
 from treesay.modelfile.migrations import SCHEMAS, upgraded
 from treesay.modelfile.parts import Part
 
@@ -27,18 +26,8 @@ class Model:
         return cls("<memory>", info, {part.name: part for part in parts})
 
     @property
-    def engines(self) -> list[str]:
-        """The engines that it holds, the best first."""
-        needs = {"neural": "neural", "grammar": "grammar", "grammar-2019": "grammar"}
-        return [engine for engine, part in needs.items() if part in self.parts]
-
-    @property
     def tracks(self) -> list[str]:
         return ["shallow", "deep"] if "completion" in self.parts else ["shallow"]
-
-    def description(self) -> dict[str, Any]:
-        """What the model says of itself."""
-        return copy.deepcopy(self.info) | {"engines": self.engines, "tracks": self.tracks}
 
     def part(self, name: str) -> Part:
         if name not in self.parts:
@@ -50,7 +39,7 @@ def open_model(path: str | os.PathLike[str] | None = None) -> Model:
     """Read and check a model file, by default the bundled one. Members are unpacked on demand."""
     archive = read_archive(BUNDLED if path is None else path)
     names = dict.fromkeys(member.partition("/")[0] for member in archive.checksums)
-    parts = {name: Part(archive.file, name, Members(archive, name)) for name in names}
+    parts = {name: Part(archive.file, name, ArchiveFolder(archive, name)) for name in names}
     info = dict(archive.info)
     return Model(archive.file, info, upgraded(parts, info.pop("schemas", None), archive.file))
 

@@ -10,12 +10,12 @@ from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from treesay import __version__
 from treesay.server import limits
 from treesay.server.bodies import describe_invalid
 from treesay.server.openapi import BODY, REFUSALS, add_body_schemas, reference_page
 from treesay.server.schemas import Answer, Options
 from treesay.server.service import Service
+from treesay.version import __version__
 
 # More threads would only contend for the interpreter. With two, a short request passes a long one.
 _THREADS = 2

@@ -27,7 +27,7 @@ def parse_body(
     if "json" not in content_type.lower() and not body.lstrip().startswith(b"{"):
         return query, _from_conllu(body, query)
     try:
-        batch = schemas.Batch.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
+        batch = schemas.JsonBatch.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         raise HTTPException(422, describe_invalid(error.errors())) from None
     stated = batch.model_fields_set & schemas.Options.model_fields.keys()
@@ -50,14 +50,14 @@ def _from_conllu(body: bytes, options: schemas.Options) -> Iterator[Tree | TreeE
     return trees_from_lines(lines, _FILE, input=options.input, track=options.track, hints=hints)
 
 
-def _block(tree: schemas.Tree) -> Block:
+def _block(tree: schemas.JsonTree) -> Block:
     """In a message, a word's line is its place in the list."""
     comments = [f"# sent_id = {one_line(tree.sent_id)}"] if tree.sent_id else []
     rows = [_row(word, place) for place, word in enumerate(tree.words, start=1)]
     return Block(1, comments, rows, list(range(1, len(rows) + 1)), named_columns=True)
 
 
-def _row(word: schemas.Word, place: int) -> list[str]:
+def _row(word: schemas.JsonWord, place: int) -> list[str]:
     feats = word.feats
     items = [feats] if isinstance(feats, str) else [f"{k}={v}" for k, v in feats.items()]
     items += [f"lin={word.hint:+d}"] if word.hint else []

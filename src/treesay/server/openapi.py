@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
-from treesay.evaluation import pages
-from treesay.evaluation.tables import Table
+from treesay.reports import Table, heading, page
 from treesay.server import limits
-from treesay.server.schemas import Batch, Refusal
+from treesay.server.schemas import JsonBatch, Refusal
 
 _SCHEMAS = "#/components/schemas/"
 _WORDS = [
@@ -39,7 +38,8 @@ REFUSALS = {
 
 def add_body_schemas(description: dict[str, Any]) -> None:
     """The routes read their bodies themselves, so as to stop at the limit and to take CoNLL-U."""
-    batch = Batch.model_json_schema(ref_template=_SCHEMAS + "{model}")
+    schema = json.dumps(JsonBatch.model_json_schema(ref_template=_SCHEMAS + "{model}"))
+    batch = json.loads(schema.replace("Json", ""))  # To a client, all of them are JSON.
     description["components"]["schemas"] |= {**batch.pop("$defs"), "Batch": batch}
 
 
@@ -51,7 +51,7 @@ def reference_page(description: dict[str, Any]) -> str:
         "<p>A POST's body is CoNLL-U, or a Batch in JSON such as this:</p>",
         f'<p class="note"><code>{example}</code></p>',
         *_routes(description["paths"]),
-        pages.heading("Objects"),
+        heading("Objects"),
     ]
     for name, schema in description["components"]["schemas"].items():
         rows = [
@@ -59,13 +59,13 @@ def reference_page(description: dict[str, Any]) -> str:
         ]
         note = schema.get("description", "")
         parts.append(Table(name, ["Key", "Type", ""], rows, note, (0, 1, 2)).as_html())
-    return pages.page("The treesay API", parts)
+    return page("The treesay API", parts)
 
 
 def _routes(paths: dict[str, Any]) -> Iterator[str]:
     for path, methods in paths.items():
         for method, route in methods.items():
-            yield pages.heading(f"{method.upper()} {path}")
+            yield heading(f"{method.upper()} {path}")
             yield f"<p>{escape(route['description'])}</p>"
             if query := [parameter["name"] for parameter in route.get("parameters", ())]:
                 yield f"<p>Query, as in Batch: {escape(', '.join(query))}.</p>"

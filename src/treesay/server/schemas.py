@@ -1,10 +1,17 @@
 """What the server takes and gives. These classes are also its OpenAPI description."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
+from treesay.batch.style import ContractionChoice, QuoteChoice
 from treesay.server.limits import MAX_N_BEST
+from treesay.stages.engines import ENGINES
+
+if TYPE_CHECKING:
+    EngineChoice = str
+else:
+    EngineChoice = Literal[*ENGINES]
 
 
 class Options(BaseModel):
@@ -13,15 +20,13 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     model: str | None = Field(None, description="A name from /models. Default: the first.")
-    engine: Literal["neural", "grammar", "grammar-2019"] | None = Field(
-        None, description="Default: the best that the model holds."
-    )
+    engine: EngineChoice | None = Field(None, description="Default: the best that the model holds.")
     n_best: int = Field(1, ge=1, le=MAX_N_BEST, description="Above 1, alternatives are given.")
     keep_order: bool = Field(False, description="Speak the words in the order given.")
-    contractions: Literal["auto", "never", "always"] = Field(
+    contractions: ContractionChoice = Field(
         "auto", description="Optional ones, such as it's and don't."
     )
-    quotes: Literal["straight", "curly"] | None = Field(
+    quotes: QuoteChoice | None = Field(
         None, description="Quotation marks and apostrophes. Default: as the lemmas have them."
     )
     no_hints: bool = Field(False, description="Derive no order hints from the order given.")
@@ -30,7 +35,7 @@ class Options(BaseModel):
     strict: bool = Field(False, description="Treat a tree with a warning as a bad tree.")
 
 
-class Word(BaseModel):
+class JsonWord(BaseModel):
     """A node. Other keys are ignored, so that the `words` of an answer can be sent back."""
 
     id: int | None = Field(None, description="Default: its place in the list, from 1.")
@@ -44,18 +49,18 @@ class Word(BaseModel):
     hint: int = Field(0, description="The task's lin: a rank outwards from the head, or 0.")
 
 
-class Tree(BaseModel):
+class JsonTree(BaseModel):
     """A dependency tree."""
 
     sent_id: str | None = None
-    words: list[Word]
+    words: list[JsonWord]
 
 
-class Batch(Options):
+class JsonBatch(Options):
     """A JSON body: either `conllu` or `trees`."""
 
     conllu: str | None = Field(None, description="Trees in CoNLL-U.")
-    trees: list[Tree] | None = None
+    trees: list[JsonTree] | None = None
 
 
 class Answer(BaseModel):

@@ -8,12 +8,13 @@ from fastapi import HTTPException
 
 from treesay.errors import ModelError, TreeError, TreesayError, shorten
 from treesay.modelfile import open_model
-from treesay.pipeline.stages import Stages
 from treesay.realizer import Realizer
 from treesay.sentence import Sentence, error_record
 from treesay.server.bodies import parse_body, tree_record
 from treesay.server.limits import bounded
 from treesay.server.schemas import Options
+from treesay.stages.engines import engines_of
+from treesay.stages.loading import Stages
 from treesay.trees.tree import Tree, phrase
 
 
@@ -62,7 +63,7 @@ class Service:
 def _engines(path: str | None) -> dict[str, Realizer]:
     model = open_model(path)
     realizers = {}
-    for engine in model.engines or ["grammar"]:  # `Stages` refuses a model without any.
+    for engine in engines_of(model) or [""]:  # `Stages` refuses a model without any.
         stages = Stages(model, engine)
         realizers[stages.engine_name] = realizer = Realizer(stages)
         # Any compiling is over before the first request comes.

@@ -7,10 +7,9 @@ from random import Random
 from treesay.task.deep_features import deep_features, unspoken_subject
 from treesay.task.deep_relations import Family, deep_relations, is_absorbed
 from treesay.task.deep_tables import CONVENTIONS, OTHER, guess_language
-from treesay.task.shallow import require_sentence
 from treesay.trees.features import format_features
 from treesay.trees.hints import derive_hints
-from treesay.trees.structure import head_rows
+from treesay.trees.structure import head_rows, require_sentence
 from treesay.trees.tree import Tree, Word, tree_error
 
 __all__ = ["Deepening", "deepen", "guess_language", "to_deep"]

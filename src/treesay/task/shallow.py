@@ -3,6 +3,7 @@
 from random import Random
 
 from treesay.trees.hints import derive_hints
+from treesay.trees.structure import require_sentence
 from treesay.trees.tree import Tree, tree_error
 
 
@@ -28,16 +29,3 @@ def to_reference(tree: Tree) -> str:
     """The sentence as the task scores it: tokens joined by spaces, multiword tokens fused."""
     require_sentence(tree)
     return " ".join(tree.tokens())
-
-
-def require_sentence(tree: Tree) -> None:
-    """Refuse a tree that does not say how its sentence went."""
-    if tree.track == "deep":
-        cause = "this is a deep tree, which lacks its sentence's function words"
-    elif not tree.ordered:
-        cause = "the tree does not give its words' forms and order"
-    elif not any(word.form for word in tree.words):
-        cause = "the tree does not give its words' forms"
-    else:
-        return
-    raise tree_error(tree, cause, "use a UD treebank, or a shallow training file of the task")

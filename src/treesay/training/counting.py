@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.ordering.grammar.trie import MAX_DEPENDENTS, Numbers
+from treesay.stages.ordering.grammar.trie import MAX_DEPENDENTS, Numbers
 
 Array = NDArray[Any]
 

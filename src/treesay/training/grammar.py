@@ -10,11 +10,11 @@ from math import comb
 import numpy as np
 
 from treesay.modelfile import Contents
-from treesay.ordering.grammar.patterns import ANY, dependent_names, head_names
-from treesay.ordering.grammar.trie import MAX_DEPENDENTS, Numbers, pack
-from treesay.ordering.grammar.weights import WIDEST
+from treesay.progress import Progress, silent
+from treesay.stages.ordering.grammar.patterns import ANY, dependent_names, head_names
+from treesay.stages.ordering.grammar.trie import MAX_DEPENDENTS, Numbers, pack
+from treesay.stages.ordering.grammar.weights import WIDEST
 from treesay.training.counting import Families, Level, count_patterns
-from treesay.training.progress import Progress, silent
 from treesay.trees.skeleton import Example, Skeleton
 
 CLAUSES = ("acl", "advcl", "ccomp", "xcomp", "conj")

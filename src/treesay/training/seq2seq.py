@@ -12,17 +12,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from treesay.errors import TreesayError
 from treesay.modelfile import Contents, Part
-from treesay.training.networks.epochs import run_epochs
-from treesay.training.networks.export import export_graph
-from treesay.training.networks.learner import Learner, torch_set_up
-from treesay.training.networks.settings import Settings, reinflector_settings
-from treesay.training.progress import Progress, silent
-from treesay.training.wording.corpus import read_corpus
-from treesay.training.wording.script import learn_script
-from treesay.trees.skeleton import Example
-from treesay.wording.edits import fold
-from treesay.wording.script import Script
-from treesay.wording.seq2seq import (
+from treesay.progress import Progress, silent
+from treesay.stages.wording.edits import fold
+from treesay.stages.wording.script import Script
+from treesay.stages.wording.seq2seq import (
     END,
     PADDING,
     STAND_INS,
@@ -31,7 +24,14 @@ from treesay.wording.seq2seq import (
     source_of,
     tag_symbols,
 )
-from treesay.wording.tags import Tag
+from treesay.stages.wording.tags import Tag
+from treesay.training.networks.epochs import run_epochs
+from treesay.training.networks.export import export_graph
+from treesay.training.networks.learner import Learner, torch_set_up
+from treesay.training.networks.settings import Settings, reinflector_settings
+from treesay.training.wording.corpus import read_corpus
+from treesay.training.wording.script import learn_script
+from treesay.trees.skeleton import Example
 
 # The shares of words that are shown without XPOS, and with one letter as an unknown one.
 _WITHOUT_XPOS, _WITH_STAND_IN = 0.3, 0.1
@@ -39,7 +39,7 @@ _WITHOUT_XPOS, _WITH_STAND_IN = 0.3, 0.1
 Lesson = tuple[str, Tag, str]
 
 
-class Encoder(nn.Module):
+class LetterEncoder(nn.Module):
     def __init__(self, symbols: int, width: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(symbols, width // 2)
@@ -74,7 +74,7 @@ class Decoder(nn.Module):
 class ReinflectorLearner(Learner):
     def __init__(self, lessons: Sequence[Lesson], symbols: list[str], settings: Settings) -> None:
         self._lessons, self._numbers = lessons, number_symbols(symbols)
-        self.encoder = Encoder(STAND_INS.stop + len(symbols), settings.width)
+        self.encoder = LetterEncoder(STAND_INS.stop + len(symbols), settings.width)
         self.decoder = Decoder(STAND_INS.stop + len(symbols), settings.width)
         super().__init__(nn.ModuleList([self.encoder, self.decoder]), settings)
 
@@ -129,7 +129,7 @@ def _lessons(examples: Sequence[Example]) -> list[Lesson]:
 
 
 def _graphs(learner: ReinflectorLearner) -> Contents:
-    source = {"source": torch.tensor([[START, END]])}
+    source = {"source": torch.tensor([[START, START, END]])}
     states = ["memory", "hidden", "cell"]
     encoder = export_graph(learner.encoder, source, states, {"source": [1]})
     inputs = {"previous": torch.tensor([[START]])}

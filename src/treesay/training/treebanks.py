@@ -10,10 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from treesay.errors import TreeError, TreesayError, TreeWarning, counted
 from treesay.files import source_name
-from treesay.garbage import collector_paused
-from treesay.task.shallow import require_sentence
 from treesay.trees.reader import InputChoice, read_trees
 from treesay.trees.skeleton import Example, skeleton_of
+from treesay.trees.structure import require_sentence
 from treesay.trees.tree import Tree, tree_error
 from treesay.trees.writer import comment_key
 
@@ -51,12 +50,11 @@ def read_treebank(file: Name, input: InputChoice = "auto", deep: bool = False) -
     name = source_name(file)
     examples: list[Example] = []
     errors: list[TreeError] = []
-    with collector_paused():
-        for tree in read_trees(file, input=input):
-            try:
-                examples.append(_example(tree, deep, examples[0].tree if examples else None))
-            except TreeError as error:
-                errors.append(error.with_traceback(None))
+    for tree in read_trees(file, input=input):
+        try:
+            examples.append(_example(tree, deep, examples[0].tree if examples else None))
+        except TreeError as error:
+            errors.append(error.with_traceback(None))
     total = counted(len(examples) + len(errors), "tree")
     if len(errors) > len(examples):
         cause = f"{len(errors):,} of {total} cannot be learnt from; in the first, {errors[0].cause}"

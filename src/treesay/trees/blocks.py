@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from treesay.errors import TreeError, TreesayError, shorten
-from treesay.files import MAX_LINE
+from treesay.files import MAX_LINE, unquoted
 from treesay.trees.tree import MAX_WORDS
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
@@ -24,7 +24,6 @@ _DECLARATION = re.compile(r"\s*#\s*global\.columns\s*=(.*)")
 _ROW = re.compile(r"[0-9]+(?:[-.][0-9]+)?\t")
 _OPENING = re.compile(r"\s*#|1[-\s]")
 _SENTENCE_COMMENT = re.compile(r"#\s*(sent_id|text(?=\s*=)|newdoc|newpar)\b")
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 @dataclass
@@ -165,7 +164,7 @@ def _comment(line: str, columns: list[str]) -> str | None:
         return None  # With FORM or LEMMA first, a row may start with #.
     line = line.strip()
     if line.startswith('"#'):
-        line = _unquote(line)
+        line = unquoted(line)
     return line if line.startswith("#") else None
 
 
@@ -178,11 +177,6 @@ def _declared_columns(line: str) -> list[str] | None:
     names = [_ALIASES.get(name, name) for name in line.upper().replace('"', "").split()]
     is_header = {"HEAD", "DEPREL"} <= set(names) and not any(map(str.isdigit, names))
     return names if is_header and not {"FORM", "LEMMA"}.isdisjoint(names) else None
-
-
-def _unquote(cell: str) -> str:
-    match = _QUOTED.fullmatch(cell)
-    return match[1].replace('""', '"') if match else cell
 
 
 def _add_row(block: Block, line: str, number: int, columns: list[str]) -> None:
@@ -203,9 +197,9 @@ def _add_row(block: Block, line: str, number: int, columns: list[str]) -> None:
 
 def _without_spreadsheet_quotes(cells: list[str]) -> list[str]:
     """Undo the quoting of a spreadsheet, but leave a word that really is in quotation marks."""
-    if _QUOTED.fullmatch(cells[0]) or (len(cells) > UPOS and _QUOTED.fullmatch(cells[UPOS])):
-        return [_unquote(cell) for cell in cells]
-    return [_unquote(c) if re.search(r'""|[,;]', c[1:-1]) else c for c in cells]
+    if any(unquoted(cell) != cell for cell in cells[: UPOS + 1 : UPOS]):
+        return [unquoted(cell) for cell in cells]
+    return [unquoted(c) if re.search(r'""|[,;]', c[1:-1]) else c for c in cells]
 
 
 def _fit(cells: list[str], line: str, count: int) -> list[str]:

@@ -4,20 +4,16 @@ Words are edited by plain assignment, so nothing can react at the time. A tree r
 words were instead, and whatever described the old word is left out when the tree is next used.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from treesay.errors import TreeError
 from treesay.trees.features import parse_features
-
-if TYPE_CHECKING:
-    from treesay.trees.tree import Word
+from treesay.trees.word import Word
 
 # In these classes an XPOS tells the inflection. In the others it may as well tell the word.
 _OPEN_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
@@ -57,7 +53,7 @@ class Originals:
             }
         )
 
-    def of_twins(self, twins: Mapping[Any, Word]) -> Originals:
+    def of_twins(self, twins: Mapping[Any, Word]) -> "Originals":
         """The same record for a copy of the tree."""
         other = Originals(comments=self.text_comments)
         for word, was in self._words.items():

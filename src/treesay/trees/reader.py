@@ -5,7 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Literal, TypeVar, overload
+from typing import Literal, NamedTuple, TypeVar, overload
 
 from treesay.errors import TreeError, TreesayError, check_choice
 from treesay.files import Source, lines_or_faults, source_name
@@ -127,6 +127,34 @@ def trees_from_blocks(
     strict: bool,
 ) -> Iterator[Tree | TreeError]:
     """`read_trees` for a caller that has the rows already."""
+    return (rows.build(strict) for rows in settle_blocks(source, file, input, track, hints))
+
+
+class TreeRows(NamedTuple):
+    """A sentence's rows, with what it takes from the file around it, for any process to build."""
+
+    block: Block
+    file: str
+    layout: Layout
+    track: Track
+    hints: bool
+    ambiguous: bool
+
+    def build(self, strict: bool = False) -> Tree | TreeError:
+        try:
+            tree = build_tree(*self[:-1])
+        except TreeError as error:
+            return error
+        if self.ambiguous:
+            cause = "column 2 may hold lemmas (the task's layout) or forms; it was read as lemmas"
+            fix = "say which with --input sr or --input ud"
+            tree.warnings.append(tree_warning(tree, AMBIGUOUS, cause, fix))
+        return tree.warnings[0] if strict and tree.warnings else tree
+
+
+def settle_blocks(
+    source: Iterator[Block], file: str, input: InputChoice, track: TrackChoice, hints: bool
+) -> Iterator[TreeRows]:
     blocks = _Blocks(source)
     # What a sentence does not show for itself, it takes from those around it.
     layout: Layout | None = None if input == "auto" else input
@@ -141,16 +169,7 @@ def trees_from_blocks(
                 layout, ambiguous = layout or "sr", layout is None
         if track == "auto" and not block.fault:
             level = track_shown(block) or level or blocks.first(track_shown) or "shallow"
-        try:
-            tree = build_tree(block, file, layout or "ud", level or "shallow", hints)
-        except TreeError as error:
-            yield error
-            continue
-        if ambiguous:
-            cause = "column 2 may hold lemmas (the task's layout) or forms; it was read as lemmas"
-            fix = "say which with --input sr or --input ud"
-            tree.warnings.append(tree_warning(tree, AMBIGUOUS, cause, fix))
-        yield tree.warnings[0] if strict and tree.warnings else tree
+        yield TreeRows(block, file, layout or "ud", level or "shallow", hints, ambiguous)
 
 
 class _Blocks:

@@ -94,7 +94,7 @@ def _node(tree: Tree, word: Word) -> Node:
         raise tree_error(tree, cause, "use strings, and a dict for feats", word) from None
     except TreeError as error:
         raise tree_error(tree, error.cause, error.fix, word) from None
-    return Node(relation, hint, lemma, upos, xpos, features, verbatim)
+    return tuple.__new__(Node, (relation, hint, lemma, upos, xpos, features, verbatim))
 
 
 @lru_cache(maxsize=8192)

@@ -96,3 +96,16 @@ def several_roots(tree: Tree, word: Word) -> TreeWarning:
 def stray_relation(upos: str) -> str:
     """The relation by which a second root hangs on the first."""
     return "punct" if upos == "PUNCT" else "parataxis"
+
+
+def require_sentence(tree: Tree) -> None:
+    """Refuse a tree that does not say how its sentence went."""
+    if tree.track == "deep":
+        cause = "this is a deep tree, which lacks its sentence's function words"
+    elif not tree.ordered:
+        cause = "the tree does not give its words' forms and order"
+    elif not any(word.form for word in tree.words):
+        cause = "the tree does not give its words' forms"
+    else:
+        return
+    raise tree_error(tree, cause, "use a UD treebank, or a shallow training file of the task")

@@ -1,8 +1,8 @@
-"""Words and trees, and how to build and edit them."""
+"""Trees, and how to build and edit them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
@@ -10,34 +10,12 @@ from typing import Any, Literal, NamedTuple
 from treesay.errors import TreeError, TreeWarning, shorten
 from treesay.trees.edits import Originals, close_gap, make_room
 from treesay.trees.features import is_task_key, parse_features
+from treesay.trees.word import Word as Word
 
 Track = Literal["shallow", "deep"]
 Layout = Literal["ud", "sr"]
 
 MAX_WORDS = 5000
-
-
-@dataclass(eq=False, slots=True, kw_only=True)
-class Word:
-    """A node of a tree. Make one with `Tree.add`, and edit it by assigning to its fields.
-
-    A missing lemma, tag or form is the empty string. `hint` is the shared task's `lin`: the word's
-    rank outwards from its head among the hinted dependents, negative before it; 0 is no hint.
-    `form` is what the file said: it is spoken, as it stands, only if there is no lemma.
-    An `xpos`, `form` or `hint` that an edit has outdated is ignored, and is in no output.
-    """
-
-    lemma: str
-    upos: str = ""
-    xpos: str = ""
-    feats: dict[str, str] = field(default_factory=dict)
-    head: Word | None = field(default=None, repr=False)
-    relation: str = "root"
-    hint: int = 0
-    form: str = field(default="", repr=False)
-    misc: str = field(default="", repr=False)
-    # Where in its file the word stands. A word added in code has none, nor a place in the order.
-    line: int | None = field(default=None, repr=False)
 
 
 class Fusion(NamedTuple):
@@ -330,6 +308,15 @@ def written_tokens(tree: Tree) -> list[Fusion]:
 def has_space_after(token: Fusion) -> bool:
     """Whether the file put a space after a token. The task's layout does not say."""
     return "SpaceAfter=No" not in token.misc.split("|")
+
+
+def joined(tokens: Iterable[tuple[str, bool]]) -> str:
+    """The text of some forms, each with whether a space follows it."""
+    return "".join([form + " " if space else form for form, space in tokens]).rstrip(" ")
+
+
+def written_text(tree: Tree) -> str:
+    return joined((token.form, has_space_after(token)) for token in written_tokens(tree))
 
 
 def tree_error(tree: Tree, cause: str, fix: str, word: Word | None = None) -> TreeError:

@@ -7,7 +7,7 @@ from treesay.errors import TreeError
 from treesay.trees.blocks import FAILED
 from treesay.trees.features import format_features, is_task_key
 from treesay.trees.structure import head_rows
-from treesay.trees.tree import Fusion, Tree, Word, has_space_after, written_tokens
+from treesay.trees.tree import Tree, Word, written_text, written_tokens
 
 
 def format_conllu(tree: Tree) -> str:
@@ -25,15 +25,15 @@ def format_conllu(tree: Tree) -> str:
             arc = [str(heads[number] + 1), word.relation]
             number += 1
             rows.append(_row([str(number), word.form, word.lemma, *tags, *arc, "", word.misc]))
-    record = "\n".join([*_comments(tree, tokens), *rows, "\n"])
+    record = "\n".join([*_comments(tree), *rows, "\n"])
     return normalize("NFC", record)
 
 
-def _comments(tree: Tree, tokens: list[Fusion]) -> list[str]:
+def _comments(tree: Tree) -> list[str]:
     """The tree's comments, with its own `sent_id` and text standing where the old ones stood."""
     fresh = {"sent_id": tree.sent_id}
     if any(word.form for word in tree.words):
-        fresh["text"] = "".join(t.form + " " * has_space_after(t) for t in tokens).rstrip(" ")
+        fresh["text"] = written_text(tree)
     comments: list[str] = []
     for comment in tree.comments:
         key = comment_key(comment)

@@ -46,7 +46,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Batch:
+class RatingBatch:
     """Items in the order in which they are shown. `code` names the batch in a ratings file."""
 
     code: str
@@ -56,7 +56,7 @@ class Batch:
 
 def make_batches(
     outputs: Sequence[Corpus], reference: Corpus, criterion: Criterion, sentences: int, seed: int
-) -> list[Batch]:
+) -> list[RatingBatch]:
     """Batches in which every system is rated on one random sample of the sentences."""
     rng = random.Random(f"{seed} {criterion}")
     *systems, references = _texts([*outputs, reference])
@@ -74,7 +74,9 @@ def make_batches(
     dealt = [_with_controls(hand, criterion, donors, rng) for hand in _deal(items)]
     # Ratings of another study must never fit this study's key.
     study = hashlib.sha256(repr((criterion, dealt)).encode()).hexdigest()[:8]
-    return [Batch(f"s{study}-{n:03}", criterion, hand) for n, hand in enumerate(dealt, start=1)]
+    return [
+        RatingBatch(f"s{study}-{n:03}", criterion, hand) for n, hand in enumerate(dealt, start=1)
+    ]
 
 
 def _texts(corpora: Sequence[Corpus]) -> list[list[str]]:

@@ -6,12 +6,12 @@ from dataclasses import asdict
 from statistics import fmean, pstdev
 from typing import Any
 
-from treesay.evaluation import pages
+from treesay.evaluation import plots
 from treesay.evaluation.comparison import LABELS
 from treesay.evaluation.human.correlation import METRICS, Correlation, Measures, correlations
 from treesay.evaluation.human.quality import Verdict
 from treesay.evaluation.human.ranking import Ranking, Standing
-from treesay.evaluation.tables import Row, Table
+from treesay.reports import Row, Table, heading, page
 
 _LABELS = LABELS | {"readability": "Readability", "meaning": "Meaning Similarity", "": "Raters"}
 _LEGEND = "n: sentences. N: ratings. Each system above a line beats each one below it at p < 0.05."
@@ -25,14 +25,14 @@ def ranking_tables(rankings: Sequence[Ranking], measures: Mapping[str, Measures]
 def ranking_page(rankings: Sequence[Ranking], measures: Mapping[str, Measures]) -> str:
     parts = []
     for ranking in rankings:
-        parts += [pages.heading(str(ranking.experiment)), _systems(ranking, "Systems").as_html()]
+        parts += [heading(str(ranking.experiment)), _systems(ranking, "Systems").as_html()]
         if ranking.standings:
             parts += [_plot(ranking, measures[ranking.experiment.dataset])]
             parts += [_tests(ranking).as_html()]
         parts.append(_raters(ranking).as_html())
     if tables := [table.as_html() for table in _correlation_tables(rankings, measures)]:
-        parts += [pages.heading("Correlations"), *tables]
-    return pages.page("Direct Assessment", parts)
+        parts += [heading("Correlations"), *tables]
+    return page("Direct Assessment", parts)
 
 
 def ranking_json(ranking: Ranking, measures: Measures) -> dict[str, Any]:
@@ -149,10 +149,10 @@ def _plot(ranking: Ranking, measures: Measures) -> str:
     }
     order = f"Systems, in order of {_label(ranking.experiment.criterion)}"
     if len(series) == 1:
-        return pages.line_plot(systems, series, order, "Ave. z")
+        return plots.line_plot(systems, series, order, "Ave. z")
     # The metrics' scales are far apart, and only the shapes of the lines are to be compared.
     standardized = {name: _standardized(values) for name, values in series.items()}
-    return pages.line_plot(systems, standardized, order, "Standard deviations from the mean system")
+    return plots.line_plot(systems, standardized, order, "Standard deviations from the mean system")
 
 
 def _standardized(values: list[float]) -> list[float]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from treesay.errors import TreesayError
-from treesay.evaluation.human.batches import Batch, Criterion
+from treesay.evaluation.human.batches import Criterion, RatingBatch
 from treesay.evaluation.human.sheets import as_text_cell
 
 KEY = "key.csv"
@@ -27,7 +27,7 @@ STATEMENTS = {
 }
 
 
-def study_files(batches: Sequence[Batch], dataset: str) -> dict[str, str]:
+def study_files(batches: Sequence[RatingBatch], dataset: str) -> dict[str, str]:
     """The text of each file, by its path in the study's folder. Only the key names systems."""
     template = files(__package__).joinpath("batch.html").read_text(encoding="utf-8")
     key = [
@@ -83,7 +83,7 @@ def new_folder(path: Path) -> Iterator[Callable[[Mapping[str, str]], None]]:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _payload(batch: Batch) -> str:
+def _payload(batch: RatingBatch) -> str:
     """What a rater may see. Percent-encoded, it is inert in HTML and in a spreadsheet alike."""
     shows_reference = batch.criterion is Criterion.MEANING
     content = {

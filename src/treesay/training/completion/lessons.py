@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.completion.plans import (
+from treesay.stages.completion.plans import (
     FIRST_ADDING_STEP,
     OUTERMOST,
     STEPS,
@@ -15,11 +15,11 @@ from treesay.completion.plans import (
     Role,
     carried_features,
 )
+from treesay.stages.wording.tags import feature_set, without
 from treesay.training.completion.pairs import Pair
 from treesay.training.wording.corpus import is_storable
 from treesay.trees.hints import HINTED_RELATIONS
 from treesay.trees.skeleton import Node, Skeleton
-from treesay.wording.tags import feature_set, without
 
 _STEP_OF_RELATION = {"aux": "verbs", "cop": "verbs", "case": "markers", "mark": "markers"}
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "NUM", "X")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from treesay.completion.plans import FIRST_ADDING_STEP
+from treesay.stages.completion.plans import FIRST_ADDING_STEP
 from treesay.training.networks.encoder import Dropout, Embedding, path_inputs, stack
 from treesay.training.networks.settings import Settings
 
@@ -14,7 +14,7 @@ from treesay.training.networks.settings import Settings
 _STEPS_AFTER_A_LAYER = (1, 3)
 
 
-class Step(nn.Module):
+class StepLayer(nn.Module):
     def __init__(self, labels: int, settings: Settings, dropout: Dropout) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(settings.width)
@@ -36,7 +36,7 @@ class CompletionNetwork(nn.Module):
         self.embedding = Embedding(features, settings)
         self.layers = stack(settings)
         dropout = Dropout(settings.dropout)
-        self._steps = [Step(count, settings, dropout) for count in labels]
+        self._steps = [StepLayer(count, settings, dropout) for count in labels]
         self.steps = nn.ModuleList(self._steps)
 
     def forward(

@@ -10,12 +10,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from treesay.completion.plans import STEPS
-from treesay.completion.stage import Labels, complete
-from treesay.encoding import Floats, Inputs
+from treesay.batch.trees import Batch
 from treesay.errors import TreesayError
 from treesay.modelfile import Contents, Part
-from treesay.pipeline.inventory import take_inventory
+from treesay.progress import Progress, silent
+from treesay.stages.completion.plans import STEPS
+from treesay.stages.completion.stage import Labels, complete
+from treesay.stages.inventory import take_inventory
+from treesay.stages.network.running import Floats, Inputs
 from treesay.training.completion.lessons import Lesson, make_lessons
 from treesay.training.completion.network import CompletionNetwork
 from treesay.training.completion.pairs import Pair
@@ -25,7 +27,6 @@ from treesay.training.networks.epochs import run_epochs, shown_sample
 from treesay.training.networks.export import ENCODER_AXES, export_graph
 from treesay.training.networks.learner import Learner, array_of, torch_set_up
 from treesay.training.networks.settings import Settings, completion_settings
-from treesay.training.progress import Progress, silent
 from treesay.trees.skeleton import Skeleton
 
 _EAGERNESS = 0.8
@@ -81,7 +82,7 @@ def train_completion(
         run_epochs(learner, sizes, seed, saved, show, lambda: _dev_score(learner, sample))
         learner.network.encourage(_EAGERNESS)
         show(1.0, _dev_score(learner, dev))
-        inputs, _ = padded([trees[0], trees[-1]], learner.vocabulary)
+        inputs, _ = padded([trees[0], max(trees, key=len)], learner.vocabulary)
         tensors = {name: torch.from_numpy(array) for name, array in inputs.items()}
         graph = export_graph(learner.network, tensors, STEPS, ENCODER_AXES)
     return {
@@ -94,13 +95,15 @@ def train_completion(
 
 def _dev_score(learner: CompletionLearner, dev: Sequence[Pair]) -> str:
     """F1 over words, each with its relation and its head's lemma."""
-    trees = [pair.deep for pair in dev]
+    if not dev:
+        return ""
+    trees = Batch(pair.deep for pair in dev)
     found = complete(learner.decide, learner.vocabulary.keys, learner.labels, trees, 1)
     shared = total = 0
     for pair, (completion,) in zip(dev, found, strict=True):
         ours, theirs = _edges(completion.skeleton), _edges(pair.shallow)
         shared, total = shared + (ours & theirs).total(), total + ours.total() + theirs.total()
-    return f"dev F1 on edges {200 * shared / total:.1f}" if total else ""
+    return f"dev F1 on edges {200 * shared / total:.1f}"
 
 
 def _edges(tree: Skeleton) -> Counter[tuple[str, str, str]]:

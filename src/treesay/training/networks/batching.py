@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.encoding import Inputs
-from treesay.encoding.features import LEXICAL_DEPENDENTS, describe, encoder_inputs, look_up
+from treesay.batch.trees import Batch
+from treesay.stages.network.features import LEXICAL_DEPENDENTS, describe, encoder_inputs, look_up
+from treesay.stages.network.running import Inputs
 from treesay.training.networks.settings import Settings
 from treesay.trees.skeleton import Skeleton
 
@@ -18,22 +19,22 @@ _MIN_DEPENDENT_COUNT = 12
 _MAX_FEATURES = 40_000
 
 
-class Vocabulary(NamedTuple):
+class KnownFeatures(NamedTuple):
     """The sorted keys of the features that get an embedding, and how often each was seen."""
 
     keys: NDArray[np.uint32]
     counts: NDArray[np.int64]
 
 
-def vocabulary_of(skeletons: Sequence[Skeleton]) -> Vocabulary:
+def vocabulary_of(skeletons: Sequence[Skeleton]) -> KnownFeatures:
     """The features that are common enough to learn from."""
     pieces = range(0, len(skeletons), 1000)
-    rows = np.concatenate([describe(skeletons[start : start + 1000]).keys for start in pieces])
+    rows = np.concatenate([describe(Batch(skeletons[start : start + 1000])) for start in pieces])
     keys, counts = np.unique(rows, return_counts=True)
     needed = np.where(np.isin(keys, rows[:, LEXICAL_DEPENDENTS]), _MIN_DEPENDENT_COUNT, _MIN_COUNT)
     usable = np.flatnonzero((counts >= needed) & (keys > 0))
     kept = np.sort(usable[np.argsort(-counts[usable], kind="stable")[:_MAX_FEATURES]])
-    return Vocabulary(np.insert(keys[kept], 0, 0), np.insert(counts[kept], 0, 1))
+    return KnownFeatures(np.insert(keys[kept], 0, 0), np.insert(counts[kept], 0, 1))
 
 
 def plan_epoch(sizes: Sequence[int], words: int, random: np.random.Generator) -> list[list[int]]:
@@ -47,17 +48,17 @@ def plan_epoch(sizes: Sequence[int], words: int, random: np.random.Generator) ->
 
 
 def padded(
-    skeletons: Sequence[Skeleton], vocabulary: Vocabulary
+    skeletons: Sequence[Skeleton], vocabulary: KnownFeatures
 ) -> tuple[Inputs, NDArray[np.int64]]:
     """The encoder's inputs, and at each of their places the word's running number, or -1."""
-    words = describe(skeletons)
-    grid = words.starts[:-1, None] + np.arange(np.diff(words.starts).max())
-    grid[grid >= words.starts[1:, None]] = -1
-    return encoder_inputs(look_up(vocabulary.keys, words.keys), words.heads, grid), grid
+    trees = Batch(skeletons)
+    grid = trees.starts[:-1, None] + np.arange(trees.sizes.max())
+    grid[grid >= trees.starts[1:, None]] = -1
+    return encoder_inputs(look_up(vocabulary.keys, describe(trees)), trees.heads, grid), grid
 
 
 def hide_features(
-    inputs: Inputs, vocabulary: Vocabulary, settings: Settings, random: np.random.Generator
+    inputs: Inputs, vocabulary: KnownFeatures, settings: Settings, random: np.random.Generator
 ) -> None:
     """Hide features at random, the rare ones most often, lest the network learn trees by heart."""
     features = inputs["features"]

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import torch
 
-from treesay import __version__
 from treesay.errors import TreeWarning
 from treesay.files import atomic_write
 from treesay.training.networks.learner import Learner
 from treesay.training.networks.settings import Settings
 from treesay.trees.skeleton import Skeleton
+from treesay.version import __version__
 
 
 class Checkpoint:

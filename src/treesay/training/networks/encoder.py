@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from treesay.encoding.features import PATHS
+from treesay.stages.network.features import PATHS
 from treesay.training.networks.settings import Settings
 
 _FIRST_SCALE = 0.05
@@ -33,6 +33,8 @@ class Dropout(nn.Module):
 class Layer(nn.Module):
     """Attention biased by the tree path between two words, then a block that sees the head too."""
 
+    padding: Tensor
+
     def __init__(self, settings: Settings, dropout: Dropout) -> None:
         super().__init__()
         width, self.views = settings.width, settings.attention_heads
@@ -42,6 +44,8 @@ class Layer(nn.Module):
             nn.Linear(width, width, bias=False) for _ in range(4)
         )
         self.path_bias = nn.Parameter(_first_path_bias(self.views))
+        padding = torch.tensor([[-1e4]] + [[0.0]] * (PATHS - 1))
+        self.register_buffer("padding", padding, persistent=False)
         self.expand = nn.Linear(width, settings.hidden)
         self.expand_head = nn.Linear(width, settings.hidden, bias=False)
         self.contract = nn.Linear(settings.hidden, width, bias=False)
@@ -59,8 +63,7 @@ class Layer(nn.Module):
             project(words).view(trees, length, self.views, self.view_width).transpose(1, 2)
             for project in (self.query, self.key, self.value)
         )
-        padding = torch.tensor([[-1e4]] + [[0.0]] * (PATHS - 1), device=words.device)
-        table = self.path_bias + padding
+        table = self.path_bias + self.padding
         bias = (paths @ table if self.training else table[paths]).permute(0, 3, 1, 2)
         weights = (query @ key.transpose(2, 3) * self.view_width**-0.5 + bias).softmax(dim=3)
         return self.merge((weights @ value).transpose(1, 2).reshape(words.shape))  # type: ignore[no-any-return]

@@ -1,6 +1,6 @@
 """From a PyTorch module to a small, self-contained ONNX graph."""
 
-import io
+import logging
 import warnings
 from collections.abc import Mapping, Sequence
 
@@ -22,25 +22,41 @@ def export_graph(
     outputs: Sequence[str],
     varying: Mapping[str, Sequence[int]],
 ) -> bytes:
-    """Trace a module on example inputs. `varying` lists each input's axes whose size may change."""
-    stream = io.BytesIO()
-    with warnings.catch_warnings():
-        # The tracing exporter is deprecated, but takes a second where the newer takes a minute.
-        warnings.simplefilter("ignore")
-        torch.onnx.export(
+    """Export a module by example inputs. `varying` lists each input's axes whose size may change.
+
+    An axis that varies must be longer than 1 in the example.
+    """
+    shapes = {
+        name: dict.fromkeys(varying.get(name, ()), torch.export.Dim.DYNAMIC) for name in inputs
+    }
+    # Its warnings are about torch's own insides, and its log about packages that we do not use.
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
             module.cpu().eval(),
-            tuple(inputs.values()),
-            stream,  # type: ignore[arg-type]
+            kwargs=dict(inputs),
             input_names=list(inputs),
             output_names=list(outputs),
-            dynamic_axes={name: list(axes) for name, axes in varying.items()},
-            opset_version=17,
-            dynamo=False,
+            dynamic_shapes=shapes,
+            opset_version=18,
+            dynamo=True,
+            verbose=False,
         )
-    model = onnx.load_from_string(stream.getvalue())
+    assert program is not None
+    model = program.model_proto
     _shrink_weights(model.graph)
-    for node in model.graph.node:
-        node.doc_string = ""  # It can hold a stack trace, with the trainer's paths.
+    # These hold stack traces, with the trainer's paths.
+    graph = model.graph
+    for item in (
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ):
+        item.ClearField("metadata_props")
+        item.ClearField("doc_string")
     return bytes(model.SerializeToString())
 
 

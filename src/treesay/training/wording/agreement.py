@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from treesay.language import Language
-from treesay.training.wording.corpus import Corpus
+from treesay.stages.wording.agreement import cue_features, learnt_features, value_labels
+from treesay.stages.wording.cues import Cues, values_of
+from treesay.stages.wording.ranker import Question
+from treesay.stages.wording.tags import Tagset
+from treesay.training.wording.corpus import SpokenCorpus
 from treesay.training.wording.ranker import fit_questions
-from treesay.wording.agreement import feature_question, learnt_features
-from treesay.wording.cues import Cues, values_of
-from treesay.wording.tags import Tagset
 
 # Agreement is plain to see in so many words, and in so many lessons of each feature.
 _WORDS, _LESSONS = 200_000, 12_000
@@ -19,7 +20,7 @@ _REPEATS = 4
 
 
 def learn_agreement(
-    corpus: Corpus, tagset: Tagset, language: Language, rng: np.random.Generator
+    corpus: SpokenCorpus, tagset: Tagset, language: Language, rng: np.random.Generator
 ) -> Any:
     learnt = learnt_features(tagset)
     cases: dict[tuple[str, str], Counter[tuple[tuple[str, ...], str]]] = {}
@@ -27,15 +28,17 @@ def learn_agreement(
         cues = Cues(skeleton, [tag.feats for tag in tags], language)
         for node, (upos, _, feats) in enumerate(tags):
             if feats and upos in learnt:
-                found, values = cues.of(node), values_of(feats)
+                found, stated = cues.of(node), values_of(feats)
                 for name in learnt[upos]:
-                    cases.setdefault((upos, name), Counter())[found, values.get(name, "")] += 1
+                    cases.setdefault((upos, name), Counter())[found, stated.get(name, "")] += 1
     lessons = []
     for (upos, name), counts in cases.items():
         shown = [case for case, n in counts.items() for _ in range(_softened(n))]
-        for place in rng.permutation(len(shown))[:_LESSONS]:
-            found, value = shown[place]
-            lessons.append((feature_question(upos, name, learnt[upos][name], found), value))
+        values = learnt[upos][name]
+        labels, priors = value_labels(upos, name, values), [0.0] * len(values)
+        for found, value in map(shown.__getitem__, rng.permutation(len(shown))[:_LESSONS]):
+            question = Question(values, cue_features(found), labels, priors, [[]] * len(values))
+            lessons.append((question, value))
     return fit_questions(lessons, rng, rate=0.25, dropout=0.1)
 
 

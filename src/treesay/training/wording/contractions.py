@@ -2,20 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from treesay.batch.trees import Column, Indices
 from treesay.language import Language
-from treesay.modelfile import Part
-from treesay.training.wording.corpus import Corpus
-from treesay.training.wording.ranker import fit
+from treesay.stages.wording.context import Speech
+from treesay.stages.wording.contractions import Contractions
+from treesay.stages.wording.edits import fold, with_capitals
+from treesay.stages.wording.ranker import Codes
+from treesay.stages.wording.tags import OPEN_CLASSES, Cell
+from treesay.training.wording.corpus import SpokenCorpus
+from treesay.training.wording.ranker import alike, fit
 from treesay.trees.marks import WORD, kind_of
-from treesay.wording.context import Context, Templates
-from treesay.wording.contractions import Contractions, contraction_choices
-from treesay.wording.edits import fold, with_capitals
-from treesay.wording.tags import OPEN_CLASSES, Cell
 
 _CLITIC = re.compile(r"\w?['’][^\W\d]{1,2}")
 # A full form has this share of its cell's uses, or the clitic is all that there is.
@@ -26,7 +28,7 @@ _FUNCTION_HOST, _CONTENT_HOST = 2, 15
 _FINAL_SHARE = 0.005
 
 
-def spell_out(corpus: Corpus) -> Corpus:
+def spell_out(corpus: SpokenCorpus) -> SpokenCorpus:
     """The corpus with every contraction written in full."""
     uses: dict[tuple[str, Cell], Counter[str]] = defaultdict(Counter)
     keys = [
@@ -53,7 +55,7 @@ def spell_out(corpus: Corpus) -> Corpus:
     return replace(corpus, forms=forms)
 
 
-def find_contractions(corpus: Corpus) -> list[dict[str, Any]]:
+def find_contractions(corpus: SpokenCorpus) -> list[dict[str, Any]]:
     """The entries of a language's table, as the treebank shows them."""
     full, forms = spell_out(corpus).forms, [fold(form) for form in corpus.forms]
     rows: dict[str, list[int]] = defaultdict(list)
@@ -81,19 +83,16 @@ def find_contractions(corpus: Corpus) -> list[dict[str, Any]]:
 
 
 def learn_contracting(
-    corpus: Corpus,
-    full: Corpus,
-    context: Context,
-    part: Part,
+    corpus: SpokenCorpus,
+    full: SpokenCorpus,
+    speech: Speech,
+    features: Callable[[Indices], Codes],
     language: Language,
     rng: np.random.Generator,
 ) -> Any:
     """The weights that choose between the full words and the short ones."""
-    contractions, rows, start = Contractions(language.contractions), [], 0
-    for skeleton, order, *_ in corpus.sentences:
-        sites = contractions.sites(skeleton, order, full.forms[start : start + len(order)])
-        rows += [start + site.place for site in sites if not site.required]
-        start += len(order)
+    free = np.ones(len(full.forms), np.bool_)
+    sites = Contractions(language.contractions).sites(speech, Column.of(full.forms), free)
+    rows = [site.row for site in sites if not site.required]
     made = [int(corpus.forms[row] != full.forms[row]) for row in rows]
-    features = context.features(Templates(part, "contraction"), np.array(rows, np.intp))
-    return fit(contraction_choices(features), made, rng, 0.07, 0.3)
+    return fit(alike(features(np.array(rows, np.intp)), np.zeros(len(rows))), made, rng, 0.07, 0.3)

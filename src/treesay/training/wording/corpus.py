@@ -4,25 +4,33 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from unicodedata import normalize
 
-from treesay.trees.skeleton import Example, Node
+from treesay.stages.wording.edits import LONGEST_WORD, fold, is_literal
+from treesay.stages.wording.tagging import stated_tag
+from treesay.stages.wording.tags import Tag
+from treesay.trees.skeleton import Example, Node, Skeleton
 from treesay.trees.tree import Fusion, Tree, has_space_after, written_tokens
 from treesay.trees.writer import comment_key
-from treesay.wording.context import Sentence
-from treesay.wording.edits import LONGEST_WORD, fold, is_literal
-from treesay.wording.tagging import stated_tag
-from treesay.wording.tags import Tag
 
 # Telephone and account numbers are nothing to keep, and control characters are no spelling.
 _UNFIT = re.compile(r"\d(\D{0,2}\d){6}|[\x00-\x1f\ud800-\udfff]")
 
 
+class Said(NamedTuple):
+    """A treebank's sentence: the order of its nodes, and each node's tag."""
+
+    skeleton: Skeleton
+    order: Sequence[int]
+    tags: Sequence[Tag]
+
+
 @dataclass
-class Corpus:
+class SpokenCorpus:
     """The lists after `sentences` have a row for each word."""
 
-    sentences: list[Sentence] = field(default_factory=list)
+    sentences: list[Said] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)
     # As written, or the lemma where the file has no form.
@@ -41,8 +49,8 @@ class Corpus:
         return Counter((node.lemma, tag, fold(form)) for node, tag, form, sound in rows if sound)
 
 
-def read_corpus(examples: Sequence[Example]) -> Corpus:
-    corpus = Corpus()
+def read_corpus(examples: Sequence[Example]) -> SpokenCorpus:
+    corpus = SpokenCorpus()
     trees = [tree for _, tree in examples]
     spaced = {tree.file for tree in trees if tree.layout == "ud" and _shows_spacing(tree)}
     tags: dict[tuple[str, str, str], Tag] = {}
@@ -51,7 +59,7 @@ def read_corpus(examples: Sequence[Example]) -> Corpus:
         stated = [
             tags.get(n[3:6]) or tags.setdefault(n[3:6], stated_tag(n)) for n in skeleton.nodes
         ]
-        corpus.sentences.append(Sentence(skeleton, order, stated))
+        corpus.sentences.append(Said(skeleton, order, stated))
         _add_tokens(corpus, tree, tree.layout == "ud" and tree.file in spaced)
         split = {word.head for word in tree.words if word.relation == "goeswith"}
         for n, word in zip(order, tree.words, strict=True):
@@ -78,7 +86,7 @@ def other_lemmas(sentences: Sequence[Sequence[Example]]) -> Counter[tuple[str, T
     return Counter({key: n for key, n in found.items() if n > 1 or fold(key[0]) == key[2]})
 
 
-def _settle_apostrophes(corpus: Corpus) -> None:
+def _settle_apostrophes(corpus: SpokenCorpus) -> None:
     """Straighten the curly ones if they are fewer. Which a writer took is not in the tree."""
     words = "".join(
         [f for f, node in zip(corpus.forms, corpus.nodes, strict=True) if node.upos != "PUNCT"]
@@ -109,7 +117,7 @@ def is_storable(text: str) -> bool:
     return not (is_literal(text) or _UNFIT.search(text))
 
 
-def _add_tokens(corpus: Corpus, tree: Tree, spaced: bool) -> None:
+def _add_tokens(corpus: SpokenCorpus, tree: Tree, spaced: bool) -> None:
     corpus.ranged.extend([tree.layout == "ud"] * len(tree.words))
     for token in written_tokens(tree):
         if len(token.words) > 1:

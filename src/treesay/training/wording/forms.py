@@ -8,16 +8,32 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.modelfile import Part
+from treesay.stages.wording.edits import (
+    KEEP,
+    Edit,
+    core_of,
+    find_edit,
+    fold,
+    is_convention,
+    keeps_core,
+)
+from treesay.stages.wording.guessing import LONGEST_ENDING, Rules, Wanted
+from treesay.stages.wording.paradigms import Vocabulary
+from treesay.stages.wording.script import Script
+from treesay.stages.wording.tables import pack_table
+from treesay.stages.wording.tags import (
+    OPEN_CLASSES,
+    Cell,
+    Entry,
+    Tag,
+    feature_set,
+    is_marked,
+    without,
+)
 from treesay.training.wording.listing import Listing
 from treesay.training.wording.ranker import fit_questions
 from treesay.training.wording.resources import Resources
 from treesay.training.wording.script import learn_joints, learn_script
-from treesay.wording.edits import KEEP, Edit, core_of, find_edit, fold, is_convention, keeps_core
-from treesay.wording.guessing import LONGEST_ENDING, Request, Rules
-from treesay.wording.paradigms import Vocabulary
-from treesay.wording.script import Script
-from treesay.wording.tables import pack_table
-from treesay.wording.tags import OPEN_CLASSES, Cell, Entry, Tag, feature_set, is_marked, without
 
 # How often each lemma was seen with a tag and a folded form.
 Sightings = Mapping[tuple[str, Tag, str], int]
@@ -254,6 +270,6 @@ def _learn_guessing(
         distinct = {(tag.cell, form): tag for tag, form, _ in entries if not is_marked(tag.feats)}
         for (_, form), tag in distinct.items():
             asked = tag if rng.random() < 0.8 else tag._replace(xpos="")
-            request = Request(base, asked, entries, lemma[0].isupper())
+            request = Wanted(base, asked, entries, lemma[0].isupper())
             lessons.append((rules.question(request, learning=True), form))
     return fit_questions(lessons, rng)

@@ -5,21 +5,26 @@ from typing import Any
 
 import numpy as np
 
+from treesay.batch.trees import Column
 from treesay.modelfile import Part
-from treesay.training.wording.corpus import Corpus, is_storable
-from treesay.training.wording.ranker import fit
-from treesay.wording.context import Context, Templates
-from treesay.wording.edits import Edit, fold, shared_start
-from treesay.wording.fusion import Licences, fusion_choices, licences, spelling_keys
-from treesay.wording.inflection import is_fixed
-from treesay.wording.tables import pack_table
+from treesay.stages.wording.context import Context, Speech, Templates
+from treesay.stages.wording.edits import Edit, fold, shared_start
+from treesay.stages.wording.fusion import FUSION_PRIOR, Licences, licences, spelling_keys
+from treesay.stages.wording.inflection import is_fixed
+from treesay.stages.wording.tables import pack_table
+from treesay.training.wording.corpus import SpokenCorpus, is_storable
+from treesay.training.wording.ranker import alike, fit
 
 # A clitic is productive once it has joined so many different words in the same way.
 _ENCLITIC_HOSTS, _PROCLITIC_HOSTS = 2, 8
 
 
 def learn_fusions(
-    corpus: Corpus, context: Context, templates: Templates, rng: np.random.Generator
+    corpus: SpokenCorpus,
+    speech: Speech,
+    context: Context,
+    templates: Templates,
+    rng: np.random.Generator,
 ) -> dict[str, Any]:
     tokens = [
         (first, [fold(form) for form in corpus.forms[first:end]], fold(token))
@@ -30,13 +35,9 @@ def learn_fusions(
     joined = np.zeros(context.size, np.intp)
     for first, end, _ in corpus.fusions:
         joined[first : end - 1] = 1
-    forms = [
-        form if ranged and not is_fixed(node) else ""
-        for form, node, ranged in zip(corpus.forms, corpus.nodes, corpus.ranged, strict=True)
-    ]
-    classes = [node.upos for node in corpus.nodes]
-    rows = Licences(Part.of("wording", contents)).rows(context, forms, classes)
-    choices = fusion_choices(context.features(templates, rows))
+    free = np.array(corpus.ranged) & ~speech.lexemes.map(is_fixed)
+    rows = Licences(Part.of("wording", contents)).rows(speech, Column.of(corpus.forms), free)
+    choices = alike(context.features(templates, rows), np.full(len(rows), FUSION_PRIOR))
     return contents | {"fusion-weights": fit(choices, joined[rows], rng)}
 
 
@@ -45,7 +46,7 @@ def _host_edit(host: str, token: str) -> Edit:
     return Edit("", "", host[kept:], token[kept:])
 
 
-def _licences(corpus: Corpus, tokens: list[tuple[int, list[str], str]]) -> list[str]:
+def _licences(corpus: SpokenCorpus, tokens: list[tuple[int, list[str], str]]) -> list[str]:
     found = set()
     hosts: dict[tuple[str, Edit | None], set[str]] = defaultdict(set)
     for first, words, token in tokens:

@@ -11,11 +11,19 @@ from typing import Any
 import numpy as np
 
 from treesay.errors import TreeWarning
+from treesay.stages.wording.cues import values_of
+from treesay.stages.wording.edits import Edit, find_edit
+from treesay.stages.wording.tables import pack_table
+from treesay.stages.wording.tags import (
+    EXPRESSIVE,
+    OPEN_CLASSES,
+    Cell,
+    Entry,
+    Tag,
+    feature_set,
+    is_marked,
+)
 from treesay.training.wording.resources import Resources
-from treesay.wording.cues import values_of
-from treesay.wording.edits import Edit, find_edit
-from treesay.wording.tables import pack_table
-from treesay.wording.tags import EXPRESSIVE, OPEN_CLASSES, Cell, Entry, Tag, feature_set, is_marked
 
 # A slot serves a cell if it gives this share of its forms. The tags count as so many lemmas.
 _AGREEMENT, _TAGS_WORTH = 0.75, 2

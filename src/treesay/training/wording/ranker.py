@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.wording.ranker import STEP, Choices, Indices, Question, gather, log_softmax, slots
+from treesay.batch.trees import Indices
+from treesay.stages.wording.ranker import (
+    STEP,
+    Choices,
+    Codes,
+    Floats,
+    Question,
+    gather,
+    log_softmax,
+    slots,
+)
 
 _RATE, _QUESTION_RATE = 0.3, 0.13
 # Features are hidden at random, so that the general ones learn to stand without the lexical ones.
@@ -58,6 +68,15 @@ def fit(
             pull[places] = weights[0] = 0
         summed += weights * (turn >= _SNAPSHOTS)
     return np.clip(np.round(summed / _SNAPSHOTS / STEP), -127, 127).astype(np.int8)
+
+
+def alike(features: Codes, *priors: Floats) -> Choices:
+    """Choices between the label 0 and the labels from 1 on, each with a prior for every choice."""
+    sizes = np.full(len(features), len(priors) + 1, np.intp)
+    labels = np.tile(np.arange(len(priors) + 1, dtype=np.uint32), len(sizes))
+    return Choices(
+        features, sizes, labels, np.stack([np.zeros(len(sizes)), *priors], axis=1).ravel()
+    )
 
 
 def _epochs(choices: int) -> int:

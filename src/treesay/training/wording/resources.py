@@ -14,12 +14,12 @@ import numpy as np
 from treesay.errors import TreesayError, shorten
 from treesay.files import read_lines, source_name
 from treesay.language import folder_of, read_tables
+from treesay.stages.wording.alphabet import PREFIX
+from treesay.stages.wording.edits import fold
+from treesay.stages.wording.lexicon import read_rows
+from treesay.stages.wording.tags import OPEN_CLASSES, Cell, Tag
 from treesay.training.wording.corpus import is_storable
 from treesay.training.wording.unimorph import tags_of
-from treesay.wording.alphabet import PREFIX
-from treesay.wording.edits import fold
-from treesay.wording.lexicon import read_rows
-from treesay.wording.tags import OPEN_CLASSES, Cell, Tag
 
 Name = str | os.PathLike[str]
 
@@ -69,7 +69,7 @@ class Resources:
         plain = {s for s, found in kinds.items() if len(found) == 1 and starts[s] >= _MANY_WORDS}
         onsets = {w[:PREFIX] + "*" if w[:PREFIX] in plain else w: v for w, v in self.onsets.items()}
         return {
-            "words": [self.words[folded] for folded in sorted(self.words)],
+            "words": sorted(self.words.values(), key=str.lower),
             "pronounced": sorted(onsets),
             "pronounced-vowels": np.array([onsets[word] for word in sorted(onsets)], np.bool_),
         }

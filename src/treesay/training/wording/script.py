@@ -9,10 +9,10 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from treesay.modelfile import Part
+from treesay.stages.wording.morphemes import Changes, Joint, joint_keys, joints
+from treesay.stages.wording.script import SENSE, has_morphemes
+from treesay.stages.wording.tables import pack_table
 from treesay.training.wording.ranker import fit_questions
-from treesay.wording.morphemes import Changes, Joint, joint_keys, joints
-from treesay.wording.script import SENSE, has_morphemes
-from treesay.wording.tables import pack_table
 
 
 def learn_script(pairs: Collection[tuple[str, str]]) -> dict[str, Any]:

@@ -2,39 +2,41 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
 import numpy as np
 
+from treesay.batch.trees import Batch, Column
 from treesay.language import Language
 from treesay.modelfile import Contents, Part
+from treesay.progress import Progress, silent
+from treesay.stages.wording.context import Context, Speech, Templates
+from treesay.stages.wording.edits import fold, with_capitals
+from treesay.stages.wording.inflection import form_choices, is_fixed
+from treesay.stages.wording.paradigms import Form, Paradigms, Vocabulary
+from treesay.stages.wording.tags import Tag
+from treesay.stages.wording.typography import (
+    ALL_CAPITALS,
+    AS_IT_IS,
+    CAPITAL,
+    CASE_PRIORS,
+    NAMEABLE,
+    can_recase,
+    space_priors,
+)
 from treesay.training.conventions import rehung
-from treesay.training.progress import Progress, silent
 from treesay.training.wording.agreement import learn_agreement
 from treesay.training.wording.contractions import learn_contracting, spell_out
-from treesay.training.wording.corpus import Corpus, other_lemmas, read_corpus
+from treesay.training.wording.corpus import Said, SpokenCorpus, other_lemmas, read_corpus
 from treesay.training.wording.forms import learn_forms
 from treesay.training.wording.fusion import learn_fusions
-from treesay.training.wording.ranker import fit
+from treesay.training.wording.ranker import alike, fit
 from treesay.training.wording.resources import Resources
 from treesay.training.wording.tables import learn_tables
 from treesay.training.wording.templates import TEMPLATES
 from treesay.trees.skeleton import Example
-from treesay.wording.context import Context, Sentence, Templates
-from treesay.wording.edits import fold, with_capitals
-from treesay.wording.inflection import form_choices, is_fixed
-from treesay.wording.paradigms import Option, Paradigms, Vocabulary
-from treesay.wording.tags import Tag
-from treesay.wording.typography import (
-    ALL_CAPITALS,
-    AS_IT_IS,
-    CAPITAL,
-    NAMEABLE,
-    can_recase,
-    case_choices,
-    space_choices,
-)
 
 # The shares of sentences that are shown without XPOS, as users' trees often come; with their marks
 # hung elsewhere; and, to learn capitals, with their lemmas in lower case.
@@ -76,23 +78,27 @@ def train_wording(
     contents["agreement-weights"] = learn_agreement(corpus, vocabulary.tagset, language, rng)
     progress("wording", 0.5, "forms in context")
     shown = [_varied(sentence, random) for sentence in corpus.sentences]
-    context = Context(shown, _inflected(full), vocabulary.alphabet)
+    speech = Speech(Batch(said.skeleton for said in shown), [said.order for said in shown])
+    tags = Column.of(said.tags[node] for said in shown for node in said.order)
+    context = Context(speech, tags, Column.of(_inflected(full)), vocabulary.alphabet)
     contents["form-weights"] = _learn_choice(full, context, vocabulary, part, rng)
-    contents["contraction-weights"] = learn_contracting(corpus, full, context, part, language, rng)
+    features = partial(context.features, Templates(part, "contraction"))
+    contents["contraction-weights"] = learn_contracting(
+        corpus, full, speech, features, language, rng
+    )
     progress("wording", 0.7, "capitals and spaces")
-    context.set_forms(np.arange(context.size), forms := _inflected(corpus))
+    context.set_forms(np.arange(context.size), Column.of(forms := _inflected(corpus)))
     contents["space-weights"] = _learn_spaces(corpus, context, Templates(part, "space"), rng)
-    contents |= learn_fusions(corpus, context, Templates(part, "fusion"), rng)
+    contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), rng)
     contents["names"] = _names(corpus, vocabulary)
-    forms = _lowered(corpus, forms, random)
-    context.set_forms(np.arange(context.size), forms)
+    context.set_forms(np.arange(context.size), Column.of(forms := _lowered(corpus, forms, random)))
     contents["case-weights"], capitals = _learn_cases(corpus, context, part, forms, rng)
     contents["habits"] += ["inference", *["capitals"] * capitals]
     progress("wording", 1.0, "")
     return contents, tables
 
 
-def _inflected(corpus: Corpus) -> list[str]:
+def _inflected(corpus: SpokenCorpus) -> list[str]:
     """The forms as inflection gives them: with the lemma's capitals, and marks as their lemmas."""
     return [
         node.lemma
@@ -102,17 +108,17 @@ def _inflected(corpus: Corpus) -> list[str]:
     ]
 
 
-def _varied(sentence: Sentence, random: Random) -> Sentence:
+def _varied(sentence: Said, random: Random) -> Said:
     skeleton, order, tags, *_ = sentence
     if random.random() < _WITHOUT_XPOS:
         tags = [Tag(upos, "", feats) for upos, _, feats in tags]
     if random.random() < _REHUNG:
         skeleton = rehung(skeleton, random)
         tags, order = [tags[order[row]] for row in skeleton.rows], skeleton.row_order()
-    return Sentence(skeleton, order, tags)
+    return Said(skeleton, order, tags)
 
 
-def _names(corpus: Corpus, vocabulary: Vocabulary) -> list[str]:
+def _names(corpus: SpokenCorpus, vocabulary: Vocabulary) -> list[str]:
     """The words whose lemmas have capitals nearly every time, as *French* has, and *USA*."""
     spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for node, form, sound in zip(corpus.nodes, _inflected(corpus), corpus.sound, strict=True):
@@ -128,7 +134,7 @@ def _names(corpus: Corpus, vocabulary: Vocabulary) -> list[str]:
     )
 
 
-def _lowered(corpus: Corpus, forms: list[str], random: Random) -> list[str]:
+def _lowered(corpus: SpokenCorpus, forms: list[str], random: Random) -> list[str]:
     """The forms, in some sentences as a lemmatiser would leave them that drops capitals."""
     lowered: list[str] = []
     for sentence in corpus.sentences:
@@ -140,7 +146,11 @@ def _lowered(corpus: Corpus, forms: list[str], random: Random) -> list[str]:
 
 
 def _learn_choice(
-    corpus: Corpus, context: Context, vocabulary: Vocabulary, part: Part, rng: np.random.Generator
+    corpus: SpokenCorpus,
+    context: Context,
+    vocabulary: Vocabulary,
+    part: Part,
+    rng: np.random.Generator,
 ) -> Any:
     """Learn to choose among a word's forms, each time as if that use of it had not been seen."""
     paradigms = Paradigms(part, vocabulary)
@@ -151,7 +161,7 @@ def _learn_choice(
     entries = {lemma: vocabulary.entries(lemma) for lemma in {lemma for lemma, _ in uses}}
     found = paradigms.evidence([(lemma, tag, entries[lemma]) for lemma, tag in uses])
     rows: list[int] = []
-    options: list[list[Option]] = []
+    options: list[list[Form]] = []
     right: list[int] = []
     for ((lemma, _), places), evidence in zip(uses.items(), found, strict=True):
         if len(evidence.sightings.keys() | evidence.guesses.keys()) < 2:
@@ -172,7 +182,7 @@ def _learn_choice(
 
 
 def _learn_cases(
-    corpus: Corpus, context: Context, part: Part, forms: list[str], rng: np.random.Generator
+    corpus: SpokenCorpus, context: Context, part: Part, forms: list[str], rng: np.random.Generator
 ) -> tuple[Any, bool]:
     """The weights, and whether sentences begin with a capital."""
     rows = [row for row, form in enumerate(forms) if corpus.sound[row] and can_recase(form)]
@@ -180,9 +190,9 @@ def _learn_cases(
     places = np.array(rows, np.intp)
     opening = cases[context.fact("opens")[places] > 0]
     capitals = 2 * np.count_nonzero(opening) >= len(opening)
-    choices = case_choices(context, Templates(part, "case"), places)
-    is_common = np.array([corpus.nodes[row].upos not in ("PROPN", "NUM", "X") for row in rows])
-    choices.priors[np.repeat(is_common, choices.sizes).astype(np.bool_)] *= _CASE_HABIT
+    is_name = np.array([corpus.nodes[row].upos in ("PROPN", "NUM", "X") for row in rows], np.bool_)
+    priors = (prior * np.where(is_name, 1, _CASE_HABIT) for prior in CASE_PRIORS[1:])
+    choices = alike(context.features(Templates(part, "case"), places), *priors)
     return fit(choices, cases, rng), bool(capitals)
 
 
@@ -193,9 +203,11 @@ def _case(form: str) -> int:
 
 
 def _learn_spaces(
-    corpus: Corpus, context: Context, templates: Templates, rng: np.random.Generator
+    corpus: SpokenCorpus, context: Context, templates: Templates, rng: np.random.Generator
 ) -> Any:
     known = np.array([space is not None for space in corpus.spaces])
     tight = np.array([not space for space in corpus.spaces], np.intp)
     rows = np.flatnonzero(known & context.has_next())
-    return fit(space_choices(context, templates, rows), tight[rows], rng)
+    return fit(
+        alike(context.features(templates, rows), space_priors(context)[rows]), tight[rows], rng
+    )

@@ -4,15 +4,15 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any
 
+from treesay.stages.wording.edits import fold
 from treesay.training.wording.contractions import find_contractions
-from treesay.training.wording.corpus import Corpus
-from treesay.wording.edits import fold
+from treesay.training.wording.corpus import SpokenCorpus
 
 _MOST_LETTERS = 60
 _LEAST_USES = 5
 
 
-def learn_tables(corpus: Corpus, given: dict[str, Any]) -> dict[str, Any]:
+def learn_tables(corpus: SpokenCorpus, given: dict[str, Any]) -> dict[str, Any]:
     vowels = _vowels({fold(form) for form in corpus.forms if form.isalpha()})
     stated = {entry["full"]: entry for entry in given.get("contractions", ())}
     learnt = {
@@ -41,7 +41,7 @@ def _vowels(words: set[str]) -> str:
     return "".join(sorted(vowels))
 
 
-def _singular_conjunctions(corpus: Corpus) -> list[str]:
+def _singular_conjunctions(corpus: SpokenCorpus) -> list[str]:
     """The conjunctions after which two singular subjects mostly have a singular verb."""
     verbs: Counter[tuple[str, bool]] = Counter()
     for skeleton, *_ in corpus.sentences:
@@ -58,7 +58,7 @@ def _singular_conjunctions(corpus: Corpus) -> list[str]:
     return _mostly_singular(verbs)
 
 
-def _singular_numerals(corpus: Corpus) -> list[str]:
+def _singular_numerals(corpus: SpokenCorpus) -> list[str]:
     nouns = Counter(
         (fold(node.lemma), "Number=Sing" in skeleton.nodes[head].feats)
         for skeleton, *_ in corpus.sentences

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from treesay.wording.lexicon import UPOS, conditions_of
+from treesay.stages.wording.lexicon import UPOS, conditions_of
 
 _CLASSES = {"N": "NOUN", "V": "VERB", "PRO": "PRON", "ART": "DET", "CONJ": "CCONJ"}
 _FEATURES = {

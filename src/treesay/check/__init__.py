@@ -1,0 +1,1 @@
+"""Finding likely annotation errors: the places where a model confidently expects otherwise."""

@@ -1,0 +1,1 @@
+"""Why a tree came out as it did."""

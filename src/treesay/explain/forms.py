@@ -1,0 +1,37 @@
+"""The reasons for each word's form."""
+
+import math
+
+from treesay.batch.hypotheses import Reading
+from treesay.batch.trees import Batch
+from treesay.explain.records import FormChoice
+from treesay.stages.loading import Stages
+from treesay.stages.wording.edits import fold
+from treesay.stages.wording.tags import feature_set
+
+
+def explain_forms(reading: Reading, stages: Stages) -> tuple[FormChoice, ...]:
+    """A choice for each word, as spoken."""
+    skeleton, phrasing = reading.skeleton, reading.phrasing
+    (chances,) = stages.word.chances(Batch([skeleton]), [reading.order], phrasing.style)
+    tags = stages.word.tags(skeleton)
+    choices = []
+    for id, node in enumerate(reading.order, start=1):
+        ranked = sorted(chances[node].items(), key=lambda item: -item[1])
+        spoken = fold(phrasing.forms[node])
+        others = [item for item in ranked if item[0] != spoken] if len(ranked) > 1 else []
+        stated, used = feature_set(skeleton.nodes[node].feats), feature_set(tags[node].feats)
+        if phrasing.origins[node] == "given":
+            used = stated
+        choices.append(
+            FormChoice(
+                word=id,
+                origin=phrasing.origins[node],
+                probability=math.exp(phrasing.scores[node]),
+                runner_up=others[0][0] if others else None,
+                runner_up_probability=math.exp(others[0][1]) if others else None,
+                assumed=tuple(sorted(used - stated)),
+                ignored=tuple(sorted(stated - used)),
+            )
+        )
+    return tuple(choices)

@@ -1,1 +1,0 @@
-"""What `Realizer` is built of: the loaded stages, its checks of the input, and its workers."""

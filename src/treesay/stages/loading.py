@@ -1,0 +1,116 @@
+"""A model's stages, loaded."""
+
+import copy
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from treesay.batch.hypotheses import Hypotheses, Request
+from treesay.errors import ModelError, TreesayError, check_choice, shorten
+from treesay.language import Language
+from treesay.modelfile import Model, open_model
+from treesay.modelfile.archive import damaged
+from treesay.stages.completion.stage import Completer
+from treesay.stages.engines import ENGINES, engines_of
+from treesay.stages.inventory import Inventory
+from treesay.stages.ordering.grammar.patterns import Patterns
+from treesay.stages.ordering.stage import Ordering
+from treesay.stages.rescoring.stage import WEIGHT, Reranker
+from treesay.stages.wording.lexicon import Lexicon, read_lexicon
+from treesay.stages.wording.stage import Wording
+
+Name = str | os.PathLike[str]
+
+
+class Stages:
+    """Holds no state that a call changes. Its pickle is the model, which is then loaded anew."""
+
+    def __init__(
+        self,
+        model: Model,
+        engine: str | None = None,
+        lexicon: Lexicon | None = None,
+        reranker: Reranker | None = None,
+    ) -> None:
+        self.model = model
+        self.engine_name = _choose_engine(model, engine)
+        self.lexicon, self.reranker = lexicon, reranker
+        kind = ENGINES[self.engine_name]
+        with _loading(model):
+            language = Language(model.part("language").json("tables"))
+            self.inventory = Inventory(model.part("inventory"))
+            self.engine = kind.load(model.part(kind.part))
+            self.order = Ordering(self.engine, language)
+            self.word = Wording(
+                model.part("wording"), language, lexicon, model.parts.get("seq2seq")
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Stages, (self.model, self.engine_name, self.lexicon, self.reranker)
+
+    def complete(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
+        """The completion stage, which is loaded when the first deep tree comes."""
+        return self._completer(request, hypotheses) if any(request.deep) else hypotheses
+
+    @cached_property
+    def _completer(self) -> Completer:
+        with _loading(self.model):
+            return Completer(self.model.part("completion"))
+
+    @cached_property
+    def deep_inventory(self) -> Inventory:
+        with _loading(self.model):
+            return Inventory(self.model.part("completion"))
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        """The treebank's counted patterns, which explain any engine's choices."""
+        with _loading(self.model):
+            return getattr(self.engine, "patterns", None) or Patterns(self.model.part("grammar"))
+
+
+def load_stages(
+    path: Name | None = None,
+    engine: str | None = None,
+    lexicon: Name | None = None,
+    lm: Name | None = None,
+    lm_weight: float | None = None,
+) -> Stages:
+    """The stages for the arguments of `treesay.load`."""
+    if engine is not None:
+        check_choice("engine", engine, tuple(ENGINES))
+    if lm_weight is not None and (lm is None or not 0 <= lm_weight < math.inf):
+        raise ValueError("lm_weight goes with lm, and must be a number from 0 up")
+    forms = None if lexicon is None else read_lexicon(lexicon)
+    model, reranker = open_model(path), None
+    if lm is not None:
+        reranker = Reranker(os.fspath(lm), WEIGHT if lm_weight is None else lm_weight)
+    return Stages(model, engine, forms, reranker)
+
+
+def description_of(model: Model) -> dict[str, Any]:
+    """What a model says of itself."""
+    return copy.deepcopy(model.info) | {"engines": engines_of(model), "tracks": model.tracks}
+
+
+@contextmanager
+def _loading(model: Model) -> Iterator[None]:
+    try:
+        yield
+    except (TreesayError, ImportError, MemoryError, OSError):
+        raise
+    except Exception as error:  # A part's JSON can have any shape.
+        what = f"a part cannot be loaded ({type(error).__name__}: {shorten(str(error), 100)})"
+        raise damaged(model.file, what) from error
+
+
+def _choose_engine(model: Model, engine: str | None) -> str:
+    if not (engines := engines_of(model)):
+        raise damaged(model.file, "it holds no engine")
+    if engine is not None and engine not in engines:
+        cause = f"the model has no {engine} engine, only {' and '.join(engines)}"
+        raise ModelError(cause, "use one of those, or train with --engine neural", file=model.file)
+    return engine or engines[0]

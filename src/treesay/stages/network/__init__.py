@@ -1,0 +1,1 @@
+"""Running the networks that ordering, completion and reinflection have in common."""

@@ -1,0 +1,1 @@
+"""The neural engine: a small network weighs every order of a head's dependents."""

@@ -1,0 +1,41 @@
+"""The neural engine as a model file holds it: two ONNX graphs and a vocabulary."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from treesay.batch.derivation import Derivation
+from treesay.batch.trees import Batch
+from treesay.modelfile import Part
+from treesay.stages.network.running import Floats, Inputs
+from treesay.stages.network.session import Graph
+from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive
+from treesay.stages.ordering.neural.lattice import PAIR_SCORES
+
+
+class NeuralEngine:
+    """Orders each head's dependents by a network's scores."""
+
+    def __init__(self, part: Part) -> None:
+        self._vocabulary = part.array("vocabulary", np.uint32)
+        part.check(len(self._vocabulary) > 0, "vocabulary")
+        self._lift_threshold = part.json("lift_threshold")
+        part.check(isinstance(self._lift_threshold, float), "lift_threshold")
+        self._encoder = Graph(part, "encoder")
+        self._scorer = Graph(part, "scorer")
+
+    def order(self, trees: Batch, k: int = 1) -> list[Derivation]:
+        return derive(self, self._vocabulary, self._lift_threshold, trees, k)
+
+    def encode(self, inputs: Inputs) -> Sequence[Floats]:
+        outputs = self._encoder.run(**inputs)
+        words = inputs["features"].shape[:2]
+        self._encoder.check(len(outputs) == 2 and outputs[0].shape[:-1] == words)
+        self._encoder.check(outputs[1].shape == (*words, MAX_LIFT + 1))
+        return outputs
+
+    def score(self, vectors: Floats, pairs: Inputs) -> Floats:
+        scores = self._scorer.run(vectors=vectors, **pairs)[0]
+        # The search trusts this shape.
+        self._scorer.check(scores.shape == (len(pairs["kinds"]), PAIR_SCORES))
+        return np.ascontiguousarray(scores)

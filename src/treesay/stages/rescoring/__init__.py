@@ -1,0 +1,1 @@
+"""Rescoring: letting a pretrained language model choose among the best sentences."""

@@ -1,0 +1,1 @@
+"""Wording: from ordered lemmas to a finished sentence."""

@@ -1,0 +1,99 @@
+"""The dictionaries and word lists that a model was trained with."""
+
+from bisect import bisect_left
+from collections.abc import Container
+from functools import lru_cache
+
+import numpy as np
+
+from treesay.modelfile import Part
+from treesay.stages.wording.edits import Edit
+from treesay.stages.wording.tables import RowTable, read_strings
+from treesay.stages.wording.tags import Cell, feature_set
+
+# A compound's last part, and the word before it, are at least so long.
+_LAST_PART, _FIRST_PART = 4, 3
+
+
+class WordList:
+    """Which spellings exist."""
+
+    def __init__(self, part: Part) -> None:
+        self._words = read_strings(part, "words")
+
+    def __bool__(self) -> bool:
+        return bool(self._words)
+
+    def spelling(self, folded: str) -> str | None:
+        """A word as it is listed: in lower case if it can be, else with its capitals."""
+        place = bisect_left(self._words, folded, key=str.lower)
+        word = self._words[place] if place < len(self._words) else ""
+        return word if word.lower() == folded else None
+
+
+class Dictionary:
+    """Forms by lemma and slot. A slot is a dictionary's tag, and serves cells of the treebank.
+
+    Lemmas that inflect alike share a class, so a regular one costs little more than its letters.
+    """
+
+    def __init__(self, part: Part, words: WordList, cells: Container[Cell]) -> None:
+        self._words = words
+        self._edits = [Edit(*line.split("\t")) for line in read_strings(part, "listed-edits", 4)]
+        links = [line.split("\t") for line in read_strings(part, "slots", 3)]
+        self._slots = {Cell(upos, feats): int(slot) for upos, feats, slot in links}
+        self._cells = cells
+        self.model_of = lru_cache(maxsize=4096)(self._model_of)
+        self._slot = lru_cache(maxsize=4096)(self._find_slot)
+        lemmas, classes = read_strings(part, "listed"), part.array("listed-classes", np.int32)
+        part.check(len(classes) == len(lemmas), "listed")
+        self._classes = dict(zip(lemmas, classes.tolist(), strict=True))
+        paradigms = RowTable(part, "classes", [2**15, len(self._edits)])
+        self._paradigm = lru_cache(maxsize=None)(lambda number: paradigms[str(number)])
+        # The links come commonest cell first.
+        self._models = {(cell.upos, n): cell for cell, n in reversed(self._slots.items())}
+        self._used = RowTable(part, "slot-edits", [len(self._edits)])
+
+    def _model_of(self, cell: Cell) -> Cell:
+        """The commonest cell that has the same forms as this one."""
+        return self._models.get((cell.upos, self._slot(cell)), cell)
+
+    def forms(self, base: str, cell: Cell) -> list[str]:
+        """A folded lemma's listed forms, the usual one first."""
+        slot = self._slot(cell)
+        rows = self._rows(base) if slot >= 0 else ()
+        return [self._edits[edit].apply(base) for own, edit in rows if own == slot]
+
+    def lists(self, base: str, upos: str) -> bool:
+        """Whether a lemma is listed in any slot of a word class."""
+        return any((upos, slot) in self._models for slot, _ in self._rows(base))
+
+    def is_form(self, word: str, cell: Cell) -> bool:
+        """Whether a word is another lemma's form in a cell, as *highest* and *States* are."""
+        for (number,) in self._used[str(self._slot(cell))]:
+            lemma = self._edits[number].undo(word)
+            if lemma and lemma != word and word in self.forms(lemma, cell):
+                return True
+        return False
+
+    def compound_form(self, base: str, cell: Cell) -> str | None:
+        """The form of a lemma that ends in a listed one: *snowgoose*, *re-run*."""
+        for cut in range(1, len(base) - 1) if self._slot(cell) >= 0 else ():
+            first, last = base[:cut], base[cut:]
+            long_enough = cut >= _FIRST_PART and len(last) >= _LAST_PART
+            if first[-1] in "- " or (long_enough and self._words.spelling(first) == first):
+                for form in self.forms(last, cell):
+                    return first + form
+        return None
+
+    def _find_slot(self, cell: Cell) -> int:
+        """A cell's slot, or -1. One that the treebank lacks takes the fullest that it includes."""
+        if cell in self._cells:
+            return self._slots.get(cell, -1)
+        wanted = feature_set(cell.feats)
+        within = [c for c in self._slots if c.upos == cell.upos and feature_set(c.feats) <= wanted]
+        best = max(within, key=lambda other: len(feature_set(other.feats)), default=None)
+        return self._slots[best] if best and best.feats else -1
+
+    def _rows(self, base: str) -> list[list[int]]:
+        return self._paradigm(self._classes.get(base))

@@ -1,0 +1,45 @@
+"""Lemmas that are written otherwise than their forms: transliterated, or cut into morphemes."""
+
+import re
+
+from treesay.modelfile import Part
+from treesay.stages.wording.edits import fold
+from treesay.stages.wording.tables import read_strings
+
+SENSE = re.compile(r"(?<=.)_\d+$")
+_JOINED = re.compile(r"[^+]+(\+[^+]+)+")
+
+
+def has_morphemes(lemma: str) -> bool:
+    """Whether a lemma is of the shape a+b. A lone plus is a word."""
+    return "+" in lemma and _JOINED.fullmatch(lemma) is not None
+
+
+class Script:
+    """How a treebank writes its lemmas."""
+
+    def __init__(self, part: Part) -> None:
+        habits = read_strings(part, "habits")
+        self._senses = "senses" in habits
+        self._morphemes = "morphemes" in habits
+        letters = [pair.split("\t") for pair in read_strings(part, "letters", 2)]
+        part.check(all(len(letter) == 1 for letter, _ in letters), "letters")
+        self._letters = {ord(letter): written for letter, written in letters}
+        self.is_plain = not (self._senses or self._morphemes or self._letters)
+
+    def key(self, lemma: str) -> str:
+        """The name under which a lemma is stored. In a transliteration, capitals are letters."""
+        return lemma if self._letters else fold(lemma)
+
+    def is_joined(self, lemma: str) -> bool:
+        return self._morphemes and has_morphemes(lemma)
+
+    def spell(self, lemma: str) -> str:
+        """The lemma as it would be written in a sentence, uninflected."""
+        if self.is_plain:
+            return lemma
+        if self._senses:
+            lemma = SENSE.sub("", lemma)
+        if self._letters and any(map(str.isalpha, lemma)):
+            lemma = lemma.translate(self._letters) or lemma
+        return lemma.replace("+", "") if self.is_joined(lemma) else lemma

@@ -1,0 +1,143 @@
+"""The wording stage: inflect, contract, case, fuse and space the words of ordered trees."""
+
+import heapq
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from treesay.batch.hypotheses import Hypotheses, Hypothesis, Request
+from treesay.batch.phrasing import Phrasings
+from treesay.batch.style import DEFAULT_STYLE, Note, Style
+from treesay.batch.trees import Batch, gathered
+from treesay.language import Language
+from treesay.modelfile import Part
+from treesay.stages.wording.context import Speech
+from treesay.stages.wording.contractions import Contractor
+from treesay.stages.wording.edits import fold
+from treesay.stages.wording.inflection import Inflected, Inflector
+from treesay.stages.wording.lexicon import Lexicon
+from treesay.stages.wording.paradigms import Paradigms, Vocabulary
+from treesay.stages.wording.seq2seq import Reinflector
+from treesay.stages.wording.tagging import Tagger
+from treesay.stages.wording.tags import Tag
+from treesay.stages.wording.tokens import Tokenizer, leave_split_words
+from treesay.stages.wording.typography import Typography
+from treesay.trees.skeleton import Skeleton
+
+# A form that is ten times less likely than the best is a mistake, not an alternative.
+_FORM_REACH = math.log(10)
+
+
+class Wording:
+    """Words trees. It may be shared by threads, and a sentence never depends on its batch."""
+
+    def __init__(
+        self, part: Part, language: Language, lexicon: Lexicon | None, seq2seq: Part | None
+    ) -> None:
+        self.vocabulary = Vocabulary(part, language)
+        paradigms = Paradigms(part, self.vocabulary, Reinflector(seq2seq) if seq2seq else None)
+        self._tagger = Tagger(part, self.vocabulary, paradigms, language)
+        self._inflector = Inflector(part, self.vocabulary, paradigms, language, lexicon)
+        self.contractor = Contractor(part, language.contractions)
+        self._typography = Typography(part, self.vocabulary.words)
+        self._tokenizer = Tokenizer(part, language.quotes)
+
+    def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
+        if request.n_best > 1:
+            hypotheses = self._with_other_forms(request, hypotheses)
+        members = hypotheses.members
+        speech = Speech(hypotheses.trees, [member.order for member in members])
+        demands = {
+            int(speech.rows[start + member.demand[0]]): member.demand
+            for start, member in zip(speech.starts, members, strict=False)
+            if member.demand
+        }
+        phrasings = self._say(speech, request.style, demands)
+        totals = np.add.reduceat(phrasings.scores, speech.starts[:-1]).tolist()
+        scores = [member.score + total for member, total in zip(members, totals, strict=True)]
+        ranking = hypotheses.by_source()
+        if request.n_best > 1:
+            ranking = [_distinct(own, members, phrasings, request.n_best) for own in ranking]
+            for own in ranking:
+                # The choice was made stage by stage, so a likelier runner-up only ties it.
+                for number in own:
+                    scores[number] = min(scores[number], scores[own[0]])
+                own.sort(key=lambda number: -scores[number])
+        return replace(hypotheses, phrasings=phrasings).rescored(dict(enumerate(scores)), ranking)
+
+    def tags(self, skeleton: Skeleton) -> list[Tag]:
+        """The tag by which each node is inflected: its own, mended and filled in."""
+        return gathered(*self._tagger.tags(Batch([skeleton]), fully=True))
+
+    def chances(
+        self, trees: Batch, orders: Sequence[Sequence[int]], style: Style = DEFAULT_STYLE
+    ) -> list[list[dict[str, float]]]:
+        """For each node of each tree, the folded forms considered, with their log probabilities."""
+        speech = Speech(trees, orders)
+        words, _ = self._inflect(speech, style, {})
+        rows = speech.rows[:-1].tolist()
+        chances = [words.chances.get(row) or {fold(words.forms[row]): 0.0} for row in rows]
+        return [
+            chances[start:end] for start, end in zip(speech.starts, speech.starts[1:], strict=False)
+        ]
+
+    def _with_other_forms(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
+        """Each chosen order comes again, each time with one word in a form that was a runner-up."""
+        groups, members, branches = hypotheses.by_source(), hypotheses.members, []
+        firsts = [own[0] for own in groups]
+        trees, orders = hypotheses.trees.take(firsts), [members[n].order for n in firsts]
+        for own, words in zip(groups, self.chances(trees, orders, request.style), strict=True):
+            branches += [(number, members[number]) for number in own]
+            for loss, node, form in heapq.nsmallest(request.n_best - 1, _runners_up(words)):
+                if loss < _FORM_REACH:
+                    demand = node, form, words[node][form]
+                    branches.append((own[0], members[own[0]]._replace(demand=demand)))
+        return hypotheses.branched(branches)
+
+    def _inflect(
+        self, speech: Speech, style: Style, demands: Mapping[int, str]
+    ) -> tuple[Inflected, list[int]]:
+        """The words, and the rows among them that are written onto the one before."""
+        tags = self._tagger.tags(speech.trees).take(speech.words)
+        words = self._inflector.inflect(speech, tags, demands)
+        return words, self.contractor.contract(speech, words, style.contractions, demands)
+
+    def _say(
+        self, speech: Speech, style: Style, demands: Mapping[int, tuple[int, str, float]]
+    ) -> Phrasings:
+        words, clitics = self._inflect(speech, style, {row: d[1] for row, d in demands.items()})
+        for row, (_, _, score) in demands.items():
+            words.scores[row] = score
+        forms, spaces = list(words.forms), self._typography.spaces(words.context)
+        for row in clitics:
+            spaces[row - 1] = False
+        leave_split_words(forms, speech)
+        self._typography.add_capitals(forms, words, speech)
+        notes: dict[int, list[Note]] = {}
+        for word, note in self._tagger.idle_features(speech.trees):
+            if not words.given[speech.rows[word]]:
+                notes.setdefault(int(speech.trees.trees[word]), []).append(note)
+        phrasings = Phrasings(
+            speech.starts, forms, words.origins, words.scores, spaces, {}, notes, style
+        )
+        self._tokenizer.add_tokens(phrasings, words, speech)
+        return phrasings
+
+
+def _runners_up(words: Sequence[dict[str, float]]) -> Iterator[tuple[float, int, str]]:
+    for node, chances in enumerate(words):
+        best, *others = sorted(chances, key=lambda form: -chances[form])
+        yield from ((chances[best] - chances[form], node, form) for form in others)
+
+
+def _distinct(
+    own: list[int], members: list[Hypothesis], phrasings: Phrasings, count: int
+) -> list[int]:
+    """The first `count` orders that read differently, and the other forms of the first."""
+    found: dict[str, int] = {}
+    for number in own:
+        if members[number].demand or len(found) < count:
+            found.setdefault(phrasings.text(number), number)
+    return list(found.values())

@@ -1,0 +1,147 @@
+"""Capitals and spaces."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from treesay.modelfile import Part
+from treesay.stages.wording.context import (
+    CLOSING,
+    LEFT,
+    OPENING,
+    RIGHT,
+    UNSPACED,
+    Context,
+    Speech,
+    Templates,
+)
+from treesay.stages.wording.dictionary import WordList
+from treesay.stages.wording.edits import fold
+from treesay.stages.wording.inflection import Inflected
+from treesay.stages.wording.ranker import Floats, Ranker, code
+from treesay.stages.wording.tables import read_strings
+from treesay.trees.marks import PAUSE, QUOTE, WORD, kind_of
+from treesay.trees.skeleton import Skeleton
+
+AS_IT_IS, CAPITAL, ALL_CAPITALS = range(3)
+# How firmly the general habits of writing are held before a treebank has had its say.
+_HABIT = 3.0
+CASE_PRIORS = [0.0, -_HABIT, -2 * _HABIT]
+_HYPHEN = code("-")
+_CCONJ = code("CCONJ")
+_LINKING = {code(upos) for upos in ("ADP", "CCONJ", "DET", "PART")}
+NAMEABLE = ("PROPN", "NOUN", "ADJ")
+_NAMEABLE = {upos: number for number, upos in enumerate(NAMEABLE)}
+
+
+def recase(form: str, case: int) -> str:
+    if case == AS_IT_IS:
+        return form
+    return form.upper() if case == ALL_CAPITALS else form[0].title() + form[1:]
+
+
+def can_recase(form: str) -> bool:
+    """A lemma's own capitals are kept, so only a word without any is open to change."""
+    return form.islower() and form[0].islower()
+
+
+def space_priors(context: Context) -> Floats:
+    """For each row, how much the habits of writing favour no space after it."""
+    left, right = context.fact("leaning"), context.fact("leaning", "next")
+    quote = context.fact("quote", "next")
+    right = right * (quote & OPENING == 0)
+    tight = left & RIGHT | right & LEFT | left & right & UNSPACED
+    return np.where(tight | context.fact("quote") & OPENING | quote & CLOSING, _HABIT, -_HABIT)
+
+
+def is_phrase(skeleton: Skeleton, order: Sequence[int]) -> bool:
+    """Whether a tree is a noun phrase such as "a calm sea": a part of a sentence, not its start."""
+    nodes = skeleton.nodes
+    return (
+        nodes[0].upos == "NOUN"
+        and nodes[order[0]].upos == "DET"
+        and nodes[order[-1]].upos != "PUNCT"
+        and not any(nodes[n].relation.startswith(("cop", "nsubj")) for n in skeleton.dependents[0])
+    )
+
+
+def speech_openers(skeleton: Skeleton, order: Sequence[int]) -> Iterator[int]:
+    """The places of words that begin a quoted sentence: she said, "The tide is rising"."""
+    nodes, heads = skeleton.nodes, skeleton.heads
+    kinds = [kind_of(nodes[node].lemma) for node in order]
+    for place in range(2, len(order) - 1):
+        if kinds[place - 1 : place + 2] != [PAUSE, QUOTE, WORD] or kinds[:place].count(QUOTE) % 2:
+            continue
+        end = place + 1 + [*kinds[place + 1 :], QUOTE].index(QUOTE)
+        quoted, top = order[place + 1 : end], order[place + 1]
+        while heads[top] in quoted:
+            top = heads[top]
+        below = [n for n in skeleton.dependents[top] if nodes[n].relation != "punct"]
+        is_whole = all(n in quoted and nodes[n].relation != "mark" for n in below)
+        if nodes[top].relation.startswith(("ccomp", "parataxis")) and is_whole:
+            yield place + 1
+
+
+class Typography:
+    def __init__(self, part: Part, words: WordList) -> None:
+        self._words = words
+        # The spellings of words that the treebank nearly always gives capitals, by their class.
+        names = (line.split("\t") for line in read_strings(part, "names", 2))
+        self._names = {(upos, fold(name)): name for upos, name in names}
+        self._name = lru_cache(maxsize=30_000)(self._as_name)
+        self._cases = Ranker(part, "case-weights")
+        self._spaces = Ranker(part, "space-weights")
+        self._case_templates = Templates(part, "case")
+        self._space_templates = Templates(part, "space")
+        self._opens_with_capital = "capitals" in read_strings(part, "habits")
+
+    def add_capitals(self, forms: list[str], words: Inflected, speech: Speech) -> None:
+        """Recase `forms` in place. A word that was given keeps its case, but at an opening."""
+        context, trees = words.context, speech.trees
+        opening, free = context.fact("opens") > 0, words.spelt.map(can_recase) & ~words.fixed
+        for tree in speech.trees_with(speech.lexemes.map(lambda w: kind_of(w.lemma) == QUOTE)):
+            for place in speech_openers(trees.skeletons[tree], speech.orders[tree]):
+                opening[speech.starts[tree] + place] = True
+        for tree, skeleton in enumerate(trees.skeletons):
+            if is_phrase(skeleton, speech.orders[tree]):
+                free[speech.starts[tree]] = False
+        rows = np.flatnonzero(free & ~words.given)
+        features, cases = context.features(self._case_templates, rows), np.zeros(len(free), np.intp)
+        scores = [self._cases.scores(features, case) + CASE_PRIORS[case] for case in (1, 2)]
+        cases[rows] = np.argmax([np.zeros(len(rows)), *scores], axis=0)
+        cases = np.maximum(cases, CAPITAL * (opening & free & self._opens_with_capital))
+        classes = speech.lexemes.map(lambda word: _NAMEABLE.get(word.upos, -1), np.intp)[rows]
+        for row, number in zip(
+            rows[classes >= 0].tolist(), classes[classes >= 0].tolist(), strict=True
+        ):
+            forms[row] = self._name(forms[row], NAMEABLE[number])
+        for row in np.flatnonzero(cases).tolist():
+            if can_recase(forms[row]):
+                forms[row] = recase(forms[row], cases[row])
+
+    def _as_name(self, form: str, upos: str) -> str:
+        """A form with the capitals that it always has. Short ones may be anything: de, van."""
+        listed = self._words.spelling(form) if len(form) > 2 else None
+        name = self._names.get((upos, form)) or listed or form
+        is_plainly_name = upos == "PROPN" and self._names and len(form) > 3 and name == form
+        return recase(name, CAPITAL) if is_plainly_name else name
+
+    def spaces(self, context: Context) -> list[bool]:
+        """Whether a space follows each word. After a sentence's last word, one does."""
+        followed, forms = context.has_next(), context.fact("form")
+        rows = np.flatnonzero(followed)
+        tight = self._spaces.scores(context.features(self._space_templates, rows), 1)
+        margins = np.full(context.size, np.inf)
+        margins[rows] = -tight - space_priors(context)[rows]
+        classes = context.fact("upos")
+        inner = [row for row in rows[forms[rows] == _HYPHEN].tolist() if row and followed[row - 1]]
+        # A hyphen takes no space on either side, and a dash one on both. "Pre- and" is neither.
+        for row in (inner := [row for row in inner if classes[row + 1] != _CCONJ]):
+            margins[row - 1 : row + 1] = margins[row - 1] + margins[row]
+        # A function word between two of them is inside one compound: "face-to-face".
+        for row, following in pairwise(inner):
+            if following == row + 2 and int(classes[row + 1]) in _LINKING:
+                margins[row - 1 : row + 3] = -1
+        return list((margins >= 0).tolist())

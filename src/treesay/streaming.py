@@ -1,0 +1,164 @@
+"""A stream of trees through the pipeline: each is checked, batched, and comes out as a sentence."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from treesay import pipeline
+from treesay.batch.hypotheses import Request
+from treesay.batch.style import DEFAULT_STYLE, Style
+from treesay.batch.trees import Batch
+from treesay.errors import ModelError, TreeError, TreesayError, debugging, shorten
+from treesay.executors import Executor, batched, executor_for
+from treesay.sentence import Sentence, Snapshot
+from treesay.stages.loading import Stages
+from treesay.trees.reader import AMBIGUOUS
+from treesay.trees.skeleton import Skeleton, skeleton_of
+from treesay.trees.structure import current_warnings
+from treesay.trees.tree import Tree, current, tree_error
+
+MAX_N_BEST = 100
+# The network takes trees of one size together, so a large batch makes for fewer, fuller calls.
+BATCH_WORDS = 13_000
+
+
+class Wishes(NamedTuple):
+    """What is asked of every tree of a run."""
+
+    keep_order: bool = False
+    n_best: int = 1
+    strict: bool = False
+    style: Style = DEFAULT_STYLE
+    # No tree is taken after a bad one.
+    raising: bool = False
+
+
+class _Taken(NamedTuple):
+    """All that is needed of a tree. Its owner may edit it and pass it again at once."""
+
+    skeleton: Skeleton
+    snapshot: Snapshot
+    unplaced: frozenset[int] | None
+
+
+def realize_stream(
+    stages: Stages, trees: Iterable[Tree | TreeError], wishes: Wishes, jobs: int = 1, first: int = 1
+) -> Iterator[Sentence | TreeError]:
+    """A sentence or an error for each tree, lazily and in order. `first` is the first's number."""
+    check_wishes(stages, wishes)
+
+    def taken() -> Iterator[_Taken | TreeError]:
+        for number, tree in enumerate(trees, first):
+            if (
+                isinstance(item := _take(stages, tree, wishes, number), TreeError)
+                and wishes.raising
+            ):
+                raise item
+            yield item
+
+    def weight(item: _Taken | TreeError) -> int:
+        return len(item.skeleton) * wishes.n_best if isinstance(item, _Taken) else 1
+
+    work = partial(_realize, stages, wishes)
+    return chain.from_iterable(
+        executor_of(stages, jobs).map(work, batched(taken(), weight, BATCH_WORDS))
+    )
+
+
+def check_wishes(stages: Stages, wishes: Wishes) -> None:
+    if wishes.style.contractions != "auto" and not stages.word.contractor.can_be_steered:
+        cause = "the model is of format 1, which cannot be told when to contract"
+        raise ModelError(cause, "train it again, or leave the option out", file=stages.model.file)
+
+
+def executor_of(stages: Stages, jobs: int) -> Executor:
+    """A language model takes every core by itself."""
+    return executor_for(1 if stages.reranker else jobs)
+
+
+def _take(
+    stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int
+) -> _Taken | TreeError:
+    if isinstance(tree, TreeError):
+        return tree
+    if not isinstance(tree, Tree):
+        name = type(tree).__name__
+        raise TypeError(f"expected a Tree, not {name}; treesay.read and treesay.parse give them")
+    try:
+        tree = current(tree)
+        skeleton = skeleton_of(tree)
+        if tree.track == "deep":
+            _check_deep(tree, skeleton, stages.model.tracks)
+    except TreeError as error:
+        return error
+    inventory = stages.deep_inventory if tree.track == "deep" else stages.inventory
+    flaws = current_warnings(tree) + inventory.warnings(tree, skeleton)
+    if any(flaw.kind == AMBIGUOUS for flaw in flaws) and _holds_lemmas(stages, skeleton):
+        flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
+    if flaws and wishes.strict:
+        return flaws[0]
+    unplaced = _added_rows(tree) if wishes.keep_order else None
+    return _Taken(skeleton, Snapshot.of(tree, flaws, number), unplaced)
+
+
+def _check_deep(tree: Tree, skeleton: Skeleton, tracks: list[str]) -> None:
+    if "deep" not in tracks:
+        cause = "this is a deep tree, and the model has no deep track"
+        fix = "train it with --deep; if the tree is shallow, say --track shallow"
+        raise tree_error(tree, cause, fix)
+    if all(node.is_silent for node in skeleton.nodes):
+        raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
+
+
+def _holds_lemmas(stages: Stages, skeleton: Skeleton) -> bool:
+    """Whether words that might have been forms are safely taken for lemmas.
+
+    They are if the treebank inflects one of them as its tags ask, or if none would change.
+    """
+    ((reading,),) = pipeline.run(stages, Request(Batch([skeleton]), [False], [frozenset()]))
+    words = zip(skeleton.nodes, reading.phrasing.forms, reading.phrasing.origins, strict=True)
+    changed = {origin for node, form, origin in words if form.lower() != node.lemma.lower()}
+    return not changed or "seen" in changed
+
+
+def _added_rows(tree: Tree) -> frozenset[int]:
+    """The words added since the tree was read. A tree built in code is in its builder's order."""
+    added = frozenset(row for row, word in enumerate(tree.words) if word.line is None)
+    return added if len(added) < len(tree.words) else frozenset()
+
+
+def _realize(
+    stages: Stages, wishes: Wishes, items: list[_Taken | TreeError]
+) -> list[Sentence | TreeError]:
+    sentences = iter(_sentences(stages, wishes, [i for i in items if isinstance(i, _Taken)]))
+    return [next(sentences) if isinstance(item, _Taken) else item for item in items]
+
+
+def _sentences(stages: Stages, wishes: Wishes, items: list[_Taken]) -> list[Sentence | TreeError]:
+    deep, unplaced = [item.snapshot.deep for item in items], [item.unplaced for item in items]
+    try:
+        request = Request(
+            Batch(i.skeleton for i in items), deep, unplaced, wishes.n_best, wishes.style
+        )
+        results = pipeline.run(stages, request) if items else []
+    except (TreesayError, MemoryError):
+        raise
+    except Exception as error:
+        if debugging():
+            raise
+        if len(items) == 1:
+            return [_failure(items[0].snapshot, error)]
+        # Not even a bug may cost more than the tree that brings it out.
+        return [result for item in items for result in _sentences(stages, wishes, [item])]
+    sentences = (
+        Sentence(item.snapshot, best, tuple(others))
+        for item, (best, *others) in zip(items, results, strict=True)
+    )
+    return [s.warnings[0] if wishes.strict and s.warnings else s for s in sentences]
+
+
+def _failure(snapshot: Snapshot, error: Exception) -> TreeError:
+    cause = f"treesay failed on this tree ({type(error).__name__}: {shorten(str(error), 100)})"
+    fix = "fetch the model again; if that does not help, report it, with TREESAY_DEBUG=1 set"
+    return TreeError(cause, fix, file=snapshot.file, line=snapshot.line, sent_id=snapshot.sent_id)

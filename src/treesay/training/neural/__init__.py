@@ -1,5 +1,0 @@
-"""Training the neural engine."""
-
-from treesay.training.neural.trainer import train_neural
-
-__all__ = ["train_neural"]

@@ -1,0 +1,48 @@
+"""The ordering network in training, which also serves as the decoder's `Network`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from treesay.stages.network.running import Floats, Inputs
+from treesay.training.networks.batching import hide_features
+from treesay.training.networks.learner import Learner, array_of
+from treesay.training.networks.settings import Settings
+from treesay.training.ordering.crf import loss_and_gradient
+from treesay.training.ordering.lessons import OrderLesson, batch_of, lessons_vocabulary, thin_out
+from treesay.training.ordering.network import OrderingNetwork
+
+
+class OrderLearner(Learner):
+    def __init__(self, sentences: Sequence[Sequence[OrderLesson]], settings: Settings) -> None:
+        self.sentences = sentences
+        self.vocabulary = lessons_vocabulary(sentences)
+        self.network = OrderingNetwork(len(self.vocabulary.keys), settings)
+        super().__init__(self.network, settings)
+
+    def loss(self, lessons: list[int], random: np.random.Generator) -> Tensor:
+        drawn = [self.sentences[n][int(random.integers(len(self.sentences[n])))] for n in lessons]
+        batch = batch_of(thin_out(drawn, random), self.vocabulary)
+        hide_features(batch.inputs, self.vocabulary, self.settings, random)
+        vectors, lifts = self.network.encoder(**self.tensors(batch.inputs))
+        starts, before, pairs = batch.families
+        scores: Tensor = self.network.scorer(vectors.flatten(0, 1), **self.tensors(pairs))
+        margin = self.settings.margin
+        _, gradient = loss_and_gradient(array_of(scores), starts, before, batch.truth, margin)
+        heights = self.tensor(batch.heights).flatten()
+        lifting = functional.nll_loss(
+            lifts.flatten(0, 1), heights, ignore_index=-1, reduction="sum"
+        )
+        # This has the CRF loss's gradient, which the kernel worked out, though not its value.
+        return (scores * self.tensor(gradient)).sum() + lifting
+
+    @torch.no_grad()
+    def encode(self, inputs: Inputs) -> Sequence[Floats]:
+        return [array_of(output) for output in self.network.encoder.eval()(**self.tensors(inputs))]
+
+    @torch.no_grad()
+    def score(self, vectors: Floats, pairs: Inputs) -> Floats:
+        return array_of(self.network.scorer.eval()(self.tensor(vectors), **self.tensors(pairs)))

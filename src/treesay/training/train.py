@@ -1,0 +1,238 @@
+"""Training from end to end: treebanks in, a model file out.
+
+Each step gives parts that stand alone. To train one stage again and keep the others, save
+`Model.of(old.info, [*old.parts.values(), new_part])`: of two parts of one name, the later counts.
+"""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Literal
+
+from treesay.errors import TreesayError, TreeWarning, check_choice, counted, missing_extra
+from treesay.files import check_readable, check_writable, same_file
+from treesay.modelfile import Model, Part, save_model
+from treesay.progress import Progress, silent
+from treesay.realizer import Realizer
+from treesay.sentence import Sentence
+from treesay.stages.engines import engines_of
+from treesay.stages.inventory import take_inventory
+from treesay.stages.loading import Stages
+from treesay.task.deep import deepen, guess_language
+from treesay.task.shallow import to_reference
+from treesay.training.completion.pairs import pairs_of
+from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
+from treesay.training.treebanks import Name, Treebank, editions_of, hold_out, read_treebank
+from treesay.training.wording import train_wording
+from treesay.training.wording.resources import Resources, read_resources
+from treesay.trees.reader import InputChoice
+from treesay.trees.skeleton import Example
+from treesay.version import __version__
+
+
+def train(
+    files: Name | Iterable[Name],
+    output: Name,
+    *,
+    dev: Name | Iterable[Name] = (),
+    engine: Literal["neural", "grammar"] = "neural",
+    deep: bool = False,
+    inflector: Literal["lexicon", "seq2seq"] = "lexicon",
+    clauses: Iterable[str] = CLAUSES,
+    max_patterns: int = MAX_PATTERNS,
+    language: str = "",
+    dictionary: Name | Iterable[Name] = (),
+    words: Name | Iterable[Name] = (),
+    pronunciations: Name | Iterable[Name] = (),
+    epochs: int | None = None,
+    width: int | None = None,
+    licence: str | Sequence[str] = (),
+    credit: str | Sequence[str] = (),
+    input: InputChoice = "auto",
+    seed: int = 0,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> None:
+    """Learn a model from UD treebanks or the task's training files, and write it to `output`.
+
+    The keywords are the flags of `treesay train`. `licence` and `credit` are given once for all
+    treebanks, once for each, or once for each and then for each dictionary, word list and file of
+    pronunciations. `progress` is called with a stage, its fraction done and a remark.
+    """
+    check_choice("engine", engine, ("neural", "grammar"))
+    check_choice("inflector", inflector, ("lexicon", "seq2seq"))
+    if max_patterns < 0 or jobs < 1:
+        raise ValueError("max_patterns must not be negative, and jobs must be at least 1")
+    shape: dict[str, Any] = {
+        key: n for key, n in (("epochs", epochs), ("width", width)) if n is not None
+    }
+    if shape and (engine != "neural" or min(shape.values()) < 1 or (width or 0) % 4):
+        raise ValueError("epochs and width go with the neural engine, and width is a multiple of 4")
+    files, dev, progress = _listed(files), _listed(dev), progress or silent
+    lists = [_listed(given) for given in (dictionary, words, pronunciations)]
+    others = [file for given in lists for file in given]
+    credits = _credits(len(files), len(others), licence, credit)
+    networks = engine == "neural" or deep
+    _check_ahead(files, [*dev, *others], output, needs_torch=networks or inflector == "seq2seq")
+    grammar: dict[str, Any] = {"clauses": _relations(clauses), "max_patterns": max_patterns}
+
+    resources = read_resources(language, *lists)
+    treebanks = _read(files, input, deep, progress)
+    dev_banks = _read(dev, input, False, _renamed(progress, "{} dev"))
+    everything = editions_of(treebanks)
+    holding_out = networks and not dev
+    sentences, held = hold_out(everything, seed) if holding_out else (everything, [])
+    examples = [editions[0] for editions in sentences]
+    tests = [editions[0] for editions in held] or _examples(dev_banks)
+    pairs = pairs_of(examples, treebanks) if deep else []
+
+    # The counted stages come first: their peak of memory is over before torch is loaded.
+    parts = counted_parts(sentences, resources, seed=seed, progress=progress, **grammar)
+    run: dict[str, Any] = {"seed": seed, "jobs": jobs, "progress": progress}
+    if inflector == "seq2seq":
+        from treesay.training.seq2seq import train_seq2seq
+
+        parts.append(Part.of("seq2seq", train_seq2seq(examples, **run)))
+    if engine == "neural":
+        from treesay.training.ordering import train_neural
+
+        saved = checkpoint_of(output, "neural")
+        contents = train_neural(sentences, tests, checkpoint=saved, **shape, **run)
+        parts.append(Part.of("neural", contents))
+    if deep:
+        from treesay.training.completion.trainer import train_completion
+
+        saved, dev_pairs = checkpoint_of(output, "deep"), pairs_of(tests, dev_banks or treebanks)
+        contents = train_completion(pairs, dev_pairs, checkpoint=saved, **run)
+        parts.append(Part.of("completion", contents))
+    scores = dev_scores(Model.of({}, parts), tests, progress)
+    if holding_out:  # Counting again is cheap, and the model then knows every word it was given.
+        progress = _renamed(progress, "{}, all")
+        resources.slots.clear()  # The user has been warned of those that are of no use.
+        parts += counted_parts(everything, resources, seed=seed, progress=progress, **grammar)
+
+    info = {
+        "treesay_version": __version__,
+        "language": language,
+        "treebanks": [bank.description() | c for bank, c in zip(treebanks, credits, strict=False)],
+        "resources": [a | b for a, b in zip(resources.files, credits[len(files) :], strict=True)],
+        "options": {"engine": engine, "deep": deep, "inflector": inflector, **grammar} | shape,
+        "seed": seed,
+        "dev": {"files": [bank.description()["file"] for bank in dev_banks], "trees": len(tests)},
+        "dev_scores": scores,
+    }
+    save_model(Model.of(info, parts), output)
+    for network in ("neural", "deep"):
+        checkpoint_of(output, network).unlink(missing_ok=True)
+
+
+def checkpoint_of(output: Name, network: str) -> Path:
+    """Where a network's training keeps its state, so that it can go on after a stop."""
+    return Path(f"{os.fspath(output)}.{network}.checkpoint")
+
+
+def _listed(files: Name | Iterable[Name]) -> list[Name]:
+    return [files] if isinstance(files, str | os.PathLike) else list(files)
+
+
+def _relations(clauses: Iterable[str]) -> list[str]:
+    names = clauses.split(",") if isinstance(clauses, str) else clauses
+    return sorted({name.strip().lower() for name in names} - {""})
+
+
+def _credits(
+    treebanks: int, others: int, licence: str | Sequence[str], credit: str | Sequence[str]
+) -> list[dict[str, str]]:
+    """Each file's licence and credit, the treebanks' first."""
+    columns = {}
+    for key, given in (("licence", licence), ("credit", credit)):
+        values = [given] if isinstance(given, str) else list(given) or [""]
+        if len(values) not in (1, treebanks, treebanks + others):
+            raise ValueError(f"give one {key} for all {treebanks} files, or one for each")
+        columns[key] = values * (treebanks if len(values) == 1 else 1) + [""] * others
+    return [{key: columns[key][n] for key in columns} for n in range(treebanks + others)]
+
+
+def _check_ahead(files: list[Name], dev: list[Name], output: Name, needs_torch: bool) -> None:
+    """Fail now on whatever would otherwise fail after long work."""
+    if not files:
+        raise ValueError("there are no files to train on")
+    for file in (*files, *dev):
+        check_readable(file)
+        if same_file(file, output):
+            cause = "the model would overwrite one of its inputs"
+            raise TreesayError(cause, "name another file", file=os.fspath(output))
+    check_writable(output)
+    if needs_torch and not all(map(find_spec, ("torch", "onnx", "onnxscript"))):
+        alternative = "use --engine grammar without --deep or seq2seq, or, "
+        raise missing_extra(
+            "torch, onnx and onnxscript, which are not installed", "train", alternative
+        )
+
+
+def _read(files: list[Name], input: InputChoice, deep: bool, progress: Progress) -> list[Treebank]:
+    treebanks: list[Treebank] = []
+    for file in files:
+        progress("reading", len(treebanks) / len(files), "")
+        treebanks.append(read_treebank(file, input, deep))
+        trees = sum(len(treebank.examples) for treebank in treebanks)
+        progress("reading", len(treebanks) / len(files), counted(trees, "tree"))
+    if treebanks and all(treebank.is_deep for treebank in treebanks):
+        cause = "deep trees alone do not show their sentences"
+        raise TreesayError(cause, "give their treebank too", file=treebanks[0].name)
+    return treebanks
+
+
+def _examples(treebanks: list[Treebank]) -> list[Example]:
+    return [example for bank in treebanks if not bank.is_deep for example in bank.examples]
+
+
+def counted_parts(
+    sentences: list[list[Example]],
+    resources: Resources,
+    *,
+    seed: int = 0,
+    progress: Progress = silent,
+    **grammar: Any,
+) -> list[Part]:
+    """All that a model needs to realise with the grammar. `grammar` goes to `train_grammar`."""
+    examples = [example for editions in sentences for example in editions]
+    patterns = Part.of("grammar", train_grammar(examples, progress=progress, **grammar))
+    wording, tables = train_wording(sentences, resources, seed=seed, progress=progress)
+    return [
+        patterns,
+        Part.of("wording", wording),
+        Part.of("language", {"tables": tables}),
+        Part.of("inventory", take_inventory([example.skeleton for example in examples])),
+    ]
+
+
+def _renamed(progress: Progress, pattern: str) -> Progress:
+    return lambda stage, done, remark: progress(pattern.format(stage), done, remark)
+
+
+def dev_scores(model: Model, dev: list[Example], progress: Progress = silent) -> dict[str, Any]:
+    """Each engine's scores from end to end, as `treesay score` would give them."""
+    if not dev:
+        return {}
+    from treesay.evaluation.metrics import corpus_scores
+
+    trees = [example.tree for example in dev]
+    references = list(map(to_reference, trees))
+    runs = {engine: (engine, trees) for engine in engines_of(model)}
+    if "deep" in model.tracks:
+        language = guess_language(trees)
+        runs["deep track"] = engines_of(model)[0], [deepen(tree, language).tree for tree in trees]
+    scores = {}
+    progress("scoring", 0.0, "")
+    for name, (engine, inputs) in runs.items():
+        results = Realizer(Stages(model, engine)).realize_all(inputs, errors="yield")
+        with warnings.catch_warnings(action="ignore", category=TreeWarning):
+            outputs = [" ".join(s.tokens) if isinstance(s, Sentence) else "" for s in results]
+        found = corpus_scores(outputs, references)
+        scores[name] = {key: round(found[key], 2) for key in ("bleu", "nist", "dist", "exact")}
+        remark = ", ".join(f"{name} {found['bleu']:.2f}" for name, found in scores.items())
+        progress("scoring", len(scores) / len(runs), f"dev BLEU: {remark}")
+    return scores

@@ -1,0 +1,28 @@
+"""A node of a tree."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Word:
+    """A node of a tree. Make one with `Tree.add`, and edit it by assigning to its fields.
+
+    A missing lemma, tag or form is the empty string. `hint` is the shared task's `lin`: the word's
+    rank outwards from its head among the hinted dependents, negative before it; 0 is no hint.
+    `form` is what the file said: it is spoken, as it stands, only if there is no lemma.
+    An `xpos`, `form` or `hint` that an edit has outdated is ignored, and is in no output.
+    """
+
+    lemma: str
+    upos: str = ""
+    xpos: str = ""
+    feats: dict[str, str] = field(default_factory=dict)
+    head: Word | None = field(default=None, repr=False)
+    relation: str = "root"
+    hint: int = 0
+    form: str = field(default="", repr=False)
+    misc: str = field(default="", repr=False)
+    # Where in its file the word stands. A word added in code has none, nor a place in the order.
+    line: int | None = field(default=None, repr=False)
