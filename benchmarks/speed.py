@@ -4,8 +4,8 @@
 
 A yardstick is the CPU time, the least of three, that `conllu.parse` takes on the shallow input of
 en_ewt test; the deep input is measured by the same one. Each measurement is a new process, so every
-cache is cold. The model is loaded and says one sentence before the clock starts. Figures are
-medians.
+cache is cold. The command says one sentence before the clock starts, so start-up is not counted.
+Figures are medians.
 """
 
 import argparse
@@ -28,6 +28,7 @@ import treesay
 import treesay.cli.realize
 from treesay.cli import options
 from treesay.cli.main import main as command
+from treesay.stages.loading import load_stages
 
 FILES = {
     "shallow": "sr19/T1-test/en_ewt-ud-test.conllu.gz",
@@ -51,17 +52,18 @@ def measure(model, engine, track):
     warnings.simplefilter("ignore", treesay.TreeWarning)
     shallow, text = (text_of(data_folder() / FILES[name]) for name in ("shallow", track))
     unit = min(yardstick(shallow) for _ in range(3))
-    realizer = treesay.load(model, engine=engine)
-    realizer.realize(next(treesay.read(io.StringIO(text))))
-    stages, seconds = realizer._stages, Counter()
+    stages, seconds = load_stages(model, engine), Counter()
     for name in ("complete", "order", "word"):
         setattr(stages, name, timed(getattr(stages, name), name, seconds))
     options.stages_for = lambda *_: stages
     with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder) / "trees.conllu").write_text(text, encoding="utf-8")
+        file = Path(folder) / "trees.conllu"
         sys.argv[1:] = ["realize", str(file), "-o", f"{folder}/sentences.txt"]
-        with contextlib.redirect_stderr(io.StringIO()):
-            total = cpu_seconds(command)
+        for trees in (text[: text.index("\n\n")], text):
+            file.write_text(trees, encoding="utf-8")
+            seconds.clear()
+            with contextlib.redirect_stderr(io.StringIO()):
+                total = cpu_seconds(command)
         if not (Path(folder) / "sentences.txt").exists():
             sys.exit("treesay realize failed")
     seconds[STAGES[-1]] = total - seconds.total()

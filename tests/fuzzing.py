@@ -10,8 +10,9 @@ from treesay.modelfile import Model, Part, open_model
 from treesay.stages.loading import Stages
 from treesay.task.shallow import to_reference, to_shallow
 from treesay.trees.penman_graphs import format_penman
-from treesay.trees.reader import read_trees
+from treesay.trees.reader import read_rows, read_trees
 from treesay.trees.skeleton import skeleton_of
+from treesay.trees.tree import draft_of
 from treesay.trees.writer import format_conllu, format_task
 
 TREES = """\
@@ -42,6 +43,26 @@ def try_trees(data):
                 with suppress(TreeError):
                     format_task(to_shallow(tree, Random(0)))
                     to_reference(tree)
+    with suppress(TreesayError):
+        count_drafts(io.BytesIO(data))
+
+
+def count_drafts(source):
+    """How many trees take the reader's short cut. Each must be just what the long way gives."""
+    count = 0
+    for rows in read_rows(source, "auto", "auto", True):
+        lazy, tree = rows.build(lazily=True), rows.build()
+        if isinstance(lazy, Tree) and (draft := draft_of(lazy)):
+            count += 1
+            assert draft.skeleton == skeleton_of(tree)
+            assert [_written(draft[row]) for row in range(len(draft))] == list(map(_written, tree))
+            assert list(map(str, lazy.warnings)) == list(map(str, tree.warnings))
+            assert (lazy.ordered, format_conllu(lazy)) == (tree.ordered, format_conllu(tree))
+    return count
+
+
+def _written(word):
+    return word.form, word.xpos, word.feats, word.misc, word.line
 
 
 def try_model_file(path):

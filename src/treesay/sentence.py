@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import json
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
 from treesay.batch.derivation import Decision, Option
 from treesay.batch.hypotheses import Reading
 from treesay.errors import TreeError, TreeWarning, check_choice
+from treesay.trees.drafts import Draft
 from treesay.trees.features import parse_features
 from treesay.trees.hints import derive_hints
 from treesay.trees.penman_graphs import escape_line_breaks
-from treesay.trees.tree import Fusion, Tree, Word, remember
+from treesay.trees.tree import Fusion, Tree, Word, draft_of, remember
 from treesay.trees.writer import comment_key, format_conllu, format_failure, one_line
 
 Format = Literal["text", "tokens", "words", "conllu", "sr", "jsonl"]
@@ -53,21 +54,11 @@ class SpokenWord:
 _WORD_KEYS = [key.name for key in fields(SpokenWord)]
 
 
-class Written(NamedTuple):
-    """What a skeleton leaves out of a word, or respells."""
-
-    xpos: str
-    feats: dict[str, str]
-    misc: str
-    line: int | None
-    form: str
-
-
 class Snapshot(NamedTuple):
     """What a sentence keeps of its tree, which its owner may go on editing."""
 
-    # The fields of `Written`, as plain tuples because those are made faster.
-    words: list[tuple[str, dict[str, str], str, int | None, str]]
+    # For what a skeleton leaves out of a word, or respells. They have no heads.
+    words: list[Word] | Draft
     sent_id: str | None
     comments: tuple[str, ...]
     warnings: tuple[TreeWarning, ...]
@@ -78,7 +69,17 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def of(cls, tree: Tree, warnings: list[TreeWarning], number: int) -> Snapshot:
-        words = [(w.xpos, {**(w.feats or {})}, w.misc, w.line, w.form) for w in tree.words]
+        words = draft_of(tree) or [
+            Word(
+                lemma="",
+                xpos=w.xpos,
+                feats={**(w.feats or {})},
+                form=w.form,
+                misc=w.misc,
+                line=w.line,
+            )
+            for w in tree.words
+        ]
         sent_id = None if tree.sent_id is None else str(tree.sent_id)
         return cls(
             words,
@@ -94,9 +95,9 @@ class Snapshot(NamedTuple):
     def line(self) -> int | None:
         return self.word(0).line
 
-    def word(self, row: int) -> Written:
+    def word(self, row: int) -> Word:
         """The word in a row, or a blank one for a word that was added to a deep tree."""
-        return Written(*self.words[row]) if row < len(self.words) else Written("", {}, "", None, "")
+        return self.words[row] if row < len(self.words) else Word(lemma="")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -243,19 +244,19 @@ class Sentence:
             added=added,
         )
 
-    def _written(self, node: int) -> Written:
+    def _written(self, node: int) -> Word:
         skeleton = self._reading.skeleton
         written = self._snapshot.word(skeleton.rows[node])
         if not self._snapshot.deep:
             return written
         feats = dict(parse_features(skeleton.nodes[node].feats))
-        return written._replace(xpos="", feats=feats, misc="")
+        return replace(written, xpos="", feats=feats, misc="")
 
     def _tree_word(self, node: int) -> Word:
         skeleton = self._reading.skeleton
         content = skeleton.nodes[node]
-        xpos, feats, misc, line, _ = self._written(node)
-        feats = dict(feats)
+        written = self._written(node)
+        xpos, feats, misc, line = written.xpos, dict(written.feats), written.misc, written.line
         # A lemma is spelt correctly, but a word that was split in two stays so.
         split = (
             skeleton.nodes[other].relation == "goeswith" for other in skeleton.dependents[node]

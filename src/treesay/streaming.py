@@ -16,7 +16,7 @@ from treesay.stages.loading import Stages
 from treesay.trees.reader import AMBIGUOUS
 from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.structure import current_warnings
-from treesay.trees.tree import Tree, current, tree_error
+from treesay.trees.tree import Tree, current, draft_of, tree_error
 
 MAX_N_BEST = 100
 # The network takes trees of one size together, so a large batch makes for fewer, fuller calls.
@@ -85,15 +85,18 @@ def _take(
     if not isinstance(tree, Tree):
         name = type(tree).__name__
         raise TypeError(f"expected a Tree, not {name}; treesay.read and treesay.parse give them")
-    try:
-        tree = current(tree)
-        skeleton = skeleton_of(tree)
-        if tree.track == "deep":
-            _check_deep(tree, skeleton, stages.model.tracks)
-    except TreeError as error:
-        return error
+    if draft := draft_of(tree):
+        skeleton, flaws = draft.skeleton, list(tree.warnings)
+    else:
+        try:
+            tree = current(tree)
+            skeleton, flaws = skeleton_of(tree), current_warnings(tree)
+            if tree.track == "deep":
+                _check_deep(tree, skeleton, stages.model.tracks)
+        except TreeError as error:
+            return error
     inventory = stages.deep_inventory if tree.track == "deep" else stages.inventory
-    flaws = current_warnings(tree) + inventory.warnings(tree, skeleton)
+    flaws += inventory.warnings(tree, skeleton)
     if any(flaw.kind == AMBIGUOUS for flaw in flaws) and _holds_lemmas(stages, skeleton):
         flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
     if flaws and wishes.strict:

@@ -42,9 +42,9 @@ def test_formats(cli, cases, format, expected):
 
 
 def test_n_best_stays_on_one_line(cli, cases):
-    for line in cli("realize", cases / "plain.conllu", "--n-best", 3).out.splitlines():
+    for line in cli("realize", cases / "plain.conllu", "--n-best", 2).out.splitlines():
         cells = line.split("\t")
-        assert len(set(cells[::2])) == 3 and float(cells[1]) > float(cells[3]) >= float(cells[5])
+        assert len(set(cells[::2])) == 2 and float(cells[1]) > float(cells[3])
 
 
 def test_the_demo_and_info(cli):

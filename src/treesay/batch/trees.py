@@ -11,7 +11,6 @@ from numpy.typing import DTypeLike, NDArray
 from treesay.trees.skeleton import Skeleton
 
 Indices = NDArray[np.intp]
-Key = TypeVar("Key", bound=Hashable)
 T = TypeVar("T")
 
 

@@ -3,15 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
 from treesay.errors import TreeError
-from treesay.files import check_readable, lines_or_faults, source_name
+from treesay.files import check_readable
 from treesay.stages.engines import ENGINES
-from treesay.trees.blocks import read_blocks
-from treesay.trees.reader import TreeRows, settle_blocks
+from treesay.trees import reader
+from treesay.trees.reader import TreeRows
 from treesay.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -144,9 +146,5 @@ def read_rows(
     files = files or ["-"]
     for file in files:
         check_readable(file)
-    return (rows for file in files for rows in _rows_of(file, input, track, not no_hints))
-
-
-def _rows_of(file: str, input: InputName, track: TrackName, hints: bool) -> Iterator[TreeRows]:
-    blocks = read_blocks(lines_or_faults(file), name := source_name(file))
-    return settle_blocks(blocks, name, input.value, track.value, hints)
+    for_each = partial(reader.read_rows, input=input.value, track=track.value, hints=not no_hints)
+    return chain.from_iterable(map(for_each, files))

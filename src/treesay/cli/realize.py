@@ -97,7 +97,9 @@ def _written(
 ) -> list[tuple[str, Outcome]]:
     """Rows in and text out, so that all the work between them can be a worker's."""
     first, results = batch[0][0], list[tuple[str, Outcome]]()
-    sentences = realize_stream(stages, (rows.build() for _, rows in batch), wishes, first=first)
+    sentences = realize_stream(
+        stages, (rows.build(lazily=True) for _, rows in batch), wishes, first=first
+    )
     for number, result in enumerate(sentences, first):
         if isinstance(result, TreeError):
             results.append((format_error(result, format, number), result))

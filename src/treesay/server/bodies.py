@@ -10,10 +10,9 @@ from fastapi import HTTPException
 from pydantic import ValidationError
 
 from treesay.errors import TreeError
-from treesay.files import lines_or_faults
 from treesay.server import schemas
 from treesay.trees.blocks import Block
-from treesay.trees.reader import trees_from_blocks, trees_from_lines
+from treesay.trees.reader import read_rows, settle_blocks
 from treesay.trees.tree import Tree
 from treesay.trees.writer import one_line
 
@@ -37,7 +36,7 @@ def parse_body(
     if batch.trees is None or batch.conllu is not None:
         raise HTTPException(422, "a JSON body has either conllu or trees. Fix: give one of them.")
     blocks, hints = map(_block, batch.trees), not options.no_hints
-    return options, trees_from_blocks(blocks, _FILE, "ud", options.track, hints, strict=False)
+    return options, (r.build() for r in settle_blocks(blocks, _FILE, "ud", options.track, hints))
 
 
 def describe_invalid(errors: Sequence[Any]) -> str:
@@ -46,8 +45,8 @@ def describe_invalid(errors: Sequence[Any]) -> str:
 
 
 def _from_conllu(body: bytes, options: schemas.Options) -> Iterator[Tree | TreeError]:
-    lines, hints = lines_or_faults(io.BytesIO(body), _FILE), not options.no_hints
-    return trees_from_lines(lines, _FILE, input=options.input, track=options.track, hints=hints)
+    rows = read_rows(io.BytesIO(body), options.input, options.track, not options.no_hints, _FILE)
+    return (own.build(lazily=True) for own in rows)
 
 
 def _block(tree: schemas.JsonTree) -> Block:
@@ -57,14 +56,14 @@ def _block(tree: schemas.JsonTree) -> Block:
     return Block(1, comments, rows, list(range(1, len(rows) + 1)), named_columns=True)
 
 
-def _row(word: schemas.JsonWord, place: int) -> list[str]:
+def _row(word: schemas.JsonWord, place: int) -> tuple[str, ...]:
     feats = word.feats
     items = [feats] if isinstance(feats, str) else [f"{k}={v}" for k, v in feats.items()]
     items += [f"lin={word.hint:+d}"] if word.hint else []
     number = place if word.id is None else word.id
     head = "" if word.head is None else str(word.head)
     cells = [str(number), word.form, word.lemma, word.upos, word.xpos, "|".join(items), head]
-    return [normalize("NFC", cell.strip()) or "_" for cell in (*cells, word.relation, "", "")]
+    return tuple(normalize("NFC", c.strip()) or "_" for c in (*cells, word.relation, "", ""))
 
 
 def tree_record(tree: Tree) -> dict[str, Any]:

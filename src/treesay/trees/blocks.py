@@ -32,7 +32,7 @@ class Block:
 
     line: int
     comments: list[str] = field(default_factory=list)
-    rows: list[list[str]] = field(default_factory=list)
+    rows: list[tuple[str, ...]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     # The file named its own columns, so there is no doubt about which holds what.
     named_columns: bool = False
@@ -86,12 +86,12 @@ def read_blocks(lines: Iterable[str | TreesayError], file: str) -> Iterator[Bloc
         yield block
 
 
-def _tidy(line: str) -> list[str] | None:
+def _tidy(line: str) -> tuple[str, ...] | None:
     """The cells of a row that needs no mending. Nearly every line is one, so this must be quick."""
     cells = line.split()
     if len(cells) != 10 or not cells[ID].isdigit() or '"' in line or "\t".join(cells) != line:
         return None
-    return cells if line.isascii() else normalize("NFC", line).split("\t")
+    return tuple(cells if line.isascii() else normalize("NFC", line).split("\t"))
 
 
 def _opens_another(block: Block, line: str | TreesayError) -> bool:
@@ -191,7 +191,7 @@ def _add_row(block: Block, line: str, number: int, columns: list[str]) -> None:
         block.named_columns = True
         named = {"ID": str(len(block.rows) + 1)} | dict(zip(columns, cells, strict=False))
         cells = [named.get(column, "_") for column in COLUMNS]
-    block.rows.append(cells[:10])
+    block.rows.append(tuple(cells[:10]))
     block.lines.append(number)
 
 

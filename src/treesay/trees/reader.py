@@ -11,8 +11,9 @@ from treesay.errors import TreeError, TreesayError, check_choice
 from treesay.files import Source, lines_or_faults, source_name
 from treesay.trees.blocks import Block, read_blocks
 from treesay.trees.detection import layout_shown, likely_layout, track_shown
+from treesay.trees.drafts import drafted_tree
 from treesay.trees.rows import build_tree
-from treesay.trees.tree import Layout, Track, Tree, remember, tree_warning
+from treesay.trees.tree import Layout, Track, Tree, draft_of, remember, tree_warning
 
 InputChoice = Literal["auto", "ud", "sr"]
 TrackChoice = Literal["auto", "shallow", "deep"]
@@ -59,8 +60,8 @@ def read(
     Python's `warnings` too; `strict` makes them errors. `hints=False` derives no order hints.
     """
     check_choice("errors", errors, ("raise", "yield"))
-    trees = read_trees(source, input=input, track=track, hints=hints, strict=strict)
-    return _reported(trees, errors == "raise")
+    rows = read_rows(source, input, track, hints)
+    return _reported((own.build(strict, lazily=True) for own in rows), errors == "raise")
 
 
 def parse(
@@ -80,7 +81,8 @@ def _reported(trees: Iterable[Tree | TreeError], raising: bool) -> Iterator[Tree
     kinds = set()
     for tree in trees:
         if isinstance(tree, Tree):
-            remember(tree)
+            if not draft_of(tree):
+                remember(tree)
             for warning in tree.warnings:
                 if warning.kind not in kinds:
                     kinds.add(warning.kind)
@@ -91,43 +93,28 @@ def _reported(trees: Iterable[Tree | TreeError], raising: bool) -> Iterator[Tree
 
 
 def read_trees(
-    source: Source,
-    *,
-    input: InputChoice = "auto",
-    track: TrackChoice = "auto",
-    hints: bool = True,
-    strict: bool = False,
+    source: Source, *, input: InputChoice = "auto", track: TrackChoice = "auto", hints: bool = True
 ) -> Iterator[Tree | TreeError]:
     """`read` for callers that report errors and warnings themselves, and edit no tree."""
-    lines, file = lines_or_faults(source), source_name(source)
-    return trees_from_lines(lines, file, input=input, track=track, hints=hints, strict=strict)
+    return (rows.build() for rows in read_rows(source, input, track, hints))
 
 
 def trees_from_lines(
-    lines: Iterable[str | TreesayError],
-    file: str,
-    *,
-    input: InputChoice = "auto",
-    track: TrackChoice = "auto",
-    hints: bool = True,
-    strict: bool = False,
+    lines: Iterable[str | TreesayError], file: str, input: InputChoice, hints: bool
 ) -> Iterator[Tree | TreeError]:
     """`read_trees` for a caller that has opened the file with `lines_or_faults`."""
+    return (r.build() for r in settle_blocks(read_blocks(lines, file), file, input, "auto", hints))
+
+
+def read_rows(
+    source: Source, input: InputChoice, track: TrackChoice, hints: bool, file: str = ""
+) -> Iterator["TreeRows"]:
     check_choice("input", input, ("auto", "ud", "sr"))
     check_choice("track", track, ("auto", "shallow", "deep"))
-    return trees_from_blocks(read_blocks(lines, file), file, input, track, hints, strict)
-
-
-def trees_from_blocks(
-    source: Iterator[Block],
-    file: str,
-    input: InputChoice,
-    track: TrackChoice,
-    hints: bool,
-    strict: bool,
-) -> Iterator[Tree | TreeError]:
-    """`read_trees` for a caller that has the rows already."""
-    return (rows.build(strict) for rows in settle_blocks(source, file, input, track, hints))
+    file = file or source_name(source)
+    return settle_blocks(
+        read_blocks(lines_or_faults(source, file), file), file, input, track, hints
+    )
 
 
 class TreeRows(NamedTuple):
@@ -140,9 +127,12 @@ class TreeRows(NamedTuple):
     hints: bool
     ambiguous: bool
 
-    def build(self, strict: bool = False) -> Tree | TreeError:
+    def build(self, strict: bool = False, lazily: bool = False) -> Tree | TreeError:
+        """`lazily` is quicker if the tree's words are never looked at, and slower if they are."""
+        block, file, layout, track, hints, _ = self
+        tree = drafted_tree(block, file, layout, hints) if lazily and track == "shallow" else None
         try:
-            tree = build_tree(*self[:-1])
+            tree = build_tree(block, file, layout, track, hints) if tree is None else tree
         except TreeError as error:
             return error
         if self.ambiguous:

@@ -26,8 +26,8 @@ from treesay.trees.tree import (
     tree_warning,
 )
 
-_BLANK = ("_", "")
-_NO_LEMMA = frozenset({*_BLANK, "-PRON-", "@card@", "@ord@"})
+BLANK = ("_", "")
+NO_LEMMA = frozenset({*BLANK, "-PRON-", "@card@", "@ord@"})
 _DATE = re.compile(r"[0-9][-./ ]+[A-Za-z]{3}|[A-Za-z]{3}[-./ ]+[0-9]|[0-9][-./][0-9]+[-./][0-9]")
 _RANGE = re.compile(r"([0-9]{1,9})\s*[-–]\s*([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.0*[1-9][0-9]*")
@@ -79,11 +79,11 @@ def _fill(tree: Tree, block: Block) -> None:
             if number in by_id:
                 fix = "number the words 1, 2, 3…, and put a blank line between sentences"
                 raise TreeError(f"the ID {number} is repeated", fix, line=line)
-            by_id[number] = _word(tree, row, line)
+            by_id[number] = word_of(row, line, tree.layout, tree.track)
             word_rows.append(row)
         elif _RANGE.fullmatch(row[ID]):
             ranges.append((row, line))
-        elif not (_EMPTY_NODE.fullmatch(row[ID]) and row[HEAD] in _BLANK):
+        elif not (_EMPTY_NODE.fullmatch(row[ID]) and row[HEAD] in BLANK):
             raise _bad_id(row[ID], line)
     tree.words = list(by_id.values())
     _attach(tree, word_rows, by_id)
@@ -103,17 +103,17 @@ def _bad_id(cell: str, line: int) -> TreeError:
     return TreeError(cause, fix, line=line)
 
 
-def _word(tree: Tree, row: list[str], line: int) -> Word:
+def word_of(row: tuple[str, ...], line: int, layout: Layout, track: Track) -> Word:
     _, form, lemma, upos, xpos, cell, _, relation, _, misc = row
-    if not form and lemma in _BLANK:  # Only whitespace.
+    if not form and lemma in BLANK:  # Only whitespace.
         lemma = ""
-    elif tree.layout == "sr":
+    elif layout == "sr":
         form, lemma = lemma, form
-    if lemma in _NO_LEMMA and form not in _BLANK:
+    if lemma in NO_LEMMA and form not in BLANK:
         # @card@ and @ord@ stand for any number, and are no fault of the file.
         lemma = form if lemma.startswith("@") else ""
     try:
-        feats, hint, task_ids = _split_features(cell)
+        feats, hint, task_ids = split_features(cell)
     except TreeError as error:
         raise TreeError(error.cause, error.fix, line=line) from None
     misc = "" if misc == "_" else misc
@@ -122,7 +122,7 @@ def _word(tree: Tree, row: list[str], line: int) -> Word:
         upos="" if upos == "_" else upos.upper(),
         xpos="" if xpos == "_" else xpos,
         feats=feats.copy(),
-        relation=relation.upper() if tree.track == "deep" else relation.lower(),
+        relation=relation.upper() if track == "deep" else relation.lower(),
         hint=hint,
         form="" if form == "_" and lemma != "_" else form,
         misc=f"{misc}|{task_ids}".lstrip("|") if task_ids else misc,
@@ -131,7 +131,7 @@ def _word(tree: Tree, row: list[str], line: int) -> Word:
 
 
 @lru_cache(maxsize=8192)
-def _split_features(cell: str) -> tuple[dict[str, str], int, str]:
+def split_features(cell: str) -> tuple[dict[str, str], int, str]:
     """The features, the hint, and the task's IDs, which go to MISC, where no model looks."""
     features = dict(parse_features(cell))
     hint = features.pop("lin", None)
@@ -142,15 +142,15 @@ def _split_features(cell: str) -> tuple[dict[str, str], int, str]:
     return features, int(hint or 0), "|".join(ids)
 
 
-def _attach(tree: Tree, rows: list[list[str]], by_id: dict[int, Word]) -> None:
+def _attach(tree: Tree, rows: list[tuple[str, ...]], by_id: dict[int, Word]) -> None:
     for word, row in zip(tree.words, rows, strict=True):
         head = _number(row[HEAD])
         if head == 0:
-            word.relation = "root" if row[DEPREL] in _BLANK else word.relation
-        elif head in by_id and (row[DEPREL] not in _BLANK or _is_whitespace(word)):
+            word.relation = "root" if row[DEPREL] in BLANK else word.relation
+        elif head in by_id and (row[DEPREL] not in BLANK or _is_whitespace(word)):
             word.head = by_id[head]
-        elif head in by_id or row[HEAD] in _BLANK:
-            column = "HEAD" if row[HEAD] in _BLANK else "DEPREL"
+        elif head in by_id or row[HEAD] in BLANK:
+            column = "HEAD" if row[HEAD] in BLANK else "DEPREL"
             cause = f"{name_of(word)} has no {column}, so the sentence is not parsed"
             raise tree_error(tree, cause, "run a dependency parser, or fill the column in", word)
         else:
@@ -187,7 +187,9 @@ def _check_words(tree: Tree) -> None:
     tree.warnings += missing_fields(tree)
 
 
-def _add_fusions(tree: Tree, ranges: list[tuple[list[str], int]], by_id: dict[int, Word]) -> None:
+def _add_fusions(
+    tree: Tree, ranges: list[tuple[tuple[str, ...], int]], by_id: dict[int, Word]
+) -> None:
     free = set(tree.words) if ranges else set()
     for row, line in ranges:
         first, last = (int(end) for end in re.findall("[0-9]+", row[ID]))
@@ -221,7 +223,7 @@ def _settle_order(tree: Tree, hints: bool) -> None:
         _restore_order(tree)
     if tree.layout == "ud":
         # A literal underscore has a form, and says nothing about the rest of the column.
-        tree.ordered = any(word.form not in _BLANK for word in tree.words)
+        tree.ordered = any(word.form not in BLANK for word in tree.words)
         if hints and tree.ordered and not any(word.hint for word in tree.words):
             derive_hints(tree)
 

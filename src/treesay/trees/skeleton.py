@@ -62,6 +62,10 @@ class Example(NamedTuple):
     tree: Tree
 
 
+def is_subject(relation: str) -> bool:
+    return relation.startswith(("nsubj", "expl"))
+
+
 def skeleton_of(tree: Tree) -> Skeleton:
     """Check a tree and strip it. Raises `TreeError` if it cannot be realised."""
     heads = head_rows(tree)
@@ -82,7 +86,7 @@ def _node(tree: Tree, word: Word) -> Node:
     try:
         feats = tuple(word.feats.items()) if word.feats else ()
         relation, hint = (word.relation, word.hint) if word.head else ("root", 0)
-        relation, upos, xpos, features = _labels(relation, word.upos, word.xpos, feats)
+        relation, upos, xpos, features = labels_of(relation, word.upos, word.xpos, feats)
         lemma, verbatim = word.lemma, False
         if not (str.isascii(lemma) and lemma.isalnum()):
             verbatim = not lemma.strip()
@@ -98,7 +102,7 @@ def _node(tree: Tree, word: Word) -> Node:
 
 
 @lru_cache(maxsize=8192)
-def _labels(
+def labels_of(
     relation: str, upos: str, xpos: str, feats: tuple[tuple[str, str], ...]
 ) -> tuple[str, ...]:
     labels = relation.strip().lower(), upos.strip().upper(), xpos.strip().upper()

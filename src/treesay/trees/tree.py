@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from treesay.errors import TreeError, TreeWarning, shorten
 from treesay.trees.edits import Originals, close_gap, make_room
@@ -16,6 +16,7 @@ Track = Literal["shallow", "deep"]
 Layout = Literal["ud", "sr"]
 
 MAX_WORDS = 5000
+_DEFERRED = ("words", "fusions", "_originals")
 
 
 class Fusion(NamedTuple):
@@ -47,6 +48,18 @@ class Tree:
 
     def __post_init__(self) -> None:
         self._originals = Originals()
+
+    if not TYPE_CHECKING:  # A type checker would take any name for an attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            own = vars(self)
+            draft = own.get("_draft")
+            if name not in _DEFERRED or not (draft or "_built" in own):
+                raise AttributeError(f"'Tree' object has no attribute {name!r}")
+            # If two threads get here at once, both take the words of the first.
+            built = own.get("_built") or own.setdefault("_built", remember(draft.build()))
+            own.pop("_draft", None)
+            return own.setdefault(name, getattr(built, name))
 
     def __iter__(self) -> Iterator[Word]:
         return iter(self.words)
@@ -268,6 +281,20 @@ def _refuse_taken_hint(tree: Tree, word: Word) -> None:
         if other.hint == word.hint:
             cause = f"{shorten(other.lemma)} and {shorten(word.lemma)} both have hint={word.hint}"
             raise tree_error(tree, cause, "give each dependent of a head its own rank")
+
+
+def defer(tree: Tree, draft: Any) -> Tree:
+    """Leave a tree's words to be made by `draft.build()`, when they are first asked for."""
+    for name in _DEFERRED:
+        delattr(tree, name)
+    vars(tree)["_draft"] = draft
+    return tree
+
+
+def draft_of(tree: Tree) -> Any:
+    """A tree's `Draft`, if nobody has had its words, and so nobody can have changed them."""
+    is_untouched = "words" not in vars(tree) and tree.track == "shallow"
+    return vars(tree).get("_draft") if is_untouched else None
 
 
 def remember(tree: Tree) -> Tree:

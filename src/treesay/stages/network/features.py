@@ -20,6 +20,8 @@ _MAX_HINT = 4
 _REACH = 4
 # Path 0 hides padding, and path 1 joins words that are out of each other's reach.
 PATHS = 2 + _REACH * _REACH
+_NEARNESS = np.arange(PATHS - 2, 0, -1, dtype=np.int8)[:, None, None, None]
+_PATH_BY_NEARNESS = np.array([1, *range(PATHS - 1, 1, -1)], np.int64)
 
 
 def _key(*parts: object) -> int:
@@ -142,16 +144,12 @@ def encoder_inputs(
 
 def _paths(heads: NDArray[np.int64], grid: NDArray[np.int64]) -> NDArray[np.int64]:
     """Number the way from each word of a row to each other: so many steps up, so many down."""
-    ancestors: list[NDArray[np.integer]] = [grid]
-    for _ in range(_REACH - 1):
-        ancestors.append(np.where(ancestors[-1] < 0, -1, heads[ancestors[-1]]))
-    ancestors = [words.astype(np.int32) for words in ancestors]  # Narrow numbers compare faster.
+    ancestors = np.empty((_REACH, *grid.shape), np.int32)  # Narrow numbers compare faster.
+    ancestors[0], above = grid, np.append(heads, -1)
+    for up in range(1, _REACH):
+        ancestors[up] = above[ancestors[up - 1]]
+    starts = np.where(ancestors < 0, -2, ancestors)
+    meet = starts[:, None, :, :, None] == ancestors[None, :, :, None, :]
     # Of the ways between two words, the one with the fewest steps up has the lowest number.
-    paths = np.full((*grid.shape, grid.shape[1]), PATHS, np.int8)
-    targets = np.stack(ancestors)[:, :, None, :]
-    for up, words in enumerate(ancestors):
-        meet = np.where(words < 0, -2, words)[:, :, None] == targets
-        numbers = np.arange(2 + up * _REACH - PATHS, 2 + (up + 1) * _REACH - PATHS, dtype=np.int8)
-        np.minimum(paths, PATHS + (meet * numbers[:, None, None, None]).min(axis=0), out=paths)
-    paths[paths == PATHS] = 1
-    return (paths * (grid >= 0)[:, None, :]).astype(np.int64)
+    nearness = (meet.reshape(_REACH * _REACH, *meet.shape[2:]) * _NEARNESS).max(axis=0)
+    return np.asarray(_PATH_BY_NEARNESS.take(nearness) * (grid >= 0)[:, None, :])

@@ -13,8 +13,8 @@ import numpy as np
 from treesay.batch.derivation import Derivation, Option, spoken_order
 from treesay.batch.trees import Batch, Indices
 from treesay.language import Language
-from treesay.trees.marks import CLOSER, EDGE, HYPHEN, OPENER, WORD, clash, kind_of
-from treesay.trees.skeleton import Node, Skeleton
+from treesay.trees.marks import CLOSER, EDGE, HYPHEN, OPENER, PAUSE, WORD, clash, kind_of
+from treesay.trees.skeleton import Node, Skeleton, is_subject
 
 # How many orders of each head are weighed.
 OPTIONS = 16
@@ -28,6 +28,7 @@ _EARLY = ("nsubj", "nsubj:pass", "nummod")
 _DETERMINER = HYPHEN + 1
 _EXCUSES = frozenset({"aux", "ccomp", "expl", "parataxis"})
 _CLAUSES = frozenset({"ccomp", "conj", "discourse", "parataxis"})
+_SHORT = frozenset({"det", "amod", "compound", "nummod", "nmod:poss"})
 _AFTER_THE_NOUN = ("appos", "parataxis")
 
 _Changes = tuple[tuple[int, Option], ...]
@@ -59,6 +60,7 @@ class Proofreader:
         doubtful = _CLASHES[before, said] | _CLASHES[said, after] | (kinds == OPENER)
         doubtful |= lexemes.map(lambda word: word.lemma in self._telling)
         rows = np.argsort(spoken)
+        doubtful[spoken] |= relations.map(is_subject)[spoken] & (after == PAUSE)
         doubtful |= relations.map(_EARLY.__contains__) & (rows > rows[trees.heads])
         doubtful[is_amod] |= np.bincount(trees.heads[is_amod])[trees.heads[is_amod]] > 1
         return sorted(set(trees.trees[doubtful].tolist()))
@@ -112,8 +114,11 @@ class Proofreader:
             faults += sum(member.relation == "nummod" for member in members[place + 1 :])
         for n, member in enumerate(members[1:], start=1):
             if member.lemma in self._not_before_subject and members[n - 1].upos in ("AUX", "VERB"):
-                faults += any(other.relation.startswith(("nsubj", "expl")) for other in members[n:])
-        faults += self._subjects_first and _starts_with_verb(members, place)
+                faults += any(is_subject(other.relation) for other in members[n:])
+        if self._subjects_first:
+            faults += _starts_with_verb(members, place)
+            # Worse than a stranded comma, which the wording can drop.
+            faults += 2 * _pauses_after_subject(skeleton, order, place)
         if self._question_words and _is_uninverted(skeleton, head, order):
             subject = (order[0], *skeleton.dependents[order[0]])
             lemmas = (skeleton.nodes[node].lemma.lower() for node in subject)
@@ -169,6 +174,17 @@ def _starts_with_verb(members: Sequence[Node], place: int) -> bool:
     if place or members[0].upos != "VERB" or relations[0] != "root" or members[-1].lemma == "?":
         return False
     return "nsubj" in relations and _EXCUSES.isdisjoint(relations)
+
+
+def _pauses_after_subject(skeleton: Skeleton, order: Sequence[int], place: int) -> bool:
+    """Whether a lone comma parts a short subject from its verb: "We, sailed"."""
+    nodes = skeleton.nodes
+    for subject, mark, verb in zip(order, order[1:place], order[2:], strict=False):
+        if nodes[mark].lemma == "," and is_subject(nodes[subject].relation):
+            is_short = all(nodes[n].relation in _SHORT for n in skeleton.dependents[subject])
+            is_verb = verb == order[place] or nodes[verb].relation.startswith(("aux", "cop"))
+            return is_short and is_verb
+    return False
 
 
 def _is_uninverted(skeleton: Skeleton, head: int, order: Sequence[int]) -> bool:

@@ -36,7 +36,7 @@ class Alphabet:
         self._spelt = re.compile(letters.spelt or "(?!)")
         self._vowel_numbers = re.compile(self._sounds.vowel_numbers or "(?!)")
         self._pronounced = read_strings(part, "pronounced")
-        self._vowels = part.array("pronounced-vowels", np.bool_).tolist()
+        self._vowels = tuple(part.array("pronounced-vowels", np.bool_).tolist())
         part.check(len(self._vowels) == len(self._pronounced), "pronounced")
         # With no rule that asks for sounds, the model learns for itself what they decide.
         self._learns_sounds = bool(self._pronounced) and not language.variants
@@ -86,7 +86,7 @@ class Alphabet:
 
     def _place(self, word: str) -> int | None:
         place = bisect_left(self._pronounced, word)
-        return place if self._pronounced[place : place + 1] == [word] else None
+        return place if self._pronounced[place : place + 1] == (word,) else None
 
     def _read(self, word: str) -> Onset | None:
         """A folded word's onset by the pronouncing dictionary; None if no word begins like it."""

@@ -16,7 +16,7 @@ from treesay.stages.wording.edits import fold, with_capitals
 from treesay.stages.wording.inflection import Inflected
 from treesay.stages.wording.ranker import Ranker
 from treesay.trees.marks import WORD, kind_of
-from treesay.trees.skeleton import Skeleton
+from treesay.trees.skeleton import Skeleton, is_subject
 
 
 class Site(NamedTuple):
@@ -141,7 +141,3 @@ def _is_inverted(skeleton: Skeleton, order: Sequence[int], place: int) -> bool:
         return False
     subjects = [n for n in skeleton.dependents[head] if is_subject(skeleton.nodes[n].relation)]
     return bool(subjects) and min(map(order.index, subjects)) > place
-
-
-def is_subject(relation: str) -> bool:
-    return relation.startswith(("nsubj", "expl"))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from treesay.stages.wording.guessing import Guesser, RuleGuesser, Rules, Wanted,
 from treesay.stages.wording.morphemes import Joiner
 from treesay.stages.wording.ranker import code
 from treesay.stages.wording.script import Script
-from treesay.stages.wording.tables import COUNT, Memo, RowTable, read_strings
+from treesay.stages.wording.tables import COUNT, RowTable, read_strings
 from treesay.stages.wording.tags import (
     BARE,
     OPEN_CLASSES,
@@ -87,7 +88,7 @@ class Vocabulary:
         self.dictionary = Dictionary(part, self.words, self.tagset.cells)
         self.edits = [Edit(*line.split("\t")) for line in read_strings(part, "edits", 4)]
         self._forms = RowTable(part, "forms", [len(self.tagset.tags), len(self.edits), COUNT])
-        self._entries = Memo()
+        self.entries = lru_cache(maxsize=2048)(self._entries)
 
     def knows(self, lemma: str) -> bool:
         return self.script.key(lemma) in self._forms
@@ -95,17 +96,12 @@ class Vocabulary:
     def base(self, lemma: str) -> str:
         return fold(self.script.spell(lemma))
 
-    def entries(self, lemma: str) -> list[Entry]:
-        entries: list[Entry] | None = self._entries.get(lemma)
-        if entries is None:
-            base, tags, edits = self.base(lemma), self.tagset.tags, self.edits
-            rows = self._forms[self.script.key(lemma)]
-            entries = [
-                Entry(tags[tag], base if edits[edit] == KEEP else edits[edit].apply(base), n or 1)
-                for tag, edit, n in rows
-            ]
-            self._entries.keep(lemma, entries)
-        return entries
+    def _entries(self, lemma: str) -> list[Entry]:
+        base, tags, edits = self.base(lemma), self.tagset.tags, self.edits
+        return [
+            Entry(tags[tag], base if edits[edit] == KEEP else edits[edit].apply(base), n or 1)
+            for tag, edit, n in self._forms[self.script.key(lemma)]
+        ]
 
 
 class Paradigms:

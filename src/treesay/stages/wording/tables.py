@@ -11,7 +11,7 @@ from treesay.modelfile import Part
 COUNT = 2**31
 
 
-def read_strings(part: Part, name: str, fields: int | None = None) -> list[str]:
+def read_strings(part: Part, name: str, fields: int | None = None) -> tuple[str, ...]:
     """A list of strings that can be written on one line, each of so many tab-separated fields."""
     strings = part.json(name)
     part.check(isinstance(strings, list), name)
@@ -22,7 +22,8 @@ def read_strings(part: Part, name: str, fields: int | None = None) -> list[str]:
     part.check(b"\n" not in data and b"\r" not in data and b"\0" not in data, name)
     if fields:
         part.check(all(string.count("\t") == fields - 1 for string in strings), name)
-    return list(strings)
+    # The garbage collector would go through a list again and again, but skips such a tuple.
+    return tuple(strings)
 
 
 def pack_table(name: str, table: Mapping[str, Sequence[Sequence[int]]]) -> dict[str, Any]:
@@ -47,7 +48,7 @@ class RowTable:
             part.check(self._rows.shape[1] == len(limits), name)
             part.check(((self._rows >= 0) & (self._rows < np.array(limits))).all(), name)
         self._numbers = {key: number for number, key in enumerate(keys)}
-        self._starts: list[int] = [0, *np.cumsum(sizes).tolist()]
+        self._starts: tuple[int, ...] = (0, *np.cumsum(sizes).tolist())
 
     def __contains__(self, key: str) -> bool:
         return key in self._numbers

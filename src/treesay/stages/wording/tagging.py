@@ -49,7 +49,8 @@ class Tagger:
         self._agreement = Agreement(part, vocabulary.tagset, language)
         self._infers = "inference" in read_strings(part, "habits")
         self._periphrases = {(p.feature, upos): p for p in language.periphrases for upos in p.upos}
-        self._read = lru_cache(maxsize=30_000)(self._readings_of)
+        self._of_lexeme = lru_cache(maxsize=30_000)(self._readings_of)
+        self._of_tags = lru_cache(maxsize=4096)(self._readings_of_any_lemma)
 
     def tags(self, trees: Batch, fully: bool = False) -> Column:
         """Each word's tag. Unless `fully`, features that no form depends on may be wrong."""
@@ -94,6 +95,20 @@ class Tagger:
                     advice = periphrasis.advice if periphrasis else "add a word that expresses it"
                     fix = f"{advice}, or leave it out"
                     yield word, Note("feature without effect", cause, fix, number)
+
+    def _read(self, word: Lexeme) -> _Readings:
+        return self._of_tags(word[1:]) or self._of_lexeme(word)
+
+    def _readings_of_any_lemma(self, tags: tuple[str, str, str, bool]) -> _Readings | None:
+        """Most words' tags are whole, and are read alike whatever the lemma."""
+        word = Lexeme("x", *tags)
+        tag = stated_tag(word)
+        stated = feature_set(tag.feats) & EXPRESSIVE
+        may_lack = any(
+            tag.upos not in OPEN_CLASSES or (f, tag.upos) in self._periphrases for f in stated
+        )
+        is_sure = tag.upos not in _TWINS and not may_lack and self._vocabulary.tagset.is_whole(tag)
+        return self._readings_of(word) if is_sure else None
 
     def _readings_of(self, node: Lexeme) -> _Readings:
         vocabulary, tag = self._vocabulary, stated_tag(node)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treesay.modelfile import Part
-from treesay.stages.wording.tables import Memo, read_strings
+from treesay.stages.wording.tables import read_strings
 
 # Tags are taken at their word if they have this share of all the tags that they might be short for.
 _WHOLE = 0.15
@@ -95,11 +95,15 @@ class Tagset:
         for upos, feats in self.cells:
             self._features.setdefault(upos, set()).update(feature_set(feats))
             self._features[""].update(feature_set(feats))
-        self._readings = Memo()
+        self._read = lru_cache(maxsize=8192)(self._reading)
 
     def has(self, feature: str) -> bool:
         """Whether any word of the treebank has a feature."""
         return feature in self._features[""]
+
+    def is_whole(self, tag: Tag) -> bool:
+        """Whether a tag is short for no other."""
+        return not is_marked(tag.feats) and self._read(tag)[1] is None
 
     def readings(self, tag: Tag, entries: list[Entry], base: str, infer: bool) -> tuple[Tag, ...]:
         """What a word's tags may stand for. If there are several, the tree must decide.
@@ -108,11 +112,7 @@ class Tagset:
         """
         if is_marked(tag.feats) and all(entry.tag.cell != tag.cell for entry in entries):
             tag = tag._replace(feats=without(tag.feats, ("Abbr=", "Style=")))
-        found = self._readings.get(tag)
-        if found is None:
-            found = self._read(tag)
-            self._readings.keep(tag, found)
-        tag, cells = found
+        tag, cells = self._read(tag)
         if cells is None and tag.upos != "PRON":
             return (tag,)
         own: Counter[Cell] = Counter()
@@ -147,7 +147,7 @@ class Tagset:
         agreeing = sum(count for cell, count in cells.items() if "Number=" in cell.feats)
         return 2 * agreeing > sum(cells.values())
 
-    def _read(self, tag: Tag) -> tuple[Tag, list[Cell] | None]:
+    def _reading(self, tag: Tag) -> tuple[Tag, list[Cell] | None]:
         """The tag without what the model cannot use, and the cells it is short for, if it is."""
         upos = tag.upos if tag.upos in self._features else ""
         known = self._features[upos]

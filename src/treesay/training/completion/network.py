@@ -44,7 +44,7 @@ class CompletionNetwork(nn.Module):
     ) -> list[Tensor]:
         """Each step's log probabilities, given the true labels so far or else the likeliest."""
         trees, length = paths.shape[:2]
-        nodes, paths = self.embedding(features), path_inputs(paths, self.training)
+        nodes, paths = self.embedding(features), path_inputs(paths)
         layers = list(self.layers)
         while len(layers) > len(_STEPS_AFTER_A_LAYER):
             nodes = layers.pop(0)(nodes, heads, paths)

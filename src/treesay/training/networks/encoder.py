@@ -58,13 +58,13 @@ class Layer(nn.Module):
         return words + self.dropout(self.contract(hidden.relu_()))  # type: ignore[no-any-return]
 
     def _attend(self, words: Tensor, paths: Tensor) -> Tensor:
-        trees, length = paths.shape[:2]
+        trees, length = paths.shape[0], paths.shape[2]
         query, key, value = (
             project(words).view(trees, length, self.views, self.view_width).transpose(1, 2)
             for project in (self.query, self.key, self.value)
         )
-        table = self.path_bias + self.padding
-        bias = (paths @ table if self.training else table[paths]).permute(0, 3, 1, 2)
+        table = (self.path_bias + self.padding).T
+        bias = (table @ paths.flatten(2)).view(trees, self.views, length, length)
         weights = (query @ key.transpose(2, 3) * self.view_width**-0.5 + bias).softmax(dim=3)
         return self.merge((weights @ value).transpose(1, 2).reshape(words.shape))  # type: ignore[no-any-return]
 
@@ -91,7 +91,7 @@ class Embedding(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         features = features.flatten(0, 1)
         if not self.training:  # ONNX has no bags.
-            return self.vectors[features].sum(dim=1)
+            return functional.embedding(features, self.vectors).sum(dim=1)
         present = features > 0
         counts = present.sum(dim=1)
         starts = counts.cumsum(0) - counts
@@ -104,6 +104,7 @@ def stack(settings: Settings) -> nn.ModuleList:
     return nn.ModuleList(Layer(settings, dropout) for _ in range(settings.layers))
 
 
-def path_inputs(paths: Tensor, training: bool) -> Tensor:
-    """A product with one-hot paths is much quicker to train than a look-up, but slower to run."""
-    return torch.eye(PATHS, device=paths.device)[paths] if training else paths
+def path_inputs(paths: Tensor) -> Tensor:
+    """One-hot paths, by tree, path and pair of words. A product is quicker than a look-up."""
+    numbers = torch.arange(PATHS, dtype=torch.int32, device=paths.device)
+    return (paths.int()[:, None] == numbers[:, None, None]).float()

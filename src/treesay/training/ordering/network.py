@@ -23,7 +23,7 @@ class Encoder(nn.Module):
 
     def forward(self, features: Tensor, heads: Tensor, paths: Tensor) -> tuple[Tensor, Tensor]:
         trees, length = paths.shape[:2]
-        words, paths = self.embedding(features), path_inputs(paths, self.training)
+        words, paths = self.embedding(features), path_inputs(paths)
         for layer in self.layers:
             words = layer(words, heads, paths)
         words = self.norm(words).view(trees, length, -1)
