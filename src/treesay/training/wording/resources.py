@@ -26,6 +26,11 @@ Name = str | os.PathLike[str]
 # The letters with which a vowel's symbol starts, in ARPAbet and in the IPA.
 _VOWELS = "AEIOU" + "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏ"
 _STRESS = "/[ˈˌ'ʔ "
+_LINES = {
+    "dictionary": "write a lemma, a form and its tags on each line, with tabs between them",
+    "words": "write one word on each line",
+    "pronunciations": "write a word, a tab, and its sounds in ARPAbet or the IPA: heir<TAB>EH1 R",
+}
 # So many words that begin alike speak for all that begin so.
 _MANY_WORDS = 20
 
@@ -89,9 +94,7 @@ def read_resources(
     for (kind, add), files in zip(readers.items(), (dictionaries, words, sounds), strict=True):
         for name in files:
             if not (count := add(resources, name)):
-                raise TreesayError(
-                    "it has no entries", f"give --{kind} another file", file=str(name)
-                )
+                raise TreesayError("it has no entries", _LINES[kind], file=str(name))
             resources.files.append({"file": Path(name).name, "kind": kind, "entries": count})
     # A form gives way to a later one if the word list has only that.
     for slots in resources.forms.values():
@@ -141,7 +144,7 @@ def _add_sounds(resources: Resources, file: Name) -> int:
     for (word, *rest), line in _entries(file):
         if not (sounds := normalize("NFD", "".join(rest[:1]).lstrip(_STRESS))):
             cause = f"{shorten(word)} has no pronunciation after it"
-            fix = "write a word, a tab, and its sounds in ARPAbet or the IPA: heir<TAB>EH1 R"
+            fix = _LINES["pronunciations"]
             raise TreesayError(cause, fix, file=source_name(file), line=line)
         word = "".join(normalize("NFD", letter)[0] for letter in fold(word))
         if word.isalpha() and len(word) > 1:
