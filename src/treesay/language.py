@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from treesay.syntax import Syntax
+
 FOLDERS = Path(__file__).parent / "languages"
 
 
@@ -61,6 +63,18 @@ class Contraction:
 
 
 @dataclass(frozen=True)
+class Liaison:
+    """Forms that words take ahead of their heads, if the next word starts as `before` says."""
+
+    upos: list[str]
+    # A regular expression.
+    before: str
+    forms: dict[str, str]
+    # Not if the word has this feature.
+    unless: str = ""
+
+
+@dataclass(frozen=True)
 class Periphrasis:
     """A feature that one of `words` expresses where the lemma has no form for it."""
 
@@ -78,6 +92,11 @@ class Language:
         self.sounds = Sounds(**tables.get("sounds", {}))
         self.variants = [Variant(**entry) for entry in tables.get("variants", ())]
         self.contractions = [Contraction(**entry) for entry in tables.get("contractions", ())]
+        self._clitics = {entry.clitic for entry in self.contractions}
+        hosts = (pair for entry in self.contractions for pair in entry.host_forms().items())
+        self._short_hosts = {short for full, short in hosts if short != full}
+        self.syntax = Syntax(tables["syntax"]) if "syntax" in tables else None
+        self.liaisons = [Liaison(**entry) for entry in tables.get("liaisons", ())]
         self.periphrases = [Periphrasis(**entry) for entry in tables.get("periphrases", ())]
         agreement, order = tables.get("agreement", {}), tables.get("order", {})
         self.singular_conjunctions = frozenset(agreement.get("singular_conjunctions", ()))
@@ -89,6 +108,14 @@ class Language:
         self.adjectives: dict[str, int] = {w: n for n, words in classes for w in words.split()}
         # The opening and closing double quotes, and then the single ones.
         self.quotes: str = tables.get("quotes", "“”‘’")
+
+    def is_clitic(self, form: str) -> bool:
+        """Whether a folded form is the second half of a contraction."""
+        return form.replace("’", "'") in self._clitics
+
+    def is_short(self, form: str) -> bool:
+        """Whether it is either half of one, and no word by itself."""
+        return form in self._short_hosts or self.is_clitic(form)
 
 
 def folder_of(language: str) -> Path | None:

@@ -57,6 +57,7 @@ class Realizer:
         tree: Tree,
         *,
         keep_order: bool = False,
+        keep_forms: bool = False,
         n_best: int = 1,
         strict: bool = False,
         contractions: ContractionChoice = "auto",
@@ -65,13 +66,15 @@ class Realizer:
         """Realise one tree. Raises `TreeError` if it is bad, and under `strict` if it is flawed.
 
         `keep_order` speaks the words in the order of `tree.words`, but for those added since the
-        tree was read, which the engine places. `n_best` above 1 fills `Sentence.alternatives`.
+        tree was read, which the engine places. `keep_forms` keeps the form, spacing and multiword
+        token of each word that was not edited. `n_best` above 1 fills `Sentence.alternatives`.
         `contractions` is about optional ones, such as *it's*. Without `quotes`, quotation marks and
         apostrophes are as the lemmas have them.
         """
         (sentence,) = self.realize_all(
             [tree],
             keep_order=keep_order,
+            keep_forms=keep_forms,
             n_best=n_best,
             strict=strict,
             contractions=contractions,
@@ -85,6 +88,7 @@ class Realizer:
         trees: Iterable[Tree | TreeError],
         *,
         keep_order: bool = ...,
+        keep_forms: bool = ...,
         n_best: int = ...,
         strict: bool = ...,
         contractions: ContractionChoice = ...,
@@ -98,6 +102,7 @@ class Realizer:
         trees: Iterable[Tree | TreeError],
         *,
         keep_order: bool = ...,
+        keep_forms: bool = ...,
         n_best: int = ...,
         strict: bool = ...,
         contractions: ContractionChoice = ...,
@@ -110,6 +115,7 @@ class Realizer:
         trees: Iterable[Tree | TreeError],
         *,
         keep_order: bool = False,
+        keep_forms: bool = False,
         n_best: int = 1,
         strict: bool = False,
         contractions: ContractionChoice = "auto",
@@ -128,7 +134,8 @@ class Realizer:
         check_choice("contractions", contractions, get_args(ContractionChoice))
         if quotes is not None:
             check_choice("quotes", quotes, get_args(QuoteChoice))
-        wishes = Wishes(keep_order, n_best, strict, Style(contractions, quotes), errors == "raise")
+        style = Style(contractions, quotes)
+        wishes = Wishes(keep_order, n_best, strict, style, errors == "raise", keep_forms)
         told: set[str] = set()
         results = realize_stream(self._stages, _noting(iter(trees), told), wishes, jobs)
         return _reported(results, told, wishes.raising)

@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 from treesay import pipeline
 from treesay.batch.hypotheses import Request
+from treesay.batch.settled import Settled, as_written
 from treesay.batch.style import DEFAULT_STYLE, Style
 from treesay.batch.trees import Batch
-from treesay.errors import ModelError, TreeError, TreesayError, debugging, shorten
+from treesay.errors import ModelError, TreeError, TreesayError, TreeWarning, debugging, shorten
 from treesay.executors import Executor, batched, executor_for
 from treesay.sentence import Sentence, Snapshot
+from treesay.stages.completion.rules.sentence import is_stated
+from treesay.stages.completion.vetting import vet_stated
 from treesay.stages.loading import Stages
 from treesay.trees.reader import AMBIGUOUS
 from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.structure import current_warnings
-from treesay.trees.tree import Tree, current, draft_of, tree_error
+from treesay.trees.tree import Tree, current, draft_of, tree_error, tree_warning
 
 MAX_N_BEST = 100
 # The network takes trees of one size together, so a large batch makes for fewer, fuller calls.
@@ -32,6 +35,7 @@ class Wishes(NamedTuple):
     style: Style = DEFAULT_STYLE
     # No tree is taken after a bad one.
     raising: bool = False
+    keep_forms: bool = False
 
 
 class _Taken(NamedTuple):
@@ -40,6 +44,7 @@ class _Taken(NamedTuple):
     skeleton: Skeleton
     snapshot: Snapshot
     unplaced: frozenset[int] | None
+    kept: Settled | None
 
 
 def realize_stream(
@@ -92,26 +97,36 @@ def _take(
             tree = current(tree)
             skeleton, flaws = skeleton_of(tree), current_warnings(tree)
             if tree.track == "deep":
-                _check_deep(tree, skeleton, stages.model.tracks)
+                flaws += _deep_flaws(stages, tree, skeleton)
         except TreeError as error:
             return error
-    inventory = stages.deep_inventory if tree.track == "deep" else stages.inventory
-    flaws += inventory.warnings(tree, skeleton)
+    if tree.track != "deep":
+        flaws += stages.inventory.warnings(tree, skeleton)
     if any(flaw.kind == AMBIGUOUS for flaw in flaws) and _holds_lemmas(stages, skeleton):
         flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
+    if wishes.keep_forms and not any(word.form for word in tree):
+        cause, fix = "the tree has no forms to keep", "fill in FORM, or leave --keep-forms out"
+        flaws.append(tree_warning(tree, "no forms", cause, fix))
     if flaws and wishes.strict:
         return flaws[0]
     unplaced = _added_rows(tree) if wishes.keep_order else None
-    return _Taken(skeleton, Snapshot.of(tree, flaws, number), unplaced)
+    kept = as_written(tree) if wishes.keep_forms else None
+    return _Taken(skeleton, Snapshot.of(tree, flaws, number), unplaced, kept)
 
 
-def _check_deep(tree: Tree, skeleton: Skeleton, tracks: list[str]) -> None:
-    if "deep" not in tracks:
+def _deep_flaws(stages: Stages, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
+    if is_stated(skeleton):
+        foreign = [
+            w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"
+        ]
+        return vet_stated(tree, stages.language.syntax) + foreign
+    if "deep" not in stages.model.tracks:
         cause = "this is a deep tree, and the model has no deep track"
         fix = "train it with --deep; if the tree is shallow, say --track shallow"
         raise tree_error(tree, cause, fix)
     if all(node.is_silent for node in skeleton.nodes):
         raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
+    return stages.deep_inventory.warnings(tree, skeleton)
 
 
 def _holds_lemmas(stages: Stages, skeleton: Skeleton) -> bool:
@@ -141,9 +156,9 @@ def _realize(
 def _sentences(stages: Stages, wishes: Wishes, items: list[_Taken]) -> list[Sentence | TreeError]:
     deep, unplaced = [item.snapshot.deep for item in items], [item.unplaced for item in items]
     try:
-        request = Request(
-            Batch(i.skeleton for i in items), deep, unplaced, wishes.n_best, wishes.style
-        )
+        kept = {number: item.kept for number, item in enumerate(items) if item.kept}
+        trees = Batch(item.skeleton for item in items)
+        request = Request(trees, deep, unplaced, wishes.n_best, wishes.style, kept)
         results = pipeline.run(stages, request) if items else []
     except (TreesayError, MemoryError):
         raise

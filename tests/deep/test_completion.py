@@ -9,7 +9,7 @@ from helpers import obeys_hints, random_tree, table
 import treesay
 from treesay.modelfile import Part
 from treesay.stages.completion.plans import carry_out
-from treesay.stages.completion.stage import Labels
+from treesay.stages.completion.learnt import Labels
 from treesay.task.deep import deepen
 from treesay.training.completion.lessons import make_lessons
 from treesay.training.completion.pairs import pairs_of

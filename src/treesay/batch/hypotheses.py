@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from treesay.batch.derivation import Derivation
 from treesay.batch.phrasing import Phrasing, Phrasings
+from treesay.batch.settled import Settled
 from treesay.batch.style import DEFAULT_STYLE, Note, Style
 from treesay.batch.trees import Batch
 from treesay.trees.skeleton import Skeleton
@@ -21,6 +22,8 @@ class Request(NamedTuple):
     unplaced: list[frozenset[int] | None]
     n_best: int = 1
     style: Style = DEFAULT_STYLE
+    # For each tree whose forms are to be kept, by its number.
+    kept: dict[int, Settled] = {}  # noqa: RUF012
 
 
 class Hypothesis(NamedTuple):
@@ -35,6 +38,7 @@ class Hypothesis(NamedTuple):
     order: list[int] = []  # noqa: RUF012
     # A node, the folded form that it must take, and that form's score.
     demand: tuple[int, str, float] | None = None
+    settled: Settled | None = None
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,10 @@ class Hypotheses:
 
     @classmethod
     def of(cls, request: Request) -> "Hypotheses":
-        return cls(request.trees, [Hypothesis(*pair) for pair in enumerate(request.unplaced)])
+        members = enumerate(request.unplaced)
+        return cls(
+            request.trees, [Hypothesis(n, u, settled=request.kept.get(n)) for n, u in members]
+        )
 
     def branched(self, members: Sequence[tuple[int, Hypothesis]]) -> "Hypotheses":
         """New hypotheses, each with the number of the old one whose tree it has."""
@@ -87,6 +94,7 @@ class Reading:
         self.skeleton: Skeleton = hypotheses.trees.skeletons[number]
         member = hypotheses.members[number]
         self.score, self.derivation, self.choices, self.order = member[2:6]
+        self.settled = member.settled
 
     def text(self) -> str:
         return self._phrasings.text(self._number)

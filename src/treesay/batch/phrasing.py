@@ -12,7 +12,8 @@ class Token(NamedTuple):
 
     form: str
     nodes: tuple[int, ...]
-    space_after: bool
+    # A string stands for any other spaces than one plain one.
+    space_after: bool | str
 
 
 class Phrasing(NamedTuple):
@@ -34,7 +35,7 @@ class Phrasings(NamedTuple):
     forms: list[str]
     origins: list[str]
     scores: list[float]
-    spaces: list[bool]
+    spaces: list[bool | str]
     # By sentence, for those in which a token is not just a word, and those that need a warning.
     tokens: dict[int, list[Token]]
     notes: dict[int, list[Note]]

@@ -33,6 +33,7 @@ def explain(
     track: options.Track = options.TrackName.auto,
     no_hints: options.NoHints = False,
     keep_order: options.KeepOrder = False,
+    keep_forms: options.KeepForms = False,
     lexicon: options.Lexicon = None,
     contractions: options.Contractions = options.ContractionsName.auto,
     quotes: options.Quotes = None,
@@ -59,6 +60,7 @@ def explain(
         results = realizer.realize_all(
             trees,
             keep_order=keep_order,
+            keep_forms=keep_forms,
             n_best=n_best,
             strict=strict,
             contractions=contractions.value,

@@ -98,6 +98,9 @@ LanguageModelWeight = Annotated[
         "--lm-weight", metavar="W", min=0, max=100, help="How much it counts beside the realiser."
     ),
 ]
+KeepForms = Annotated[
+    bool, Option("--keep-forms", help="Keep each word's FORM, spacing and multiword token.")
+]
 Contractions = Annotated[
     ContractionsName, Option("--contractions", help="Optional ones, such as it's and don't.")
 ]

@@ -48,6 +48,7 @@ def realize(
     track: options.Track = options.TrackName.auto,
     no_hints: options.NoHints = False,
     keep_order: options.KeepOrder = False,
+    keep_forms: options.KeepForms = False,
     lexicon: options.Lexicon = None,
     contractions: options.Contractions = options.ContractionsName.auto,
     quotes: options.Quotes = None,
@@ -70,7 +71,7 @@ def realize(
         raise BadParameter(message, param_hint="--n-best")
     rows = enumerate(options.read_rows(files, input, track, no_hints), start=1)
     style = Style(contractions.value, quotes.value if quotes else None)
-    wishes = Wishes(keep_order, n_best or 1, strict, style)
+    wishes = Wishes(keep_order, n_best or 1, strict, style, keep_forms=keep_forms)
     with (
         Report(strict=strict) as report,
         open_output(output, [*files, model or BUNDLED, lexicon]) as write,

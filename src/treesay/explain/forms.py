@@ -13,7 +13,9 @@ from treesay.stages.wording.tags import feature_set
 def explain_forms(reading: Reading, stages: Stages) -> tuple[FormChoice, ...]:
     """A choice for each word, as spoken."""
     skeleton, phrasing = reading.skeleton, reading.phrasing
-    (chances,) = stages.word.chances(Batch([skeleton]), [reading.order], phrasing.style)
+    (chances,) = stages.word.chances(
+        Batch([skeleton]), [reading.order], phrasing.style, [reading.settled]
+    )
     tags = stages.word.tags(skeleton)
     choices = []
     for id, node in enumerate(reading.order, start=1):
@@ -21,7 +23,8 @@ def explain_forms(reading: Reading, stages: Stages) -> tuple[FormChoice, ...]:
         spoken = fold(phrasing.forms[node])
         others = [item for item in ranked if item[0] != spoken] if len(ranked) > 1 else []
         stated, used = feature_set(skeleton.nodes[node].feats), feature_set(tags[node].feats)
-        if phrasing.origins[node] == "given":
+        is_settled = reading.settled and skeleton.rows[node] in reading.settled.forms
+        if is_settled or phrasing.origins[node] == "given":
             used = stated
         choices.append(
             FormChoice(

@@ -23,6 +23,7 @@ class Options(BaseModel):
     engine: EngineChoice | None = Field(None, description="Default: the best that the model holds.")
     n_best: int = Field(1, ge=1, le=MAX_N_BEST, description="Above 1, alternatives are given.")
     keep_order: bool = Field(False, description="Speak the words in the order given.")
+    keep_forms: bool = Field(False, description="Keep the forms and spaces given.")
     contractions: ContractionChoice = Field(
         "auto", description="Optional ones, such as it's and don't."
     )

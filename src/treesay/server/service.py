@@ -37,6 +37,7 @@ class Service:
             results = realizer.realize_all(
                 trees,
                 keep_order=options.keep_order,
+                keep_forms=options.keep_forms,
                 n_best=options.n_best,
                 strict=options.strict,
                 contractions=options.contractions,

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from treesay.batch.hypotheses import Hypotheses, Request
 from treesay.errors import ModelError, TreesayError, check_choice, shorten
 from treesay.language import Language
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
-from treesay.stages.completion.stage import Completer
+from treesay.stages.completion.learnt import Completer
+from treesay.stages.completion.stage import Completing
 from treesay.stages.engines import ENGINES, engines_of
 from treesay.stages.inventory import Inventory
 from treesay.stages.ordering.grammar.patterns import Patterns
@@ -40,20 +40,17 @@ class Stages:
         self.lexicon, self.reranker = lexicon, reranker
         kind = ENGINES[self.engine_name]
         with _loading(model):
-            language = Language(model.part("language").json("tables"))
+            self.language = language = Language(model.part("language").json("tables"))
             self.inventory = Inventory(model.part("inventory"))
             self.engine = kind.load(model.part(kind.part))
             self.order = Ordering(self.engine, language)
             self.word = Wording(
                 model.part("wording"), language, lexicon, model.parts.get("seq2seq")
             )
+            self.complete = Completing(lambda: self._completer, language, self.word.lexis)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Stages, (self.model, self.engine_name, self.lexicon, self.reranker)
-
-    def complete(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
-        """The completion stage, which is loaded when the first deep tree comes."""
-        return self._completer(request, hypotheses) if any(request.deep) else hypotheses
 
     @cached_property
     def _completer(self) -> Completer:

@@ -5,7 +5,7 @@ words were instead, and whatever described the old word is left out when the tre
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from itertools import chain
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from treesay.errors import TreeError
 from treesay.trees.features import parse_features
-from treesay.trees.word import Word
+from treesay.trees.word import Original, Word
 
 # In these classes an XPOS tells the inflection. In the others it may as well tell the word.
 _OPEN_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
@@ -25,7 +25,7 @@ _COMMENT_ON_THE_TEXT = re.compile(
 )
 
 
-class _Original(NamedTuple):
+class _Fields(NamedTuple):
     lemma: str
     upos: str
     xpos: str
@@ -71,7 +71,7 @@ class Originals:
         """Blank what the edits have outdated, and return the words that will be spelt anew."""
         edited = set()
         for word in filter(self._words.__contains__, words):
-            was = _Original(*self._words[word])
+            was = _Fields(*self._words[word])
             if _replaced(word, was) or (word.upos, word.xpos, word.feats) != was[1:4]:
                 _refresh_word(word, was)
                 edited.add(word)
@@ -82,12 +82,12 @@ class Originals:
         return edited
 
 
-def _replaced(word: Word, was: _Original) -> bool:
+def _replaced(word: Word, was: _Fields) -> bool:
     """Filling in a missing lemma with the form makes no other word."""
     return word.lemma not in (was.lemma, was.lemma or was.form)
 
 
-def _refresh_word(word: Word, was: _Original) -> None:
+def _refresh_word(word: Word, was: _Fields) -> None:
     """A field that the user has set as well is left alone."""
     retagged = (word.upos, word.feats) != (was.upos, was.feats)
     # Korean has an XPOS for each morpheme of the lemma.
@@ -102,6 +102,18 @@ def _refresh_word(word: Word, was: _Original) -> None:
     with suppress(TreeError, AttributeError):
         pairs = [parse_features(f"{name}={value}") for name, value in word.feats.items()]
         word.feats = dict(chain.from_iterable(pairs))
+
+
+def note_places(words: list[Word], fused: Container[Word] = ()) -> None:
+    """Let each word of a sentence know what it is now, unless they know of an earlier state."""
+    if any(word._original for word in words):
+        return
+    opener = next((word for word in words if any(map(str.isalnum, word.form))), None)
+    capital = not (opener and opener.form[0].islower())
+    for place, word in enumerate(words):
+        if word.form:
+            fields = place, word.lemma, word.form, word is opener, capital, word in fused
+            word._original = tuple.__new__(Original, fields)
 
 
 def close_gap(rank: int, siblings: Iterable[Word]) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from treesay.errors import TreeError, TreeWarning, shorten
-from treesay.trees.edits import Originals, close_gap, make_room
+from treesay.trees.edits import Originals, close_gap, make_room, note_places
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.word import Word as Word
 
@@ -153,7 +153,7 @@ class Tree:
         top.hint = hint or top.hint
         self._attach(top, head, relation)
         for word in branch.words:
-            word.line = None
+            word.line, word._original = None, word._original and word._original._replace(place=-9)
         self._take(branch.words)
         return top
 
@@ -184,8 +184,8 @@ class Tree:
     def copy(self) -> Tree:
         """A tree that can be edited without changing this one. What is outdated is left behind."""
         twins: dict[Any, Word] = {w: replace(w, feats=copy(w.feats)) for w in self.words}
-        for twin in twins.values():
-            twin.head = twins.get(twin.head, twin.head)
+        for word, twin in twins.items():
+            twin.head, twin._original = twins.get(twin.head, twin.head), word._original
         tree = replace(
             self,
             words=[twins[word] for word in self.words],
@@ -300,7 +300,13 @@ def draft_of(tree: Tree) -> Any:
 def remember(tree: Tree) -> Tree:
     """Take a tree as it stands for the original, against which later edits will show."""
     tree._originals = Originals(tree.words, tree.comments)
+    note_sentence(tree)
     return tree
+
+
+def note_sentence(tree: Tree) -> None:
+    """Record how the sentence was written, for `keep_forms`."""
+    note_places(tree.words, {word for fusion in tree.fusions for word in fusion.words})
 
 
 def current(tree: Tree) -> Tree:
@@ -337,9 +343,10 @@ def has_space_after(token: Fusion) -> bool:
     return "SpaceAfter=No" not in token.misc.split("|")
 
 
-def joined(tokens: Iterable[tuple[str, bool]]) -> str:
-    """The text of some forms, each with whether a space follows it."""
-    return "".join([form + " " if space else form for form, space in tokens]).rstrip(" ")
+def joined(tokens: Iterable[tuple[str, bool | str]]) -> str:
+    """The text of some forms, each with whether a space follows it, or the odd spaces that do."""
+    parts = [form + " " if space is True else form + (space or "") for form, space in tokens]
+    return "".join(parts).rstrip(" ")
 
 
 def written_text(tree: Tree) -> str:

@@ -25,7 +25,11 @@ class Ordering:
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
         proofreader = Proofreader(self._language, request.style.contractions == "never")
         members, skeletons = list(hypotheses.members), hypotheses.trees.skeletons
-        open_ = [n for n, member in enumerate(members) if member.unplaced != frozenset()]
+        open_ = [
+            n
+            for n, member in enumerate(members)
+            if member.unplaced != frozenset() and not member.order
+        ]
         trees = hypotheses.trees.take(open_)
         derived = self._derive(trees, [members[n] for n in open_], request.n_best)
         self._mend(trees, derived, proofreader)
@@ -53,9 +57,9 @@ class Ordering:
         derivations = self._engine.order(trees, 2 * n_best - 1) if members else []
         return [
             Hypothesis(
-                source, unplaced, base + sum([o[0].score for _, o in d]), d, {}, spoken_order(d)
+                *m[:2], m.score + sum([o[0].score for _, o in d]), d, {}, spoken_order(d), *m[6:]
             )
-            for (source, unplaced, base, *_), d in zip(members, derivations, strict=True)
+            for m, d in zip(members, derivations, strict=True)
         ]
 
     def _mend(self, trees: Batch, members: list[Hypothesis], proofreader: Proofreader) -> None:
@@ -77,7 +81,9 @@ class Ordering:
                     score -= max(0.0, options[0].score - change.score)
                 derivation.append(Decision(head, options))
             order = spoken_order(derivation, choices)
-            members[number] = Hypothesis(*members[number][:2], score, derivation, choices, order)
+            members[number] = members[number]._replace(
+                score=score, derivation=derivation, choices=choices, order=order
+            )
 
 
 def _in_row_order(skeleton: Skeleton, given: Hypothesis, derived: Hypothesis) -> Hypothesis:

@@ -194,12 +194,12 @@ def _form_facts(form: str, alphabet: Alphabet) -> tuple[int, ...]:
     lower = form.lower()
     if form.isalpha() and form.isascii():
         shape = "x" if form == lower else "XX" if form[:2].isupper() else "Xx"
-        leaning = 0
+        side = 0
     else:
         shape = _kind(form[0]) + _kind(form[-1])
-        leaning = _leaning(form)
+        side = leaning(form)
     texts = lower, *alphabet.beginnings(form), lower[-1], shape
-    return *map(crc32, map(str.encode, texts)), leaning
+    return *map(crc32, map(str.encode, texts)), side
 
 
 def _kind(letter: str) -> str:
@@ -209,7 +209,7 @@ def _kind(letter: str) -> str:
     return category
 
 
-def _leaning(form: str) -> int:
+def leaning(form: str) -> int:
     """The side on which a word usually takes no space, where no treebank says otherwise."""
     category = unicodedata.category(form[0])
     if unicodedata.name(form[-1], "").startswith(_UNSPACED):

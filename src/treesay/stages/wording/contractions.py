@@ -14,6 +14,7 @@ from treesay.modelfile import Part
 from treesay.stages.wording.context import Speech, Templates
 from treesay.stages.wording.edits import fold, with_capitals
 from treesay.stages.wording.inflection import Inflected
+from treesay.stages.wording.keeping import Keeping
 from treesay.stages.wording.ranker import Ranker
 from treesay.trees.marks import WORD, kind_of
 from treesay.trees.skeleton import Skeleton, is_subject
@@ -74,15 +75,24 @@ class Contractor:
             self._ranker = Ranker(part, "contraction-weights")
 
     def contract(
-        self, speech: Speech, words: Inflected, wish: ContractionChoice, demands: Mapping[int, str]
+        self,
+        speech: Speech,
+        words: Inflected,
+        wish: ContractionChoice,
+        demands: Mapping[int, str],
+        keeping: Keeping,
     ) -> list[int]:
         """Contract `words` in place, and give the rows that have become clitics."""
-        sites = list(self.contractions.sites(speech, words.spelt, ~words.given))
+        free = ~words.given
+        if wish != "auto":
+            free[list(keeping.forms)] = True
+        sites = list(self.contractions.sites(speech, words.spelt, free))
         if not sites:
             return []
         features = words.context.features(self._templates, np.array([site.row for site in sites]))
         leads = self._ranker.scores(features, 1).tolist()
-        decided = [_decided(*pair, wish, demands) for pair in zip(sites, leads, strict=True)]
+        wishes = [keeping.wishes.get(site.row, wish) if wish == "auto" else wish for site in sites]
+        decided = [_decided(*own, demands) for own in zip(sites, leads, wishes, strict=True)]
         # Of "it is not", either pair may contract, but not both.
         taken: set[int] = set()
         for (row, *_), made, _ in sorted(decided, key=lambda d: (d.odds[0], -d.site.row)):

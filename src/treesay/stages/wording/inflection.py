@@ -84,14 +84,19 @@ class Inflector:
             if short != full
         }
 
-    def inflect(self, speech: Speech, tags: Column, demands: Mapping[int, str]) -> Inflected:
-        """`tags` are by row, and `demands` has the folded forms that some rows must take."""
+    def inflect(
+        self, speech: Speech, tags: Column, demands: Mapping[int, str], settled: Mapping[int, Form]
+    ) -> Inflected:
+        """All is by row. `demands` has the folded forms that some must choose."""
         lexemes, count = speech.lexemes, len(tags.values)
         pairs = Column.of((lexemes.numbers * count + tags.numbers).tolist())
         words = [
             (lexemes.values[pair // count], tags.values[pair % count]) for pair in pairs.values
         ]
         options = Column(self._options(words), pairs.numbers)
+        if settled:
+            pairs.numbers[list(settled)] = len(options.values) + np.arange(len(settled))
+            options.values.extend([form] for form in settled.values())
         spelt = Column([forms[0].form for forms in options.values], pairs.numbers.copy())
         inflected = Inflected(
             Context(speech, tags, spelt, self._vocabulary.alphabet),
@@ -108,7 +113,8 @@ class Inflector:
             zip(open_.tolist(), gathered(options.values, pairs.numbers[open_]), strict=True)
         )
         for row in np.flatnonzero(lexemes.map(self._variants.decide) & ~given).tolist():
-            choices[row] = self._variant(speech, tags, inflected.forms, row)
+            if row not in settled:
+                choices[row] = self._variant(speech, tags, inflected.forms, row)
         for row in demands.keys() & choices.keys():
             choices[row] = [o for o in choices[row] if fold(o.form) == demands[row]] or choices[row]
         self._choose(inflected, choices)

@@ -93,6 +93,9 @@ class Vocabulary:
     def knows(self, lemma: str) -> bool:
         return self.script.key(lemma) in self._forms
 
+    def lemmas(self) -> Iterator[str]:
+        return iter(self._forms)
+
     def base(self, lemma: str) -> str:
         return fold(self.script.spell(lemma))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from treesay.batch.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.batch.phrasing import Phrasings
+from treesay.batch.settled import Settled
 from treesay.batch.style import DEFAULT_STYLE, Note, Style
 from treesay.batch.trees import Batch, gathered
 from treesay.language import Language
@@ -17,7 +18,10 @@ from treesay.stages.wording.context import Speech
 from treesay.stages.wording.contractions import Contractor
 from treesay.stages.wording.edits import fold
 from treesay.stages.wording.inflection import Inflected, Inflector
+from treesay.stages.wording.keeping import Keeping
 from treesay.stages.wording.lexicon import Lexicon
+from treesay.stages.wording.lexis import Lexis
+from treesay.stages.wording.liaisons import Liaisons
 from treesay.stages.wording.paradigms import Paradigms, Vocabulary
 from treesay.stages.wording.seq2seq import Reinflector
 from treesay.stages.wording.tagging import Tagger
@@ -36,8 +40,10 @@ class Wording:
     def __init__(
         self, part: Part, language: Language, lexicon: Lexicon | None, seq2seq: Part | None
     ) -> None:
+        self._language, self._liaisons = language, Liaisons(language)
         self.vocabulary = Vocabulary(part, language)
         paradigms = Paradigms(part, self.vocabulary, Reinflector(seq2seq) if seq2seq else None)
+        self.lexis = Lexis(self.vocabulary, paradigms)
         self._tagger = Tagger(part, self.vocabulary, paradigms, language)
         self._inflector = Inflector(part, self.vocabulary, paradigms, language, lexicon)
         self.contractor = Contractor(part, language.contractions)
@@ -54,7 +60,8 @@ class Wording:
             for start, member in zip(speech.starts, members, strict=False)
             if member.demand
         }
-        phrasings = self._say(speech, request.style, demands)
+        keeping = Keeping(speech, [member.settled for member in members], self._language)
+        phrasings = self._say(speech, request.style, demands, keeping)
         totals = np.add.reduceat(phrasings.scores, speech.starts[:-1]).tolist()
         scores = [member.score + total for member, total in zip(members, totals, strict=True)]
         ranking = hypotheses.by_source()
@@ -72,11 +79,15 @@ class Wording:
         return gathered(*self._tagger.tags(Batch([skeleton]), fully=True))
 
     def chances(
-        self, trees: Batch, orders: Sequence[Sequence[int]], style: Style = DEFAULT_STYLE
+        self,
+        trees: Batch,
+        orders: Sequence[Sequence[int]],
+        style: Style = DEFAULT_STYLE,
+        settled: Sequence[Settled | None] = (),
     ) -> list[list[dict[str, float]]]:
         """For each node of each tree, the folded forms considered, with their log probabilities."""
         speech = Speech(trees, orders)
-        words, _ = self._inflect(speech, style, {})
+        words, _ = self._inflect(speech, style, {}, Keeping(speech, settled, self._language))
         rows = speech.rows[:-1].tolist()
         chances = [words.chances.get(row) or {fold(words.forms[row]): 0.0} for row in rows]
         return [
@@ -88,7 +99,8 @@ class Wording:
         groups, members, branches = hypotheses.by_source(), hypotheses.members, []
         firsts = [own[0] for own in groups]
         trees, orders = hypotheses.trees.take(firsts), [members[n].order for n in firsts]
-        for own, words in zip(groups, self.chances(trees, orders, request.style), strict=True):
+        chances = self.chances(trees, orders, request.style, [members[n].settled for n in firsts])
+        for own, words in zip(groups, chances, strict=True):
             branches += [(number, members[number]) for number in own]
             for loss, node, form in heapq.nsmallest(request.n_best - 1, _runners_up(words)):
                 if loss < _FORM_REACH:
@@ -97,24 +109,32 @@ class Wording:
         return hypotheses.branched(branches)
 
     def _inflect(
-        self, speech: Speech, style: Style, demands: Mapping[int, str]
+        self, speech: Speech, style: Style, demands: Mapping[int, str], keeping: Keeping
     ) -> tuple[Inflected, list[int]]:
         """The words, and the rows among them that are written onto the one before."""
+        keeping.fix_forms(style.contractions)
         tags = self._tagger.tags(speech.trees).take(speech.words)
-        words = self._inflector.inflect(speech, tags, demands)
-        return words, self.contractor.contract(speech, words, style.contractions, demands)
+        words = self._inflector.inflect(speech, tags, demands, keeping.forms)
+        clitics = self.contractor.contract(speech, words, style.contractions, demands, keeping)
+        return words, clitics + self._liaisons.link(speech, words, keeping.untouched)
 
     def _say(
-        self, speech: Speech, style: Style, demands: Mapping[int, tuple[int, str, float]]
+        self,
+        speech: Speech,
+        style: Style,
+        demands: Mapping[int, tuple[int, str, float]],
+        keeping: Keeping,
     ) -> Phrasings:
-        words, clitics = self._inflect(speech, style, {row: d[1] for row, d in demands.items()})
+        wanted = {row: form for row, (_, form, _) in demands.items()}
+        words, clitics = self._inflect(speech, style, wanted, keeping)
         for row, (_, _, score) in demands.items():
             words.scores[row] = score
         forms, spaces = list(words.forms), self._typography.spaces(words.context)
         for row in clitics:
             spaces[row - 1] = False
-        leave_split_words(forms, speech)
+        leave_split_words(forms, speech, keeping.forms)
         self._typography.add_capitals(forms, words, speech)
+        keeping.finish(forms, spaces, words.fixed)
         notes: dict[int, list[Note]] = {}
         for word, note in self._tagger.idle_features(speech.trees):
             if not words.given[speech.rows[word]]:
@@ -122,7 +142,7 @@ class Wording:
         phrasings = Phrasings(
             speech.starts, forms, words.origins, words.scores, spaces, {}, notes, style
         )
-        self._tokenizer.add_tokens(phrasings, words, speech)
+        self._tokenizer.add_tokens(phrasings, words, speech, keeping)
         return phrasings
 
 

@@ -1,6 +1,6 @@
 """How the wording is stored: lists of strings, and tables from a string to rows of integers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,9 @@ class RowTable:
 
     def __contains__(self, key: str) -> bool:
         return key in self._numbers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._numbers)
 
     def __len__(self) -> int:
         return len(self._numbers)

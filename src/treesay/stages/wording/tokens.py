@@ -1,6 +1,6 @@
 """From words to tokens: those that fuse, marks that join a neighbour, and quotation marks."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from treesay.stages.wording.context import CLOSING, Speech
 from treesay.stages.wording.edits import fold
 from treesay.stages.wording.fusion import MOST_WORDS, Fuser
 from treesay.stages.wording.inflection import Inflected, is_fixed
+from treesay.stages.wording.keeping import Keeping
 from treesay.trees.marks import EDGE, OPENER, PAUSE, QUOTE, WORD, is_stranded, kind_of
 
 _STRAIGHT = str.maketrans({**dict.fromkeys("“”„", '"'), **dict.fromkeys("‘’‚", "'")})
@@ -21,19 +22,25 @@ class Tokenizer:
     def __init__(self, part: Part, quotes: str) -> None:
         self._fuser, self._quotes = Fuser(part), quotes
 
-    def add_tokens(self, phrasings: Phrasings, words: Inflected, speech: Speech) -> None:
+    def add_tokens(
+        self, phrasings: Phrasings, words: Inflected, speech: Speech, keeping: Keeping
+    ) -> None:
         """Make the tokens of each sentence in which they may be other than its words."""
-        joined = self._fuser.joined(speech, words)
+        joined = {
+            row for row in self._fuser.joined(speech, words).tolist() if row not in keeping.gaps
+        }
+        joined.update(row for row, gap in keeping.gaps.items() if gap is None)
         # A mark can only vanish beside another mark or a dot, or at a sentence's start.
         is_odd = words.spelt.map(lambda form: form[-1] == "." or kind_of(form) != WORD)
         is_odd &= np.roll(is_odd, 1) | (speech.trees.roots == np.arange(len(is_odd)))
-        is_odd[joined] = True
-        rows = set(joined.tolist())
+        is_odd[list(joined)] = True
         for tree in speech.trees_with(is_odd | bool(phrasings.style.quotes)):
-            tokens = self._tokens(speech.orders[tree], speech.starts[tree], phrasings, rows)
+            start, order = speech.starts[tree], speech.orders[tree]
+            tokens = self._tokens(order, start, phrasings, joined, keeping)
             if phrasings.style.quotes:
-                tokens = self._requoted(tokens, speech.starts[tree], phrasings, words)
-            phrasings.tokens[tree], stranded = _absorb_marks(tokens)
+                tokens = self._requoted(tokens, start, phrasings, words)
+            settled = {node for row, node in enumerate(order, start) if keeping.follows(row)}
+            phrasings.tokens[tree], stranded = _absorb_marks(tokens, settled)
             for node in stranded:
                 mark = shorten(speech.trees.skeletons[tree].nodes[node].lemma)
                 cause = f"the mark {mark} sets nothing off, and was not written"
@@ -41,12 +48,20 @@ class Tokenizer:
                 phrasings.notes.setdefault(tree, []).append(Note("stranded mark", cause, fix, node))
 
     def _tokens(
-        self, order: Sequence[int], start: int, phrasings: Phrasings, joined: set[int]
+        self,
+        order: Sequence[int],
+        start: int,
+        phrasings: Phrasings,
+        joined: set[int],
+        keeping: Keeping,
     ) -> list[Token]:
         tokens, first, forms = [], start, phrasings.forms
         for row in range(start, start + len(order)):
-            if row not in joined or row - first + 1 >= MOST_WORDS:
-                form = forms[row] if row == first else self._fuser.spell(forms[first : row + 1])
+            size, form = keeping.tokens.get(first) or (MOST_WORDS, "")
+            if row not in joined or row - first + 1 >= size:
+                form = form or (
+                    forms[row] if row == first else self._fuser.spell(forms[first : row + 1])
+                )
                 nodes = tuple(order[first - start : row + 1 - start])
                 tokens.append(Token(form, nodes, phrasings.spaces[row]))
                 first = row + 1
@@ -69,7 +84,7 @@ class Tokenizer:
         return changed
 
 
-def leave_split_words(forms: list[str], speech: Speech) -> None:
+def leave_split_words(forms: list[str], speech: Speech, kept: Container[int]) -> None:
     """UD gives the first part of "light house" the whole lemma. Its end is not to be said twice."""
     is_rest = speech.trees.relations.map("goeswith".__eq__)[speech.words]
     if not is_rest.any():
@@ -80,16 +95,16 @@ def leave_split_words(forms: list[str], speech: Speech) -> None:
         if is_rest[row]:
             rest = fold(forms[row]) + rest if speech.locate(row)[2] else ""
         elif rest:
-            if fold(forms[row][1:]).endswith(rest) and not fixed[row]:
+            if fold(forms[row][1:]).endswith(rest) and not fixed[row] and row not in kept:
                 forms[row] = forms[row][: -len(rest)].rstrip()
             rest = ""
 
 
-def _absorb_marks(tokens: list[Token]) -> tuple[list[Token], list[int]]:
+def _absorb_marks(tokens: list[Token], settled: set[int]) -> tuple[list[Token], list[int]]:
     """Fuse away the marks that cannot be written. Also gives the stranded ones' nodes.
 
     An abbreviation's dot serves as the full stop too. A pause with nothing to set off gives way to
-    the mark beside it, and a comma to a stronger pause.
+    the mark beside it, and a comma to a stronger pause. The `settled` nodes stay as they are.
     """
     kept: list[Token] = []
     stranded: list[int] = []
@@ -98,7 +113,9 @@ def _absorb_marks(tokens: list[Token]) -> tuple[list[Token], list[int]]:
         kind, previous = kind_of(token.form), kind_of(kept[-1].form) if kept else EDGE
         if previous == QUOTE and len(kept) == 1:
             previous = OPENER
-        if previous in (EDGE, OPENER) and kind == PAUSE and token is not tokens[-1]:
+        if token.nodes[0] in settled and not waiting:
+            kept.append(token)
+        elif previous in (EDGE, OPENER) and kind == PAUSE and token is not tokens[-1]:
             waiting += token.nodes
             stranded.append(token.nodes[-1])
         elif kept and is_stranded(previous, kind) and previous == PAUSE:

@@ -128,7 +128,7 @@ class Typography:
         is_plainly_name = upos == "PROPN" and self._names and len(form) > 3 and name == form
         return recase(name, CAPITAL) if is_plainly_name else name
 
-    def spaces(self, context: Context) -> list[bool]:
+    def spaces(self, context: Context) -> list[bool | str]:
         """Whether a space follows each word. After a sentence's last word, one does."""
         followed, forms = context.has_next(), context.fact("form")
         rows = np.flatnonzero(followed)

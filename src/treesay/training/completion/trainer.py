@@ -14,8 +14,8 @@ from treesay.batch.trees import Batch
 from treesay.errors import TreesayError
 from treesay.modelfile import Contents, Part
 from treesay.progress import Progress, silent
+from treesay.stages.completion.learnt import Labels, complete
 from treesay.stages.completion.plans import STEPS
-from treesay.stages.completion.stage import Labels, complete
 from treesay.stages.inventory import take_inventory
 from treesay.stages.network.running import Floats, Inputs
 from treesay.training.completion.lessons import Lesson, make_lessons

@@ -1,0 +1,165 @@
+"""Holding a sentence to what is settled about it, and letting go where an edit demands."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treesay.batch.settled import START, Settled
+from treesay.batch.style import ContractionChoice
+from treesay.language import Language
+from treesay.stages.wording.context import Speech, leaning
+from treesay.stages.wording.edits import fold, shared_start
+from treesay.stages.wording.paradigms import Form
+from treesay.trees.word import Original
+
+Booleans = NDArray[np.bool_]
+
+# In many languages, the form of one of these depends on how the next word begins.
+_LINKING = ("DET", "ADP")
+_APOSTROPHES = ("'", "’")
+
+
+class _Kept(NamedTuple):
+    """A sentence of a batch: its first row there, and the tree's rows as they are spoken."""
+
+    start: int
+    rows: list[int]
+    settled: Settled
+
+
+class Keeping:
+    """What is settled in one batch. Rows are the batch's, in spoken order."""
+
+    def __init__(
+        self, speech: Speech, settled: Sequence[Settled | None], language: Language
+    ) -> None:
+        self._speech, self._language = speech, language
+        self._sentences = [
+            _Kept(start, [skeleton.rows[node] for node in order], own)
+            for start, skeleton, order, own in zip(
+                speech.starts, speech.trees.skeletons, speech.orders, settled, strict=False
+            )
+            if own
+        ]
+        # By row: the forms that are fixed, and what `auto` means for a contraction.
+        self.forms: dict[int, Form] = {}
+        self.wishes: dict[int, ContractionChoice] = {}
+        # The kept words whose next word is as it was.
+        self.untouched: set[int] = set()
+        # Once the forms are known: what follows a word, and by its first row each multiword token.
+        self.gaps: dict[int, str | None] = {}
+        self.tokens: dict[int, tuple[int, str]] = {}
+        # The sentences that begin as they did, by their first rows.
+        self.starts: set[int] = set()
+
+    def fix_forms(self, wish: ContractionChoice) -> None:
+        for sentence in self._sentences:
+            start, rows, settled = sentence
+            self.wishes |= dict.fromkeys(range(start, start + len(rows)), "never")
+            free = set(self._freed(sentence, wish)) if settled.originals else set()
+            for place, row in enumerate(rows):
+                if row in settled.forms and place not in free:
+                    origin = "seen" if row in settled.made else "given"
+                    self.forms[start + place] = Form(settled.forms[row], 0, 0.0, origin)
+
+    def _freed(self, sentence: _Kept, wish: ContractionChoice) -> Iterator[int]:
+        """The places of the words whose forms hang on a neighbour that has changed."""
+        start, rows, settled = sentence
+        lexemes, language = self._speech.lexemes, self._language
+        pairs = list(pairwise([START, *rows]))
+        met = [pair in settled.joints for pair in pairs]
+        same = [
+            was and {*pair} - {START} <= settled.forms.keys()
+            for was, pair in zip(met, pairs, strict=True)
+        ]
+        last = max(settled.originals, key=lambda row: settled.originals[row].place)
+        same.append(rows[-1] == last)
+        self.untouched.update(start + place for place in range(len(rows)) if same[place + 1])
+        for place, row in enumerate(rows):
+            form = fold(settled.originals[row].form) if row in settled.originals else ""
+            word = lexemes.values[lexemes.numbers[start + place]]
+            is_variant = any(word.lemma.lower() in rule.lemmas for rule in language.variants)
+            is_linked = is_variant or word.upos in _LINKING or form.endswith(_APOSTROPHES)
+            if (is_linked and not same[place + 1]) or (is_variant and not same[place]):
+                yield place
+            elif language.is_short(form) and not (same[place] and same[place + 1]):
+                # Half of "won't" is no word. Both halves are made anew, and joined if they can be.
+                is_clitic = language.is_clitic(form)
+                if not same[place + (not is_clitic)] or wish != "auto":
+                    yield from (place, place - 1 if is_clitic else place + 1)
+                    self.wishes[start + place + (not is_clitic)] = "always"
+            if wish != "auto" and language.is_clitic(form):
+                yield from (place - 1, place)
+
+    def follows(self, row: int) -> bool:
+        """Whether a word comes after the one that it came after, or opens as it did."""
+        return row - 1 in self.gaps or row in self.starts
+
+    def finish(self, forms: list[str], spaces: list[bool | str], is_fixed: Booleans) -> None:
+        """Mend the capitals and spaces that the model chose, in place."""
+        self._recase(forms, is_fixed)
+        self._join(forms)
+        for row, gap in self.gaps.items():
+            spaces[row] = gap == " " or gap or False
+
+    def _recase(self, forms: list[str], is_fixed: Booleans) -> None:
+        """Give each word the capitals that it had, and move the opening one if need be."""
+        for start, rows, settled in self._sentences:
+            own = range(start, start + len(rows))
+            opener = next((n for n in own if any(map(str.isalnum, forms[n]))), None)
+            for n, row in zip(own, rows, strict=True):
+                word = self._speech.lexemes.values[self._speech.lexemes.numbers[n]]
+                was, kept = settled.originals.get(row), settled.forms.get(row, "")
+                if fold(forms[n]) == fold(kept):
+                    forms[n] = kept
+                elif was and not is_fixed[n]:
+                    forms[n] = _like(forms[n], was, word.lemma)
+                opened = bool(was and was.opens)
+                has_moved = opened != (n == opener) or (opened and forms[n] != kept)
+                if has_moved and not is_fixed[n]:
+                    forms[n] = _opening(forms[n], word.lemma, n == opener and settled.capital)
+
+    def _join(self, forms: list[str]) -> None:
+        """Work out which of the settled spaces and tokens still hold, with these forms."""
+        for start, rows, settled in self._sentences:
+            said = dict(zip(rows, forms[start : start + len(rows)], strict=True))
+            was = said | settled.forms | {row: original.form for row, original in settled.originals.items()}
+            if (START, rows[0]) in settled.joints:
+                self.starts.add(start)
+            for place, pair in enumerate(pairwise(rows)):
+                gap = settled.joints.get(pair)
+                if gap is not None and all(leaning(said[r]) == leaning(was[r]) for r in pair):
+                    self.gaps[start + place] = gap
+            for members, token in settled.tokens.items():
+                place = rows.index(members[0])
+                is_whole = tuple(rows[place : place + len(members)]) == members
+                if is_whole and all(fold(said[row]) == fold(was[row]) for row in members):
+                    if said[members[0]] != was[members[0]]:
+                        token = _opening(token, "", said[members[0]][0].isupper())
+                    self.tokens[start + place] = len(members), token
+                    self.gaps |= dict.fromkeys(
+                        range(start + place, start + place + len(members) - 1)
+                    )
+
+
+def _like(form: str, was: Original, lemma: str) -> str:
+    """A form with the capitals that its word had, beyond those of its lemma."""
+    if was.lemma and not was.lemma.islower():
+        return form
+    if len(was.form) > 1 and was.form.isupper():
+        return form.upper()
+    if was.form[0].isupper():
+        return form[0].title() + form[1:]
+    return fold(form) if lemma.islower() and was.form.islower() else form
+
+
+def _opening(form: str, lemma: str, capital: bool) -> str:
+    """A form with or without an opening capital. Capitals of its own stay: Oslo, iPhone, NEW."""
+    if form[1:] != form[1:].lower():
+        return form
+    if capital:
+        return form[0].title() + form[1:]
+    return form if shared_start(form, lemma) else fold(form[0]) + form[1:]

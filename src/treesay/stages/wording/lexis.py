@@ -1,0 +1,56 @@
+"""What the rules of completion need to know of a lemma."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+
+from treesay.stages.wording.cues import values_of
+from treesay.stages.wording.paradigms import Paradigms, Vocabulary
+from treesay.stages.wording.tags import Tag
+
+_LONGEST_ENDING, _WITNESSES = 6, 2
+
+
+class Lexis:
+    def __init__(self, vocabulary: Vocabulary, paradigms: Paradigms) -> None:
+        self._vocabulary, self._paradigms = vocabulary, paradigms
+
+    def has_form(self, lemma: str, upos: str, feats: str) -> bool:
+        """Whether a word can show these features by itself: *thinner*, but not *expensiver*."""
+        entries = self._vocabulary.entries(lemma)
+        return self._paradigms.has_form(lemma, Tag(upos, "", feats), entries)
+
+    def gender(self, lemma: str, upos: str) -> str:
+        """A noun's or a name's own gender, or else that of most nouns that end like it."""
+        if known := self._seen(lemma, upos) or self._seen(lemma, "NOUN") or self._listed(lemma):
+            return known
+        base = self._vocabulary.base(lemma)
+        for length in range(_LONGEST_ENDING, 0, -1):
+            if (genders := self._endings.get(base[-length:])) and genders.total() >= _WITNESSES:
+                return genders.most_common(1)[0][0]
+        return "Masc"
+
+    def _seen(self, lemma: str, upos: str) -> str:
+        """*Chatte* has the lemma *chat* too, so the forms that are spelt like it count first."""
+        base, uses = self._vocabulary.base(lemma), Counter[str]()
+        for tag, form, count in self._vocabulary.entries(lemma):
+            if tag.upos == upos and (gender := values_of(tag.feats).get("Gender")):
+                uses[gender] += count * (100 if form == base else 1)
+        return max(uses, key=uses.__getitem__, default="")
+
+    def _listed(self, lemma: str) -> str:
+        base, cells = self._vocabulary.base(lemma), self._vocabulary.tagset.cells
+        genders = {
+            values_of(cell.feats).get("Gender", "")
+            for cell in cells
+            if cell.upos == "NOUN" and base in self._vocabulary.dictionary.forms(base, cell)
+        } - {""}
+        return genders.pop() if len(genders) == 1 else ""
+
+    @cached_property
+    def _endings(self) -> dict[str, Counter[str]]:
+        endings: dict[str, Counter[str]] = defaultdict(Counter)
+        for lemma in self._vocabulary.lemmas():
+            if gender := self._seen(lemma, "NOUN"):
+                for length in range(1, min(len(lemma), _LONGEST_ENDING) + 1):
+                    endings[lemma[-length:]][gender] += 1
+        return dict(endings)

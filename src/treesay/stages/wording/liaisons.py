@@ -1,0 +1,42 @@
+"""Forms that a word takes for the sound of the next, by the language's tables: *l'*, *cet*."""
+
+import re
+from collections.abc import Container
+
+import numpy as np
+
+from treesay.language import Language, Liaison
+from treesay.stages.wording.context import Speech
+from treesay.stages.wording.edits import fold, with_capitals
+from treesay.stages.wording.inflection import Inflected
+
+
+class Liaisons:
+    def __init__(self, language: Language) -> None:
+        self._rules: dict[str, list[tuple[Liaison, re.Pattern[str]]]] = {}
+        for rule in language.liaisons:
+            for form in rule.forms:
+                self._rules.setdefault(form, []).append((rule, re.compile(rule.before, re.I)))
+
+    def link(self, speech: Speech, words: Inflected, untouched: Container[int]) -> list[int]:
+        """Respell `words` in place, and give the rows that are written onto an elided one."""
+        if not self._rules:
+            return []
+        listed = words.spelt.map(lambda form: fold(form) in self._rules) & ~words.fixed
+        rows = np.flatnonzero(listed & words.context.has_next()).tolist()
+        found = {row: self._form(speech, words.forms, row) for row in rows if row not in untouched}
+        changes = {row: form for row, form in found.items() if form}
+        words.respell(changes)
+        return [row + 1 for row, form in changes.items() if form.endswith("'")]
+
+    def _form(self, speech: Speech, forms: list[str], row: int) -> str | None:
+        skeleton, order, place = speech.locate(row)
+        node, head = skeleton.nodes[order[place]], skeleton.heads[order[place]]
+        # In "prends-le avec toi", nothing is elided. A part of "parce que" belongs to its first.
+        if head in order[:place] and node.relation != "fixed":
+            return None
+        for rule, pattern in self._rules[fold(forms[row])]:
+            is_excepted = rule.unless and rule.unless in node.feats
+            if node.upos in rule.upos and not is_excepted and pattern.match(forms[row + 1]):
+                return with_capitals(rule.forms[fold(forms[row])], forms[row])
+        return None
