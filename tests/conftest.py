@@ -12,6 +12,7 @@ from helpers import toy_tree
 from pretrained import save_language_models
 
 import treesay
+import treesay.realizer  # Imported under `loaded_once`, it would keep the stand-in loader.
 from treesay.cli.main import main
 from treesay.stages.loading import load_stages
 from treesay.trees.writer import format_conllu

@@ -9,7 +9,7 @@ import re
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -236,6 +236,15 @@ def _unwritable(path: str | os.PathLike[str], error: OSError) -> TreesayError:
     cause = f"cannot write it ({error.strerror or error})"
     fix = "choose a file in a folder that exists, is writable and has room"
     return TreesayError(cause, fix, file=os.fspath(path))
+
+
+def remove_drafts(targets: Iterable[Path]) -> None:
+    """Remove what `atomic_write` left of these files in processes that were killed outright."""
+    wanted = {(target.parent, target.name[:100]) for target in targets}
+    for folder in {folder for folder, _ in wanted}:
+        for draft in folder.glob(f".*.{'[0-9a-f]' * 8}.part"):
+            if (folder, draft.name[1:].rsplit(".", 2)[0]) in wanted:
+                draft.unlink(missing_ok=True)
 
 
 @contextmanager

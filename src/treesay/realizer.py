@@ -90,6 +90,7 @@ class Realizer:
         contractions: ContractionChoice = ...,
         quotes: QuoteChoice | None = ...,
         jobs: int = ...,
+        cluster: str | None = ...,
         errors: Literal["raise"] = ...,
     ) -> Iterator[Sentence]: ...
     @overload
@@ -103,6 +104,7 @@ class Realizer:
         contractions: ContractionChoice = ...,
         quotes: QuoteChoice | None = ...,
         jobs: int = ...,
+        cluster: str | None = ...,
         errors: Literal["yield"],
     ) -> Iterator[Sentence | TreeError]: ...
     def realize_all(
@@ -115,12 +117,14 @@ class Realizer:
         contractions: ContractionChoice = "auto",
         quotes: QuoteChoice | None = None,
         jobs: int = 1,
+        cluster: str | None = None,
         errors: Literal["raise", "yield"] = "raise",
     ) -> Iterator[Sentence | TreeError]:
         """Realise trees lazily, in batches, in `jobs` processes. Sentences come in input order.
 
         A bad tree raises its `TreeError` once the sentences before it are out. With
         `errors="yield"` the error comes in the sentence's place, and the run goes on.
+        `cluster` is the address of a Dask scheduler, or `"local"` for a new one of `jobs` workers.
         """
         check_choice("errors", errors, ("raise", "yield"))
         if not 1 <= n_best <= MAX_N_BEST or jobs < 1:
@@ -130,7 +134,7 @@ class Realizer:
             check_choice("quotes", quotes, get_args(QuoteChoice))
         wishes = Wishes(keep_order, n_best, strict, Style(contractions, quotes), errors == "raise")
         told: set[str] = set()
-        results = realize_stream(self._stages, _noting(iter(trees), told), wishes, jobs)
+        results = realize_stream(self._stages, _noting(iter(trees), told), wishes, jobs, cluster)
         return _reported(results, told, wishes.raising)
 
     def explain(self, subject: Tree | Sentence) -> Explanation:

@@ -9,7 +9,7 @@ from treesay import pipeline
 from treesay.batch.hypotheses import Request
 from treesay.batch.style import DEFAULT_STYLE, Style
 from treesay.batch.trees import Batch
-from treesay.errors import ModelError, TreeError, TreesayError, debugging, shorten
+from treesay.errors import ModelError, TreeError, TreesayError, debugging, require, shorten
 from treesay.executors import Executor, batched, executor_for
 from treesay.sentence import Sentence, Snapshot
 from treesay.stages.loading import Stages
@@ -43,7 +43,12 @@ class _Taken(NamedTuple):
 
 
 def realize_stream(
-    stages: Stages, trees: Iterable[Tree | TreeError], wishes: Wishes, jobs: int = 1, first: int = 1
+    stages: Stages,
+    trees: Iterable[Tree | TreeError],
+    wishes: Wishes,
+    jobs: int = 1,
+    cluster: str | None = None,
+    first: int = 1,
 ) -> Iterator[Sentence | TreeError]:
     """A sentence or an error for each tree, lazily and in order. `first` is the first's number."""
     check_wishes(stages, wishes)
@@ -62,7 +67,7 @@ def realize_stream(
 
     work = partial(_realize, stages, wishes)
     return chain.from_iterable(
-        executor_of(stages, jobs).map(work, batched(taken(), weight, BATCH_WORDS))
+        executor_of(stages, jobs, cluster).map(work, batched(taken(), weight, BATCH_WORDS))
     )
 
 
@@ -72,9 +77,13 @@ def check_wishes(stages: Stages, wishes: Wishes) -> None:
         raise ModelError(cause, "train it again, or leave the option out", file=stages.model.file)
 
 
-def executor_of(stages: Stages, jobs: int) -> Executor:
-    """A language model takes every core by itself."""
-    return executor_for(1 if stages.reranker else jobs)
+def executor_of(stages: Stages, jobs: int, cluster: str | None = None) -> Executor:
+    if cluster is None:  # A language model takes every core by itself.
+        return executor_for(1 if stages.reranker else jobs)
+    require("distributed", "cluster")
+    from treesay.cluster.executor import Cluster
+
+    return Cluster(cluster, jobs)
 
 
 def _take(

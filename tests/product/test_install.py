@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[2]
 PROGRAM = """
 import sys
 sys.modules.update(dict.fromkeys("torch onnx transformers scipy matplotlib fastapi".split()))
+sys.modules.update(dict.fromkeys(["dask", "distributed"]))
 import treesay.cli.main
 assert treesay.__file__.startswith(sys.argv[1])
 for line in sys.argv[2:]:
@@ -36,6 +37,7 @@ def test_the_wheel_works_elsewhere_without_extras_or_a_writable_cache(tmp_path, 
         "train trees -o model --engine grammar",
         "train trees -o other",
         "serve",
+        "realize trees --cluster local",
     ]
     environment = {"PYTHONPATH": str(site), "HOME": str(tmp_path / "home"), "PATH": os.defpath}
     result = subprocess.run(
@@ -45,8 +47,8 @@ def test_the_wheel_works_elsewhere_without_extras_or_a_writable_cache(tmp_path, 
         capture_output=True,
         text=True,
     )
-    assert result.stdout == "The otters carried pebbles.\nThe ferry arrived.\n0\n0\n1\n1\n", (
+    assert result.stdout == "The otters carried pebbles.\nThe ferry arrived.\n0\n0\n1\n1\n1\n", (
         result.stderr
     )
-    for message in ('pip install ".[train]"', 'pip install ".[serve]"'):
-        assert message in result.stderr
+    for extra in ("train", "serve", "cluster"):
+        assert f'pip install ".[{extra}]"' in result.stderr

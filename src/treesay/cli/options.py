@@ -107,6 +107,14 @@ Quotes = Annotated[
 ]
 Strict = Annotated[bool, Option("--strict", help="Stop at the first fault or warning.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", min=1, help="How many cores to use.")]
+ClusterAddress = Annotated[
+    str | None,
+    Option(
+        "--cluster",
+        metavar="ADDRESS",
+        help="Work on this Dask scheduler. local starts one, with as many workers as --jobs.",
+    ),
+]
 Seed = Annotated[
     int, Option("--seed", metavar="N", min=0, max=2**32 - 1, help="Seed of all that is random.")
 ]

@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
 from typing import Any
@@ -60,6 +61,29 @@ def note(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+@dataclass
+class Tally:
+    """What became of a file's trees, in a size that does not grow with their number."""
+
+    good: int = 0
+    bad: int = 0
+    errors: list[str] = field(default_factory=list)
+    # For each kind of warning, the first one and their number.
+    first: dict[str, str] = field(default_factory=dict)
+    counts: dict[str, int] = field(default_factory=dict)
+
+    def count(self, outcome: Outcome) -> None:
+        if isinstance(outcome, TreeError):
+            self.bad += 1
+            if len(self.errors) < _MAX_REPEATS:
+                self.errors.append(str(outcome))
+            return
+        self.good += 1
+        for warning in outcome:
+            self.first.setdefault(warning.kind, str(warning))
+            self.counts[warning.kind] = self.counts.get(warning.kind, 0) + 1
+
+
 class Report:
     """Counts a run's trees. On leaving, prints a warning of each kind; exits 1 if any was bad.
 
@@ -70,7 +94,7 @@ class Report:
         self._strict = strict
         self._good = self._bad = self._run = 0
         self._cause = ""
-        self._first: dict[str, TreeWarning] = {}
+        self._first: dict[str, TreeWarning | str] = {}
         self._counts: Counter[str] = Counter()
 
     def count(self, outcome: Outcome) -> None:
@@ -78,6 +102,17 @@ class Report:
             self.bad(outcome)
         else:
             self.good(outcome)
+
+    def add(self, tally: Tally, file: str) -> None:
+        """Count a whole file that was dealt with elsewhere, or earlier."""
+        self._good += tally.good
+        self._bad += tally.bad
+        self._first = {**tally.first, **self._first}
+        self._counts.update(tally.counts)
+        for error in tally.errors:
+            note(f"error: {error}")
+        if more := tally.bad - len(tally.errors):
+            note(f"error: {file}: {counted(more, 'more tree')} failed.")
 
     def require_a_good_tree(self, output: Name | None) -> None:
         """Call this inside `open_output`, so that no file is written if every tree failed."""
@@ -121,8 +156,8 @@ class Report:
         if kind in (BrokenPipeError, KeyboardInterrupt):
             return
         self._end_run()
-        for name, warning in self._first.items():
-            note(f"warning: {name} in {counted(self._counts[name], 'tree')}; first at {warning}")
+        for name, count in self._counts.items():
+            note(f"warning: {name} in {counted(count, 'tree')}; first at {self._first[name]}")
         if self._bad and kind is None:
             note(f"error: {self._bad:,} of {counted(self._good + self._bad, 'tree')} failed.")
             raise typer.Exit(1)

@@ -3,28 +3,23 @@
 import select
 import sys
 from enum import StrEnum
-from functools import partial
 from typing import Annotated
 
 from typer import BadParameter, Option
 
 from treesay.batch.style import Style
 from treesay.cli import options
-from treesay.cli.output import Outcome, Report, open_output
-from treesay.errors import TreeError
-from treesay.executors import batched
+from treesay.cli.folders import FileTask, realize_files
+from treesay.cli.output import Report, open_output
+from treesay.cli.shards import names_a_folder, plan_shards
+from treesay.cli.writer import Writer
 from treesay.modelfile import BUNDLED
-from treesay.sentence import Format, Sentence, format_error
-from treesay.stages.loading import Stages
 from treesay.streaming import (
-    BATCH_WORDS,
     MAX_N_BEST,
     Wishes,
     check_wishes,
     executor_of,
-    realize_stream,
 )
-from treesay.trees.reader import TreeRows
 
 
 class SentenceFormat(StrEnum):
@@ -40,7 +35,15 @@ def realize(
     files: options.Files = None,
     model: options.ModelPath = None,
     engine: options.Engine = None,
-    output: options.Output = None,
+    output: Annotated[
+        str | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="Write to this file. In a FOLDER/ each input gets one, unless it is finished.",
+        ),
+    ] = None,
     format: Annotated[
         SentenceFormat, Option(help="text is for readers; tokens is what the shared task scores.")
     ] = SentenceFormat.text,
@@ -58,6 +61,7 @@ def realize(
     lm: options.LanguageModel = None,
     lm_weight: options.LanguageModelWeight = None,
     jobs: options.Jobs = 1,
+    cluster: options.ClusterAddress = None,
     strict: options.Strict = False,
 ) -> None:
     """Turn trees into sentences, one for each tree.
@@ -68,53 +72,29 @@ def realize(
     if (n_best or 1) > 1 and format in (SentenceFormat.conllu, SentenceFormat.sr):
         message = f"--format {format} holds one sentence for each tree; use jsonl or text"
         raise BadParameter(message, param_hint="--n-best")
-    rows = enumerate(options.read_rows(files, input, track, no_hints), start=1)
+    if cluster not in (None, "local") and jobs > 1:
+        raise BadParameter("a cluster has its own workers; leave it out", param_hint="--jobs")
+    rows = options.read_rows(files, input, track, no_hints)
     style = Style(contractions.value, quotes.value if quotes else None)
     wishes = Wishes(keep_order, n_best or 1, strict, style)
-    with (
-        Report(strict=strict) as report,
-        open_output(output, [*files, model or BUNDLED, lexicon]) as write,
-    ):
-        stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight)
-        check_wishes(stages, wishes)
-        work = partial(_written, stages, wishes, format.value, n_best is not None)
+    stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight)
+    check_wishes(stages, wishes)
+    writer = Writer(stages, wishes, format.value, scored=n_best is not None)
+    executor, inputs = executor_of(stages, jobs, cluster), [*files, model or BUNDLED, lexicon]
+    if output is not None and names_a_folder(output):
+        task = FileTask(writer, input, track, hints=not no_hints)
+        realize_files(plan_shards(files, output, format.value, inputs), task, executor)
+        return
+    with Report(strict=strict) as report, open_output(output, inputs) as write:
         # A program that sends a tree and waits is answered, and others still get batches.
         idle = _stdin_is_idle if "-" in files else bool
-        batches = batched(
-            rows, lambda r: len(r[1].block.rows) * wishes.n_best + 1, BATCH_WORDS, idle
-        )
-        for results in executor_of(stages, jobs).map(work, batches):
+        for results in executor.map(writer, writer.batches(rows, idle)):
             for text, outcome in results:
                 report.count(outcome)
                 write(text)
             if not results:
                 sys.stdout.flush()
         report.require_a_good_tree(output)
-
-
-def _written(
-    stages: Stages, wishes: Wishes, format: Format, scored: bool, batch: list[tuple[int, TreeRows]]
-) -> list[tuple[str, Outcome]]:
-    """Rows in and text out, so that all the work between them can be a worker's."""
-    first, results = batch[0][0], list[tuple[str, Outcome]]()
-    sentences = realize_stream(
-        stages, (rows.build(lazily=True) for _, rows in batch), wishes, first=first
-    )
-    for number, result in enumerate(sentences, first):
-        if isinstance(result, TreeError):
-            results.append((format_error(result, format, number), result))
-        else:
-            text = _scored(result, format) if scored else result.format(format)
-            results.append((text, result.warnings))
-    return results
-
-
-def _scored(sentence: Sentence, format: Format) -> str:
-    """The n best on one line, as sentence, score, sentence, score… with tabs between."""
-    if format not in ("text", "tokens", "words"):
-        return sentence.format(format)
-    ranked = (sentence, *sentence.alternatives)
-    return "\t".join(f"{s.format(format)[:-1]}\t{s.score:z.3f}" for s in ranked) + "\n"
 
 
 def _stdin_is_idle() -> bool:

@@ -38,6 +38,11 @@ class Lexicon:
 
     _entries: dict[str, list[_Entry]] = field(default_factory=dict, repr=False)
 
+    def rows(self) -> list[tuple[str, str, list[str]]]:
+        """Each entry's lemma, form and conditions."""
+        entries = self._entries.items()
+        return [(lemma, e.form, sorted(e.conditions)) for lemma, own in entries for e in own]
+
     def form(self, word: Lexeme, tag: Tag) -> str | None:
         """The form of the entry with the most features, all of which the word has.
 

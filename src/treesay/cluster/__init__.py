@@ -1,0 +1,1 @@
+"""Doing batches on a Dask cluster. Its modules need the `cluster` extra."""
