@@ -153,6 +153,15 @@ def test_another_version_is_refused(english, address, trees, monkeypatch):
         list(english().realize_all(trees, cluster=address))
 
 
+def test_a_worker_without_treesay(cli, observer, address, cases):
+    observer.run(lambda: sys.modules.update({"treesay.cluster.delivery": None}))
+    try:
+        code, _, err = cli("realize", cases / "plain.conllu", "--cluster", address)
+    finally:
+        observer.run(lambda: sys.modules.pop("treesay.cluster.delivery"))
+    assert code == 1 and "install treesay with the same extras" in err
+
+
 def test_a_local_cluster_keeps_to_loopback_and_ends_with_the_run(english, trees):
     me = psutil.Process()
     others = set(me.children(recursive=True))
@@ -164,6 +173,26 @@ def test_a_local_cluster_keeps_to_loopback_and_ends_with_the_run(english, trees)
     assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
     assert texts([first, *sentences]) == texts(english().realize_all(trees))
     assert workers and not psutil.wait_procs(workers, 60)[1]
+
+
+INTERRUPTED = """
+import os, signal, sys, time, treesay
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sentences = treesay.load().realize_all(treesay.read(sys.argv[1]), cluster="local")
+try:
+    print(next(sentences))
+    os.killpg(0, signal.SIGINT)
+    time.sleep(60)
+except KeyboardInterrupt:
+    time.sleep(0.5)
+"""
+
+
+def test_a_local_run_that_ctrl_c_leaves_unfinished_ends_quietly(cases):
+    command = [sys.executable, "-c", INTERRUPTED, cases / "plain.conllu"]
+    own_group = {"start_new_session": True, "capture_output": True, "text": True, "timeout": 90}
+    result = subprocess.run(command, **own_group)
+    assert (result.stdout, result.stderr) == ("The otters carried pebbles.\n", "")
 
 
 def test_a_cluster_without_workers_and_then_without_a_scheduler(tmp_path, cases):

@@ -1,8 +1,11 @@
 """Reaching a Dask scheduler, or starting one on this machine."""
 
 import logging
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from multiprocessing import resource_tracker
 
 import dask.config
 from distributed import Client, LocalCluster
@@ -42,14 +45,34 @@ def connected(address: str, local_workers: int) -> Iterator[Client]:
         # Dask logs tracebacks for failures that reach the user as one clear error anyway.
         stack.enter_context(silence_logging_cmgr(logging.CRITICAL))
         if address == LOCAL:
-            address = stack.enter_context(_local_cluster(local_workers)).scheduler_address
+            with _ctrl_c_deferred():
+                address = stack.enter_context(_local_cluster(local_workers)).scheduler_address
         try:
             with dask.config.set(_CLIENT_SETTINGS):
                 client = Client(address, set_as_default=False, name="treesay")
         except OSError as error:
             cause = f"no Dask scheduler answers at {address} ({error.__cause__ or error})"
             raise TreesayError(cause, "check the address that `dask scheduler` printed") from error
-        yield stack.enter_context(closing(client))
+        try:
+            yield stack.enter_context(closing(client))
+        finally:
+            # A run that was left unfinished ends here. Dask's threads are gone, and cannot answer.
+            if sys.is_finalizing():
+                stack.pop_all()
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Workers that are started meanwhile never hear Ctrl-C, which is the client's to deal with."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would lift the block.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _local_cluster(workers: int) -> LocalCluster:

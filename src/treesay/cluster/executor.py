@@ -79,11 +79,12 @@ class _Run:
         except KilledWorker as error:
             cause = "each worker that took one piece of the input died, perhaps for lack of memory"
             raise TreesayError(cause, "see the workers' logs, and raise --memory-limit") from error
-        except ImportError as error:
-            cause = f"a machine of the cluster lacks a library ({error})"
-            fix = "install treesay with the same extras for the scheduler and every worker"
-            raise TreesayError(cause, fix) from error
         except Exception as error:
+            # The scheduler passes on a worker's failure to open the parcel only as text.
+            if isinstance(error, ImportError) or str(error).startswith("ModuleNotFoundError("):
+                cause = f"a machine of the cluster lacks a library ({error})"
+                fix = "install treesay with the same extras for the scheduler and every worker"
+                raise TreesayError(cause, fix) from error
             if self._client.status == "running" and not isinstance(error, CancelledError | OSError):
                 raise
             cause = f"the connection to the cluster at {self._address} was lost"
