@@ -72,6 +72,8 @@ def realize_stream(
 
 
 def check_wishes(stages: Stages, wishes: Wishes) -> None:
+    if wishes.strict and stages.idle_lexicon_lines:
+        raise stages.idle_lexicon_lines[0]
     if wishes.style.contractions != "auto" and not stages.word.contractor.can_be_steered:
         cause = "the model is of format 1, which cannot be told when to contract"
         raise ModelError(cause, "train it again, or leave the option out", file=stages.model.file)
@@ -106,6 +108,8 @@ def _take(
             return error
     inventory = stages.deep_inventory if tree.track == "deep" else stages.inventory
     flaws += inventory.warnings(tree, skeleton)
+    if stages.lexicon_doubts:
+        flaws += stages.lexicon_doubts.near_misses(skeleton)
     if any(flaw.kind == AMBIGUOUS for flaw in flaws) and _holds_lemmas(stages, skeleton):
         flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
     if flaws and wishes.strict:

@@ -39,7 +39,8 @@ class FileTask:
             for part in stages.model.parts.values()
             for name, member in part.members.items()
         ]
-        lexicon = stages.lexicon and stages.lexicon.rows()
+        lines = stages.lexicon.lines() if stages.lexicon else []
+        lexicon = [(line.lemma, line.form, sorted(line.conditions)) for line in lines]
         lm = stages.reranker and (stages.reranker.name, stages.reranker.weight)
         options = self.input, self.track, self.hints, writer.wishes, writer.format, writer.scored
         everything = __version__, model, stages.engine_name, lexicon, lm, options

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
+from treesay.cli.output import note
 from treesay.errors import TreeError
 from treesay.files import check_readable
 from treesay.stages.engines import ENGINES
@@ -135,7 +136,10 @@ def stages_for(
         raise BadParameter("stdin cannot hold both lexicon and trees", param_hint="--lexicon")
     if lm_weight is not None and (lm is None or math.isnan(lm_weight)):
         raise BadParameter("it is a number that goes with --lm", param_hint="--lm-weight")
-    return load_stages(model, engine and str(engine), lexicon, lm, lm_weight)
+    stages = load_stages(model, engine and str(engine), lexicon, lm, lm_weight)
+    for warning in stages.idle_lexicon_lines:
+        note(f"warning: {warning}")
+    return stages
 
 
 def read_inputs(

@@ -3,13 +3,14 @@
 import copy
 import math
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
 from treesay.batch.hypotheses import Hypotheses, Request
-from treesay.errors import ModelError, TreesayError, check_choice, shorten
+from treesay.errors import ModelError, TreesayError, TreeWarning, check_choice, shorten
 from treesay.language import Language
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
@@ -20,6 +21,7 @@ from treesay.stages.ordering.grammar.patterns import Patterns
 from treesay.stages.ordering.stage import Ordering
 from treesay.stages.rescoring.stage import WEIGHT, Reranker
 from treesay.stages.wording.lexicon import Lexicon, read_lexicon
+from treesay.stages.wording.lexicon_doubts import LexiconDoubts
 from treesay.stages.wording.stage import Wording
 
 Name = str | os.PathLike[str]
@@ -47,9 +49,14 @@ class Stages:
             self.word = Wording(
                 model.part("wording"), language, lexicon, model.parts.get("seq2seq")
             )
+            self.lexicon_doubts = LexiconDoubts(lexicon, self.word.vocabulary) if lexicon else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Stages, (self.model, self.engine_name, self.lexicon, self.reranker)
+
+    @property
+    def idle_lexicon_lines(self) -> list[TreeWarning]:
+        return self.lexicon_doubts.warnings if self.lexicon_doubts else []
 
     def complete(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
         """The completion stage, which is loaded when the first deep tree comes."""
@@ -88,7 +95,10 @@ def load_stages(
     model, reranker = open_model(path), None
     if lm is not None:
         reranker = Reranker(os.fspath(lm), WEIGHT if lm_weight is None else lm_weight)
-    return Stages(model, engine, forms, reranker)
+    stages = Stages(model, engine, forms, reranker)
+    for warning in stages.idle_lexicon_lines:
+        warnings.warn(warning, stacklevel=3)
+    return stages
 
 
 def description_of(model: Model) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -25,23 +25,26 @@ _LAYOUT = (
 )
 
 
-class _Entry(NamedTuple):
+class LexiconLine(NamedTuple):
+    lemma: str
+    form: str
     # Features, and a UPOS if one was given.
     conditions: frozenset[str]
-    form: str
-    line: int
+    number: int
 
 
 @dataclass(frozen=True)
 class Lexicon:
     """Forms by lemma and features. Make one with `read_lexicon`."""
 
-    _entries: dict[str, list[_Entry]] = field(default_factory=dict, repr=False)
+    file: str
+    _entries: dict[str, list[LexiconLine]] = field(repr=False)
 
-    def rows(self) -> list[tuple[str, str, list[str]]]:
-        """Each entry's lemma, form and conditions."""
-        entries = self._entries.items()
-        return [(lemma, e.form, sorted(e.conditions)) for lemma, own in entries for e in own]
+    def lines(self) -> list[LexiconLine]:
+        return sorted(chain(*self._entries.values()), key=lambda line: line.number)
+
+    def has(self, lemma: str) -> bool:
+        return lemma in self._entries or fold(lemma) in self._entries
 
     def form(self, word: Lexeme, tag: Tag) -> str | None:
         """The form of the entry with the most features, all of which the word has.
@@ -66,15 +69,16 @@ class Lexicon:
 
 def read_lexicon(source: Source) -> Lexicon:
     """Read lines of lemma, form and UD features, split by tabs. Raises `TreesayError`."""
-    entries: dict[str, dict[frozenset[str], _Entry]] = {}
+    entries: dict[str, dict[frozenset[str], LexiconLine]] = {}
     for lemma, form, conditions, line in read_rows(source, conditions_of):
-        entry = _Entry(conditions, form, line)
+        entry = LexiconLine(lemma, form, conditions, line)
         first = entries.setdefault(lemma, {}).setdefault(conditions, entry)
         if first.form != form:
-            cause = f"line {first.line} gives {shorten(lemma)} another form for these features"
+            cause = f"line {first.number} gives {shorten(lemma)} another form for these features"
             fix = "keep one of them, or tell them apart by a feature"
             raise TreesayError(cause, fix, file=source_name(source), line=line)
-    return Lexicon({lemma: list(found.values()) for lemma, found in entries.items()})
+    by_lemma = {lemma: list(found.values()) for lemma, found in entries.items()}
+    return Lexicon(source_name(source), by_lemma)
 
 
 def read_rows(
