@@ -122,7 +122,7 @@ def test_depth_needs_no_recursion(grammar_of):
     [
         ("s_a_b('(x<a> / p :e (y<b> / q))')", "(n1<b> / p :e (n2<a> / q))"),
         ("f_a_b('(x<a> / p :e (y<b,root> / q))')", "(n1<root> / q :e-of (n2 / p))"),
-        ("merge_b_a('(x<a> / p)', '(y<b> :e q)')", "(n1<a> / p :e (n2 / q))"),
+        ("merge_b_a('(x<a> / p)', '(y<b> :e qq)')", "(n1<a> / p :e (n2 / qq))"),
         ("merge('(x<a> / p)', '(y<b> / q)')", "(n1<a> / p) (n2<b> / q)"),
         ("r_x_y('(x<a> / p)')", None),
         ("r_a_b('(x<a> :e (y<b>))')", None),
@@ -153,9 +153,30 @@ def test_written_graphs_read_back_the_same():
         pairs = [(node, rng.randrange(node)) for node in range(1, size)]
         pairs += [(rng.randrange(size), rng.randrange(size)) for _ in range(rng.randrange(3))]
         edges = {(a, rng.choice("xy"), b) for a, b in (rng.sample(pair, 2) for pair in pairs)}
-        labels = tuple(rng.choice([None, "n1", "a b", "é", "\\", "("]) for _ in range(size))
+        labels = tuple(
+            rng.choice([None, "n1", "a b", "é", "\\n", '"', "+", "("]) for _ in range(size)
+        )
         graph = SGraph(labels, tuple(sorted(edges)), (("root", rng.randrange(size)),))
         assert canonical(read_graph(write_graph(graph))) == canonical(graph)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "edges"),
+    [
+        ("(a / go :polite + :polarity -)", ("go", "+", "-"), 2),
+        (r'(a / "\"Bo\"" :x "1\2\\")', ('"Bo"', r"1\2\\"), 1),
+        ("(a / want :ARG0 b :ARG1 (g / go :ARG0 b))", ("want", None, "go"), 3),
+        ('(a / go :x "b" :mode imperative :x n12)', ("go", "b", "imperative", None), 3),
+    ],
+)
+def test_penman_is_read_as_alto_reads_it(text, labels, edges):
+    graph = read_graph(text)
+    assert (graph.labels, len(graph.edges)) == (labels, edges)
+
+
+def test_a_label_that_alto_cannot_spell_is_not_written():
+    with pytest.raises(TreesayError, match="backslash"):
+        write_graph(SGraph(("a\\",), ()))
 
 
 def random_rules(rng):

@@ -1,7 +1,7 @@
 """S-graphs, which are graphs with names (sources) on some nodes, and Alto's PENMAN for them.
 
-The `penman` library cannot be used here: it has no sources, and it reads a backslash in a string
-as an escape, which Alto does not.
+The `penman` library cannot be used here: it has no sources, and in Alto's strings a backslash
+escapes only a double quote, and otherwise stays.
 """
 
 import re
@@ -14,9 +14,12 @@ from treesay.errors import TreesayError, shorten
 Edge = tuple[int, str, int]
 Sources = tuple[tuple[str, int], ...]
 
-_NAME = r"[A-Za-z0-9_.'-]+"
-_TOKEN = re.compile(rf'{_NAME}|"[^"]*"|:[^\s()]+|\S')
-_TEXT = re.compile(rf'{_NAME}|"[^"]*"')
+_NAME = r"[A-Za-z0-9_.'+-]+"
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_TOKEN = re.compile(rf"{_NAME}|{_STRING}|:[^\s()]+|\S", re.DOTALL)
+_TEXT = re.compile(rf"{_NAME}|{_STRING}", re.DOTALL)
+# What looks like one of AMR's variables is a node's name even where no node declares it.
+_VARIABLE = re.compile("[a-z][0-9]*")
 _REVERSED = "-of"
 
 
@@ -45,6 +48,7 @@ class _GraphReader:
         self._tokens = deque(_TOKEN.findall(text))
         # Outside parentheses, a name refers to a node if there is one, and is a label otherwise.
         self._names = {name for mark, name in pairwise(self._tokens) if mark == "("}
+        self._names.update(filter(_VARIABLE.fullmatch, self._tokens))
         self._nodes: dict[str, int] = {}
         self._labels: list[str | None] = []
         self._sources: dict[str, int] = {}
@@ -79,7 +83,7 @@ class _GraphReader:
         else:
             token = self._text("a node")
             if token not in self._names and not self._next_is("<"):
-                return self._new_node(token.strip('"'))
+                return self._new_node(_unquoted(token))
             if token not in self._nodes:
                 self._nodes[token] = self._new_node(None)
             node = self._nodes[token]
@@ -93,7 +97,7 @@ class _GraphReader:
 
     def _read_sources(self, node: int) -> None:
         while True:
-            source = self._text("a source").strip('"')
+            source = _unquoted(self._text("a source"))
             if "_" in source or not source:
                 cause = f"no operation could name the source {shorten(source)}"
                 raise TreesayError(cause, "give it a name without _")
@@ -105,7 +109,7 @@ class _GraphReader:
                 raise self._expected("',' or '>'")
 
     def _read_label(self, node: int) -> None:
-        label = self._text("a label").strip('"')
+        label = _unquoted(self._text("a label"))
         if (other := self._labels[node]) not in (None, label):
             cause = f"one node is labelled both {shorten(str(other))} and {shorten(label)}"
             raise TreesayError(cause, "give each node a name of its own")
@@ -131,7 +135,7 @@ class _GraphReader:
         return TreesayError(
             f"expected {what} in the graph, and found {found}",
             "write a graph as (name<source> / label :edge child), with double quotes round any "
-            "label that has more than ASCII letters, digits and _ . ' -",
+            "label that has more than ASCII letters, digits and _ . ' + -",
         )
 
 
@@ -197,7 +201,12 @@ def _sources_and_label(graph: SGraph, node: int) -> str:
 
 
 def _quote(label: str) -> str:
-    if '"' in label:
-        cause = f"the label {shorten(label)} holds a double quote, which Alto's PENMAN cannot spell"
-        raise TreesayError(cause, "replace it")
-    return label if re.fullmatch(_NAME, label) else f'"{label}"'
+    text = label if re.fullmatch(_NAME, label) else '"' + label.replace('"', '\\"') + '"'
+    if not _TEXT.fullmatch(text):
+        cause = f"Alto's PENMAN cannot spell {shorten(label)}, whose backslash would escape a quote"
+        raise TreesayError(cause, "replace the backslash")
+    return text
+
+
+def _unquoted(token: str) -> str:
+    return token[1:-1].replace('\\"', '"') if token.startswith('"') else token
