@@ -184,6 +184,22 @@ def test_a_spreadsheets_quotes_go_and_a_words_own_stay(cell, word):
     assert tree.words[1].lemma == word
 
 
+@pytest.mark.parametrize(
+    ("cell", "text", "word"),
+    [
+        ('"a,b"', None, '"a,b"'),
+        ('"a,b"', 'The "a,b" closed.', '"a,b"'),
+        ('"a,b"', "The a,b closed.", "a,b"),
+        ('"1,000"', None, "1,000"),
+        ('"1,000"', 'The "1,000" closed.', '"1,000"'),
+    ],
+)
+def test_quotes_around_a_comma_are_the_words_if_the_text_has_them(cell, text, word):
+    rows = table(f'1 {cell} {cell} X _ "Case=Acc,Nom" 0 root _ _')
+    (tree,) = read(f"# text = {text}\n{rows}" if text else rows)
+    assert (tree.root.lemma, tree.root.feats) == (word, {"Case": "Acc,Nom"})
+
+
 NAME = table("1 Ada Ada PROPN _ _ 0 root _ _", "2 Byron Byron PROPN _ _ 1 flat _ _")
 
 

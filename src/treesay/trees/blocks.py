@@ -186,7 +186,7 @@ def _add_row(block: Block, line: str, number: int, columns: list[str]) -> None:
         if len(cells) > len(columns):
             block.extra_columns_at = block.extra_columns_at or number
     if '"' in line:
-        cells = _without_spreadsheet_quotes(cells)
+        cells = _without_spreadsheet_quotes(cells, block.text())
     if columns is not COLUMNS:
         block.named_columns = True
         named = {"ID": str(len(block.rows) + 1)} | dict(zip(columns, cells, strict=False))
@@ -195,11 +195,22 @@ def _add_row(block: Block, line: str, number: int, columns: list[str]) -> None:
     block.lines.append(number)
 
 
-def _without_spreadsheet_quotes(cells: list[str]) -> list[str]:
+def _without_spreadsheet_quotes(cells: list[str], text: str | None) -> list[str]:
     """Undo the quoting of a spreadsheet, but leave a word that really is in quotation marks."""
     if any(unquoted(cell) != cell for cell in cells[: UPOS + 1 : UPOS]):
         return [unquoted(cell) for cell in cells]
-    return [unquoted(c) if re.search(r'""|[,;]', c[1:-1]) else c for c in cells]
+    return [c if _owns_its_quotes(c, text) else unquoted(c) for c in cells]
+
+
+def _owns_its_quotes(cell: str, text: str | None) -> bool:
+    """A spreadsheet may quote a cell for its comma. The sentence's text tells, if there is one."""
+    inside = cell[1:-1]
+    if not re.search(r'""|[,;]', inside):
+        return True
+    if text is not None:
+        return cell in text and any(map(str.isalnum, inside))
+    # Features, a number or a bare mark are far likelier to have been quoted by a spreadsheet.
+    return any(map(str.isalpha, inside)) and not re.search(r'""|=', inside)
 
 
 def _fit(cells: list[str], line: str, count: int) -> list[str]:
