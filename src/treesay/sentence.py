@@ -22,8 +22,8 @@ Format = Literal["text", "tokens", "words", "conllu", "sr", "jsonl"]
 
 # These describe the old sentence's spacing, offsets, spans or IDs, and so no longer hold.
 _STALE_MISC = frozenset(
-    {"SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken", "CorrectSpaceAfter", "NewPar"}
-    | {"start_char", "end_char", "TokenRange", "original_id", "CorrectForm", "Translit"}
+    {"SpaceAfter", "SpacesAfter", "SpacesBefore", "SpacesInToken", "NewPar"}
+    | {"start_char", "end_char", "TokenRange", "original_id", "Translit"}
     | {"Entity", "Bridge", "SplitAnte", "Cxn", "CxnElt", "CopyOf", "ner", "NE", "NER"}
 )
 _STALE_COMMENTS = frozenset({"translit", "global.Entity", "constituency", "tokens"})
@@ -263,7 +263,7 @@ class Sentence:
         )
         if "Typo" in feats and not content.verbatim and not any(split):
             del feats["Typo"]
-        kept = [item for item in misc.split("|") if item.partition("=")[0] not in _STALE_MISC]
+        kept = [item for item in misc.split("|") if not _is_stale(item.partition("=")[0])]
         return Word(
             lemma="" if content.verbatim else content.lemma,
             upos=content.upos,
@@ -295,6 +295,11 @@ class Sentence:
             "score": round(self.score, 3) + 0.0,
             "confidence": round(self.confidence, 3),
         }
+
+
+def _is_stale(key: str) -> bool:
+    """CorrectForm, CorrectNumber and their like mend a typo of the old sentence."""
+    return key in _STALE_MISC or key.startswith("Correct")
 
 
 def inside(sentence: Sentence) -> tuple[Snapshot, Reading]:

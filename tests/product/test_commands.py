@@ -69,6 +69,23 @@ def test_our_conllu_is_valid_ud(cli, data, tmp_path):
     assert kept[0] == kept[1]
 
 
+def test_no_correction_of_a_typo_outlives_it(cli):
+    misc = "CorrectForm=knows|CorrectNumber=Sing|CorrectTense=Pres|Gloss=ken"
+    tree = f"1\tknwo\tknow\tVERB\tVBP\tNumber=Plur|Typo=Yes\t0\troot\t_\t{misc}\n"
+    out = cli("realize", "--format", "conllu", stdin=tree).out
+    assert out.endswith("\tNumber=Plur\t0\troot\t_\tGloss=ken\n\n")
+
+
+@pytest.mark.parametrize("verb", ["realize", "convert --to shallow", "explain", "check", "select"])
+def test_a_run_in_which_every_tree_fails_leaves_the_old_file(cli, tmp_path, verb):
+    (tmp_path / "out").write_text("old")
+    rootless = "1\tnet\tnet\tNOUN\t_\t_\t1\tobj\t_\t_\n"
+    for text in [rootless] if verb == "select" else [rootless, "Plain text.\n"]:
+        code, _, err = cli(*verb.split(), "-o", tmp_path / "out", stdin=text)
+        assert code == 1 and "left as it was" in err
+        assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
 def test_an_output_never_replaces_an_input(cli, cases, tmp_path):
     source = tmp_path / "trees.conllu"
     source.write_bytes(before := (cases / "plain.conllu").read_bytes())

@@ -37,6 +37,7 @@ def check(
     with Report(strict=strict) as report, open_output(output, inputs) as write:
         stages = options.stages_for(files, model, engine, lexicon)
         findings = findings_in(stages, _good(regenerate(stages, trees, strict), report))
+        report.require_a_good_tree(output)
         listed = findings[: top or None]
         records.write_records(listed, format, write)
         rest = f"; the first {top:,} are listed (see --top)" if len(listed) < len(findings) else ""

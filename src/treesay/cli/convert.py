@@ -66,6 +66,7 @@ def convert(
                 else:
                     report.good(tree.warnings)
                 write(record)
+        report.require_a_good_tree(output)
 
 
 def _converter(

@@ -66,6 +66,7 @@ def explain(
             errors="yield",
         )
         records.write_records(_explained(results, realizer, report), format, write)
+        report.require_a_good_tree(output)
     if missing:
         cause = f"no tree has the sent_id {', '.join(map(shorten, missing))}"
         raise TreesayError(cause, "copy it from the tree's # sent_id comment")

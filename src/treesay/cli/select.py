@@ -70,6 +70,7 @@ def select(
             kept = _likelier(kept, load_language_model(lm), counts)
         for candidate in kept:
             write(candidate.record)
+        report.require_a_good_tree(output)
         unused = {Fault.EXCLUDED: not exclude, Fault.UNLIKELY: not lm}
         note(_summary(counts, [fault for fault in Fault if not unused.get(fault)]))
 
