@@ -38,8 +38,9 @@ def main():
     for model in arguments.model:
         scorer = BertScorer(model)
         ours = scorer.score([said], wanted)[0]
+        lowered = ([text.lower() for text in texts] for texts in (said, wanted))
         _, _, theirs = bert_score.score(
-            said, wanted, model_type=model, num_layers=scorer.layer, batch_size=8
+            *lowered, model_type=model, num_layers=scorer.layer, batch_size=8
         )
         gap = np.abs(ours - theirs.numpy()).max()
         worst = max(worst, gap)

@@ -1,12 +1,14 @@
 """`treesay score`."""
 
 import json
+import shutil
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from nltk.translate import bleu_score, nist_score
 
-from treesay.evaluation.bertscore import BertScorer
+from treesay.evaluation.bertscore import TUNED_LAYERS, BertScorer
 from treesay.evaluation.metrics import corpus_scores
 
 
@@ -93,6 +95,20 @@ def test_an_output_that_only_contracts_less_is_no_mismatch(cli, score, toy_treeb
     assert score(toy_treebank, spelt_out)[1] == ""
 
 
+def test_contracting_elsewhere_than_a_reference_that_fuses_is_no_mismatch(score, tmp_path):
+    """The advice to unfuse would split every contraction that the two sides agree on."""
+    wanted, said = tmp_path / "wanted", "I'm here .\n" * 20
+    wanted.write_text("I am here .\n" * 12 + "I'm here .\n" * 8)
+    assert score(wanted, said)[1] == ""
+    wanted.write_text("I am here .\n" * 20)
+    assert "--contractions" in score(wanted, said)[1]
+
+
+def test_nor_is_a_treebank_with_multiword_tokens_said_to_have_none(cli, score, toy_treebank):
+    said = cli("convert", toy_treebank, "--to", "references").out.replace(" near the ", " n'the ")
+    assert "n'the" in said and score(toy_treebank, said)[1] == ""
+
+
 def test_a_diagnosis_tells_order_from_forms(score, toy_treebank, references, tmp_path):
     forms, order = (
         references.replace("children", "<b>childs"),
@@ -131,3 +147,15 @@ def test_bertscore_is_the_mean_of_the_best_cosines(language_models):
         [float(2 * precision * recall / (precision + recall)), 0, 1], abs=1e-5
     )
     assert len(scorer.truncated) == 2 and "layer=1" in scorer.signature
+
+
+def test_bertscore_is_of_lower_case_and_names_an_untuned_layer(score, language_models, tmp_path):
+    (wanted := tmp_path / "wanted").write_text("a red net\n")
+    flags = ["--bertscore", language_models["masked"]]
+    (result,), err = score(wanted, "A RED Net\n", flags=flags)
+    assert result["bertscore"] == pytest.approx(1, abs=1e-5) and "no tuned layer" in err
+    assert "tuned" not in score(wanted, "a net\n", flags=[*flags, "--bertscore-layer", 1])[1]
+    known = shutil.copytree(language_models["masked"], tmp_path / "known")
+    with patch.dict(TUNED_LAYERS, known=1):
+        (result,), err = score(wanted, "a net\n", flags=["--bertscore", known])
+    assert "layer=1," in result["signature"] and "tuned" not in err

@@ -30,7 +30,11 @@ def score(
     ] = None,
     bertscore_layer: Annotated[
         int | None,
-        Option(metavar="N", min=1, help="Default: the one tuned for the model, or else its last."),
+        Option(
+            metavar="N",
+            min=1,
+            help="Default: the one tuned for the model, or, with a warning, its last.",
+        ),
     ] = None,
     diagnose: Annotated[
         bool, Option("--diagnose", help="Analyse the errors. The reference must be a treebank.")
@@ -61,6 +65,11 @@ def score(
         if diagnose or report or train:
             diagnoses = diagnosis.diagnose(systems, wanted, _lemmas(train) if train else None)
         bert = BertScorer(bertscore, bertscore_layer) if bertscore else None
+        if bert and bert.is_untuned:
+            reports.warn(
+                f"no tuned layer is known for {bertscore}, so BERTScore takes its last, "
+                f"{bert.layer}, which is seldom the best. Fix: choose one with --bertscore-layer."
+            )
         results = compare(systems, wanted, bert=bert, resamples=resamples, seed=seed)
         if bert and bert.truncated:
             reports.warn(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from treesay.errors import TreesayError, require
-from treesay.evaluation.metrics import Array, tidy
+from treesay.evaluation.metrics import Array, normalize
 from treesay.stages.rescoring import pretrained
 
 # The layers that BERTScore's authors tuned for these models. Any other model gives its last.
@@ -31,12 +31,14 @@ _CHUNK = 256
 
 
 class BertScorer:
-    """Compares sentences by the contextual vectors of their subwords."""
+    """Compares sentences by the contextual vectors of their subwords, in lower case as at SR'20."""
 
     def __init__(self, name: str, layer: int | None = None) -> None:
         depth = pretrained.count_layers(name)
-        tuned = min(depth, TUNED_LAYERS.get(name.rstrip("/").rpartition("/")[2], depth))
-        self.layer = tuned if layer is None else layer
+        tuned = TUNED_LAYERS.get(name.rstrip("/").rpartition("/")[2], depth + 1)
+        #: Nobody chose the layer: it is the last, for want of a tuned one.
+        self.is_untuned = layer is None and tuned > depth
+        self.layer = min(tuned, depth) if layer is None else layer
         if not 1 <= self.layer <= depth:
             raise TreesayError(f"it has no layer {layer}", f"choose from 1 to {depth}", file=name)
         self.model = pretrained.load_encoder(name, self.layer)
@@ -50,7 +52,7 @@ class BertScorer:
     @property
     def signature(self) -> str:
         return (
-            f"bertscore:{self.model.name},layer={self.layer},f1,cased,no-idf,"
+            f"bertscore:{self.model.name},layer={self.layer},f1,lower,no-idf,"
             f"transformers={version('transformers')},torch={version('torch')}"
         )
 
@@ -70,7 +72,7 @@ class BertScorer:
     def _encode(self, texts: list[str]) -> list[tuple[Any, Any]]:
         """For each text, its subwords' unit vectors, and which of them are not [CLS] or [SEP]."""
         torch = require("torch", "lm")
-        encoded = [self._subwords(tidy(text)) for text in texts]
+        encoded = [self._subwords(normalize(text)) for text in texts]
         markers = [self.model.tokenizer.cls_token_id, self.model.tokenizer.sep_token_id]
         results = {}
         for batch in pretrained.batches_of_equal_length(encoded):

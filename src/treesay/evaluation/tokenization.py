@@ -23,6 +23,8 @@ class _Split:
     token: str
     pieces: Pieces
     count: int
+    # How often the side that has the pieces has the whole token too.
+    whole: int
 
     @property
     def of_punctuation(self) -> bool:
@@ -37,7 +39,7 @@ def mismatches(output: Corpus, reference: Corpus) -> Iterator[str]:
         # Finished text also attaches clitics, so it would seem to fuse words too.
         is_spacing = _is_common(spacing, reference)
         found = spacing if is_spacing else [s for s in splits if not s.of_punctuation]
-        if _is_common(found, reference):
+        if _is_common(found, reference) and (is_spacing or _never_fuses(split, found)):
             example = max(found, key=lambda s: s.count)
             sides = ["the output", "the reference"][:: 1 if joined is output else -1]
             habit = "attaches punctuation to words" if is_spacing else "fuses multiword tokens"
@@ -45,8 +47,15 @@ def mismatches(output: Corpus, reference: Corpus) -> Iterator[str]:
                 f"{output.file}: {sides[0]} {habit} and {sides[1]} does not "
                 f"({example.token!r} against {' '.join(example.pieces)!r}; "
                 f"{sum(s.count for s in found)} such tokens), which lowers the scores. "
-                f"Fix: {_fix(is_spacing, joined is output)}."
+                f"Fix: {_caveat(example)}{_fix(is_spacing, joined is output)}."
             )
+
+
+def _caveat(example: _Split) -> str:
+    """Only the user can tell *don't* for *do not*, a choice, from *du* for *de le*, a rule."""
+    if example.of_punctuation or "".join(example.pieces) == example.token:
+        return ""
+    return "if that is an optional contraction, set --contractions to suit; if not, "
 
 
 def _fix(is_spacing: bool, output_joins: bool) -> str:
@@ -71,14 +80,26 @@ def _is_common(splits: list[_Split], reference: Corpus) -> bool:
     return sum(split.count for split in splits) >= _SHARE * len(reference.entries)
 
 
+def _never_fuses(side: Corpus, splits: list[_Split]) -> bool:
+    """*I'm* against *I am* is a choice of words, if the side that has *I am* can write *I'm* too.
+
+    A few whole tokens prove nothing: French *des* is also a word of its own.
+    """
+    fusing = sum(bool(entry.tree and entry.tree.fusions) for entry in side.entries)
+    whole, apart = sum(s.whole for s in splits), sum(s.count for s in splits)
+    return fusing < _SHARE * len(side.entries) and 2 * whole < apart
+
+
 def _splits(joined: Sequence[Utterance], split: Sequence[Utterance]) -> list[_Split]:
     """The tokens of one side that the other side writes in pieces more often than not."""
     occurrences: Counter[str] = Counter()
+    whole: Counter[str] = Counter()
     certain: Counter[tuple[str, Pieces]] = Counter()
     possible: Counter[tuple[str, Pieces]] = Counter()
     for one, other in zip(joined, split, strict=True):
         tokens, others = normalize(one.tokens).split(), normalize(other.tokens).split()
         occurrences.update(tokens)
+        whole.update(others)
         surplus = Counter(tokens) - Counter(others)
         if not surplus:
             continue
@@ -95,7 +116,7 @@ def _splits(joined: Sequence[Utterance], split: Sequence[Utterance]) -> list[_Sp
                 possible.update((token, run) for run in pairs if not any(map(_is_punctuation, run)))
     certain.update({key: count for key, count in possible.items() if count >= _COINCIDENCES})
     return [
-        _Split(token, pieces, count)
+        _Split(token, pieces, count, whole[token])
         for (token, pieces), count in certain.items()
         if 2 * count >= occurrences[token]
     ]
