@@ -3,7 +3,10 @@
 import csv
 import json
 from collections import Counter
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
+from threading import Thread
 
 import pytest
 
@@ -102,6 +105,60 @@ def test_careless_raters_are_dropped_and_the_rest_rank_the_systems(
     ]
     assert result["correlations"]["bleu"]["r"] > 0.8
     assert "<img" in (tmp_path / "page").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("level", "peers"), [(96, []), (80, ["good"])])
+def test_the_references_are_tested_against_the_systems(cli, prepare, level, peers):
+    (study, key), random = prepare(), Random(0)
+
+    def rate(item):
+        return level + random.randint(-4, 4) if item["type"] == "REF" else careful(item, random)
+
+    for number in range(3):
+        save(study, key, f"rater{number}", rate)
+    result = analyze(cli, study)
+    assert result["human"]["shares_cluster_with"] == peers
+    assert result["human"]["p_values"]["fair"] < 0.05
+    assert [(s["cluster"], s["wins"]) for s in result["systems"]] == [(1, 2), (2, 1), (3, 0)]
+    table = cli("assess", "analyze", *(study / "ratings").iterdir()).out
+    assert f"tested too: {peers[0] if peers else 'no system'}." in table
+
+
+@pytest.mark.parametrize(("word", "is_large"), [("net", False), ("выдра", True)])
+def test_a_batch_past_mechanical_turks_limit_is_warned_of(cli, tmp_path, word, is_large):
+    for name in ("said", "wanted"):
+        lines = (f"{name} {n} {f'{word} ' * 20}.\n" for n in range(80))
+        (tmp_path / name).write_text("".join(lines), encoding="utf-8")
+    flags = ["-r", tmp_path / "wanted", "--criterion", "meaning", "-o", tmp_path / "study"]
+    code, _, err = cli("assess", "prepare", tmp_path / "said", *flags)
+    assert code == 0 and ("65,535 bytes" in err) == is_large
+
+
+def test_a_hosted_page_gives_a_code_that_any_platforms_export_may_hold(cli, prepare, page):
+    study, key = prepare()
+    handler = partial(SimpleHTTPRequestHandler, directory=study / "pages")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        Thread(target=host.serve_forever, daemon=True).start()
+        link = f"http://127.0.0.1:{host.server_port}/{key[0]['batch']}.html?rater="
+        page.goto(link + "Zo%C3%AB,%20B:1")
+        page.keyboard.press("Enter")
+        for item in key[:100]:
+            is_bad = item["type"] == "BAD_REF" or (item["system"], item["type"]) == (
+                "poor",
+                "SYSTEM",
+            )
+            page.keyboard.press("Home" if is_bad else "End")
+            page.keyboard.press("Enter")
+        code = page.input_value("#code")
+        page.goto(link + "another")
+        assert page.is_visible("#start") and not page.is_visible("#rater")
+        host.shutdown()
+    (export := study / "ratings" / "export.csv").write_text(f'Id;Answer\n7;"here: {code}"\n')
+    result = analyze(cli, study)
+    assert [(r["rater"], r["ratings"]) for r in result["raters"]] == [("Zoë, B:1", 100)]
+    assert [(s["system"], s["mean"]) for s in result["systems"]][-1] == ("poor", 0)
+    export.write_text(f"Id;Answer\n7;{code[:255]}\n")
+    assert "export.csv:2: the result code of" in cli("assess", "analyze", export).err
 
 
 def test_a_bad_score_is_located(cli, prepare):

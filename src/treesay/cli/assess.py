@@ -59,12 +59,17 @@ def prepare(
         few = sum(item.kind is Kind.DAMAGED for item in items) < FEWEST_DAMAGED
         untestable = ", with too few controls for a significance test" if few else ""
         reports.warn(f"the outputs fill only {counted(len(items), 'item')}{untestable}.")
+    if large := study.too_large_for_turk(batches):
+        reports.warn(
+            f"{large:,} of the batches in {output / 'mturk'} pass Mechanical Turk's limit of "
+            f"{study.TURK_LIMIT:,} bytes. Fix: use the pages, which have no limit."
+        )
     note(
         f"Wrote {counted(len(batches), 'page')} of {counted(len(items), 'item')} to "
-        f"{output / 'pages'}, and the same for Mechanical Turk to {output / 'mturk'}.\n"
+        f"{output / 'pages'}. Send them to the raters, or put that folder on any static host.\n"
         f"Keep {output / study.KEY} from the raters: it names the systems.\n"
-        f"Put the files that they save in {output / study.RATINGS}, then run: "
-        f"treesay assess analyze {output / study.RATINGS / '*.csv'}"
+        f"Put their files or result codes in {output / study.RATINGS}, then run: "
+        f"treesay assess analyze {output / study.RATINGS / '*'}"
     )
 
 
@@ -74,7 +79,7 @@ def analyze(
         list[str],
         Argument(
             metavar="RATINGS...",
-            help="Files saved by the pages, Mechanical Turk's results or WMT's. - is stdin.",
+            help="The pages' files, any with their result codes, or WMT's tables. - is stdin.",
         ),
     ],
     key: Annotated[

@@ -32,7 +32,9 @@ class Standing:
 class Ranking:
     """One experiment's result. Each system in a cluster beats each one in the later clusters.
 
-    `p_values[a][b]` tests that a is better than b. `human` is the references' own standing.
+    `p_values[a][b]` tests that a is better than b. `human` is the references' own standing, and
+    `with_human` the systems that share their cluster once they are ranked too. They are rated less
+    often, so they are kept out of `clusters`, whose lines they would blur.
     """
 
     experiment: Experiment
@@ -40,13 +42,18 @@ class Ranking:
     clusters: Sequence[Sequence[Standing]]
     p_values: Mapping[str, Mapping[str, float]]
     human: Standing | None
+    with_human: Sequence[str] = ()
 
     @property
     def standings(self) -> list[Standing]:
         return [standing for cluster in self.clusters for standing in cluster]
 
     def wins(self, system: str) -> int:
-        return sum(p < SIGNIFICANCE for p in self.p_values[system].values())
+        return sum(p < SIGNIFICANCE for p in self.against_systems(system).values())
+
+    def against_systems(self, system: str) -> dict[str, float]:
+        others = (standing.system for standing in self.standings if standing.system != system)
+        return {other: self.p_values[system][other] for other in others}
 
 
 class _Scored(NamedTuple):
@@ -66,16 +73,18 @@ def _rank(experiment: Experiment, ratings: list[Rating]) -> Ranking:
     scored = [s for v in verdicts if v.kept for s in _standardized(raters[v.rater])]
     outputs = (s for s in scored if s.rating.kind is Kind.OUTPUT)
     systems = _grouped(outputs, lambda s: s.rating.system)
-    standings = sorted(map(_standing, systems, systems.values()), key=lambda s: (-s.z, s.system))
-    p_values = {
-        one.system: {other.system: _p(one, other) for other in standings if other is not one}
-        for one in standings
-    }
+    standings = list(map(_standing, systems, systems.values()))
     # A reference always means what it means, so it has a standing only for readability.
     references = [s for s in scored if s.rating.kind is Kind.REFERENCE]
     shows_human = references and experiment.criterion == Criterion.READABILITY
-    human = _standing(HUMAN, references) if shows_human else None
-    return Ranking(experiment, verdicts, _clusters(standings, p_values), p_values, human)
+    name = f"{HUMAN} (references)" if HUMAN in systems else HUMAN
+    human = _standing(name, references) if shows_human else None
+    everyone = [*standings, human] if human else standings
+    p_values = {a.system: {b.system: _p(a, b) for b in everyone if b is not a} for a in everyone}
+    own = next((cluster for cluster in _clusters(everyone, p_values) if human in cluster), [])
+    with_human = [standing.system for standing in own if standing is not human]
+    clusters = _clusters(standings, p_values)
+    return Ranking(experiment, verdicts, clusters, p_values, human, with_human)
 
 
 def _standardized(ratings: list[Rating]) -> list[_Scored]:
@@ -103,6 +112,7 @@ def _p(one: Standing, other: Standing) -> float:
 def _clusters(
     standings: list[Standing], p_values: Mapping[str, Mapping[str, float]]
 ) -> list[list[Standing]]:
+    standings = sorted(standings, key=lambda s: (-s.z, s.system))
     clusters, start = [], 0
     for end in range(1, len(standings) + 1):
         pairs = ((above, below) for above in standings[:end] for below in standings[end:])

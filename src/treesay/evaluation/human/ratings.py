@@ -1,4 +1,4 @@
-"""Reading ratings: what the batch pages save, Mechanical Turk's results, and WMT's tables."""
+"""Reading ratings: the pages' files and codes, Mechanical Turk's results, and WMT's tables."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -9,8 +9,10 @@ from unicodedata import normalize
 
 from treesay.errors import TreesayError, shorten
 from treesay.evaluation.human.batches import Kind
-from treesay.evaluation.human.sheets import Record, read_sheet
+from treesay.evaluation.human.codes import result_codes
+from treesay.evaluation.human.sheets import Record, read_sheet, sheet_in
 from treesay.evaluation.human.study import KEY
+from treesay.files import read_lines, source_name
 
 _ALIASES = {
     "workerid": "rater",
@@ -55,11 +57,8 @@ def read_ratings(
     paths: Sequence[str], keys: Sequence[str], warn: Callable[[str], None]
 ) -> list[Rating]:
     """The ratings in some files. `keys` say what the items of our own batches are."""
-    layouts = [_SAVED, _SPELT_OUT, _TURK, _KEY]
     distinct = {Path(path).resolve(): path for path in paths}.values()
-    records = [
-        r for path in distinct for r in read_sheet(path, _ALIASES, layouts, "a ratings file")
-    ]
+    records = [record for path in distinct for record in _records(path)]
     # A pattern such as study/*.csv takes the key in too.
     key_rows = [r for r in records if not r.cells.keys() & {"score", "scores"}]
     rated = [r for r in records if r.cells.keys() & {"score", "scores"}]
@@ -74,6 +73,13 @@ def read_ratings(
     _warn_of_twins("raters", {rating.rater for rating in ratings}, warn)
     _warn_of_twins("systems", {rating.system for rating in ratings}, warn)
     return ratings
+
+
+def _records(path: str) -> list[Record]:
+    file, lines = source_name(path), list(read_lines(path))
+    layouts, what = [_SAVED, _SPELT_OUT, _TURK, _KEY], "a table of ratings, and has no result code"
+    codes = list(result_codes(file, lines))
+    return codes or sheet_in(file, lines, _ALIASES, layouts, what)
 
 
 def _warn_of_twins(what: str, names: set[str], warn: Callable[[str], None]) -> None:

@@ -39,17 +39,22 @@ def ranking_json(ranking: Ranking, measures: Measures) -> dict[str, Any]:
     systems = [
         _standing_json(standing)
         | {"rank": rank, "cluster": number, "wins": ranking.wins(standing.system)}
-        | {"p_values": ranking.p_values[standing.system]}
+        | {"p_values": ranking.against_systems(standing.system)}
         for number, (rank, cluster) in enumerate(_ranked(ranking), start=1)
         for standing in cluster
     ]
     return {
         **ranking.experiment._asdict(),
         "systems": systems,
-        "human": _standing_json(ranking.human) if ranking.human else None,
+        "human": _human_json(ranking, ranking.human) if ranking.human else None,
         "raters": [asdict(verdict) for verdict in ranking.verdicts],
         "correlations": {name: asdict(c) for name, c in correlations(ranking, measures).items()},
     }
+
+
+def _human_json(ranking: Ranking, human: Standing) -> dict[str, Any]:
+    tests = {"p_values": ranking.p_values[human.system], "shares_cluster_with": ranking.with_human}
+    return _standing_json(human) | tests
 
 
 def _standing_json(standing: Standing) -> dict[str, Any]:
@@ -78,6 +83,9 @@ def _systems(ranking: Ranking, title: str = "") -> Table:
     rows += [_row("-", human)] if human else []
     header = ["Rank", "Ave.", "Ave. z", "n", "N", "System"]
     note = _LEGEND if ranking.clusters else "No ratings of outputs are left after quality control."
+    if ranking.human and ranking.clusters:
+        peers = ", ".join(ranking.with_human) or "no system"
+        note += f"\nIn one cluster with the references, when they are tested too: {peers}."
     return Table(title or str(ranking.experiment), header, rows, note, text_columns=(0, 5))
 
 
@@ -102,7 +110,7 @@ def _raters(ranking: Ranking) -> Table:
 
 
 def _tests(ranking: Ranking) -> Table:
-    systems = [standing.system for standing in ranking.standings]
+    systems = [s.system for s in (*ranking.standings, ranking.human) if s]
     rows = []
     for number, system in enumerate(systems, start=1):
         values = (ranking.p_values[system].get(other) for other in systems)

@@ -44,11 +44,16 @@ def as_text_cell(text: str) -> str:
 def read_sheet(
     path: str, aliases: Mapping[str, str], layouts: Sequence[set[str]], what: str
 ) -> list[Record]:
+    return sheet_in(source_name(path), list(read_lines(path)), aliases, layouts, what)
+
+
+def sheet_in(
+    file: str, lines: list[str], aliases: Mapping[str, str], layouts: Sequence[set[str]], what: str
+) -> list[Record]:
     """The rows under the first header that has all the columns of one of the `layouts`.
 
     Column names are taken in lower case, without punctuation, and then through `aliases`.
     """
-    file, lines = source_name(path), list(read_lines(path))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     for place, line in enumerate(lines[:_TITLE_ROWS]):
         for separator in _SEPARATORS:

@@ -17,6 +17,8 @@ from treesay.evaluation.human.sheets import as_text_cell
 
 KEY = "key.csv"
 RATINGS = "ratings"
+# The most bytes that Mechanical Turk takes for a question: the template with one batch in it.
+TURK_LIMIT = 65_535
 
 # The statements of the SR'20 evaluation, so that ratings can be compared with its tables.
 STATEMENTS = {
@@ -29,7 +31,6 @@ STATEMENTS = {
 
 def study_files(batches: Sequence[RatingBatch], dataset: str) -> dict[str, str]:
     """The text of each file, by its path in the study's folder. Only the key names systems."""
-    template = files(__package__).joinpath("batch.html").read_text(encoding="utf-8")
     key = [
         (
             b.code,
@@ -47,10 +48,14 @@ def study_files(batches: Sequence[RatingBatch], dataset: str) -> dict[str, str]:
     return {
         # The BOM makes a spreadsheet read the names as UTF-8.
         KEY: "\ufeff" + _csv([header, *key]),
-        **{f"pages/{b.code}.html": _page(template, "file", _payload(b)) for b in batches},
-        "mturk/template.html": _page(template, "mturk", "${items}"),
+        **{f"pages/{b.code}.html": _page("file", _payload(b)) for b in batches},
+        "mturk/template.html": _page("mturk", "${items}"),
         "mturk/batches.csv": _csv([("batch", "items"), *((b.code, _payload(b)) for b in batches)]),
     }
+
+
+def too_large_for_turk(batches: Sequence[RatingBatch]) -> int:
+    return sum(len(_page("mturk", _payload(batch)).encode()) > TURK_LIMIT for batch in batches)
 
 
 @contextmanager
@@ -97,7 +102,8 @@ def _payload(batch: RatingBatch) -> str:
     return quote(json.dumps(content, ensure_ascii=False), safe=" ,:[]")
 
 
-def _page(template: str, mode: str, payload: str) -> str:
+def _page(mode: str, payload: str) -> str:
+    template = files(__package__).joinpath("batch.html").read_text(encoding="utf-8")
     return template.replace("@MODE@", mode).replace("@BATCH@", payload)
 
 
