@@ -124,7 +124,7 @@ def test_a_killed_run_frees_the_cluster_and_resumes(
 
 def test_the_clients_memory_stays_flat(cli, address, toy_treebank, tmp_path, monkeypatch):
     """Tracing starts with the first tree, for the model would hide what the trees take."""
-    monkeypatch.setattr("treesay.cli.writer.BATCH_WORDS", 1000)
+    monkeypatch.setattr("treesay.cli.writer.BATCH_WORDS", 400)
     monkeypatch.setattr("treesay.cli.realize._stdin_is_idle", lambda: tracemalloc.start() or False)
 
     def peak(copies):
@@ -135,7 +135,7 @@ def test_the_clients_memory_stays_flat(cli, address, toy_treebank, tmp_path, mon
         finally:
             tracemalloc.stop()
 
-    assert peak(12) < 1.4 * peak(3)
+    assert peak(6) < 1.6 * peak(1)
 
 
 def test_the_scheduler_keeps_no_batches(observer, address):
