@@ -94,6 +94,7 @@ class Realizer:
         contractions: ContractionChoice = ...,
         quotes: QuoteChoice | None = ...,
         jobs: int = ...,
+        cluster: str | None = ...,
         errors: Literal["raise"] = ...,
     ) -> Iterator[Sentence]: ...
     @overload
@@ -108,6 +109,7 @@ class Realizer:
         contractions: ContractionChoice = ...,
         quotes: QuoteChoice | None = ...,
         jobs: int = ...,
+        cluster: str | None = ...,
         errors: Literal["yield"],
     ) -> Iterator[Sentence | TreeError]: ...
     def realize_all(
@@ -121,12 +123,14 @@ class Realizer:
         contractions: ContractionChoice = "auto",
         quotes: QuoteChoice | None = None,
         jobs: int = 1,
+        cluster: str | None = None,
         errors: Literal["raise", "yield"] = "raise",
     ) -> Iterator[Sentence | TreeError]:
         """Realise trees lazily, in batches, in `jobs` processes. Sentences come in input order.
 
         A bad tree raises its `TreeError` once the sentences before it are out. With
         `errors="yield"` the error comes in the sentence's place, and the run goes on.
+        `cluster` is the address of a Dask scheduler, or `"local"` for a new one of `jobs` workers.
         """
         check_choice("errors", errors, ("raise", "yield"))
         if not 1 <= n_best <= MAX_N_BEST or jobs < 1:
@@ -137,7 +141,7 @@ class Realizer:
         style = Style(contractions, quotes)
         wishes = Wishes(keep_order, n_best, strict, style, errors == "raise", keep_forms)
         told: set[str] = set()
-        results = realize_stream(self._stages, _noting(iter(trees), told), wishes, jobs)
+        results = realize_stream(self._stages, _noting(iter(trees), told), wishes, jobs, cluster)
         return _reported(results, told, wishes.raising)
 
     def explain(self, subject: Tree | Sentence) -> Explanation:

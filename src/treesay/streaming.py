@@ -10,7 +10,15 @@ from treesay.batch.hypotheses import Request
 from treesay.batch.settled import Settled, as_written
 from treesay.batch.style import DEFAULT_STYLE, Style
 from treesay.batch.trees import Batch
-from treesay.errors import ModelError, TreeError, TreesayError, TreeWarning, debugging, shorten
+from treesay.errors import (
+    ModelError,
+    TreeError,
+    TreesayError,
+    TreeWarning,
+    debugging,
+    require,
+    shorten,
+)
 from treesay.executors import Executor, batched, executor_for
 from treesay.sentence import Sentence, Snapshot
 from treesay.stages.completion.rules.sentence import is_stated
@@ -48,7 +56,12 @@ class _Taken(NamedTuple):
 
 
 def realize_stream(
-    stages: Stages, trees: Iterable[Tree | TreeError], wishes: Wishes, jobs: int = 1, first: int = 1
+    stages: Stages,
+    trees: Iterable[Tree | TreeError],
+    wishes: Wishes,
+    jobs: int = 1,
+    cluster: str | None = None,
+    first: int = 1,
 ) -> Iterator[Sentence | TreeError]:
     """A sentence or an error for each tree, lazily and in order. `first` is the first's number."""
     check_wishes(stages, wishes)
@@ -67,19 +80,25 @@ def realize_stream(
 
     work = partial(_realize, stages, wishes)
     return chain.from_iterable(
-        executor_of(stages, jobs).map(work, batched(taken(), weight, BATCH_WORDS))
+        executor_of(stages, jobs, cluster).map(work, batched(taken(), weight, BATCH_WORDS))
     )
 
 
 def check_wishes(stages: Stages, wishes: Wishes) -> None:
+    if wishes.strict and stages.idle_lexicon_lines:
+        raise stages.idle_lexicon_lines[0]
     if wishes.style.contractions != "auto" and not stages.word.contractor.can_be_steered:
         cause = "the model is of format 1, which cannot be told when to contract"
         raise ModelError(cause, "train it again, or leave the option out", file=stages.model.file)
 
 
-def executor_of(stages: Stages, jobs: int) -> Executor:
-    """A language model takes every core by itself."""
-    return executor_for(1 if stages.reranker else jobs)
+def executor_of(stages: Stages, jobs: int, cluster: str | None = None) -> Executor:
+    if cluster is None:  # A language model takes every core by itself.
+        return executor_for(1 if stages.reranker else jobs)
+    require("distributed", "cluster")
+    from treesay.cluster.executor import Cluster
+
+    return Cluster(cluster, jobs)
 
 
 def _take(
@@ -102,6 +121,8 @@ def _take(
             return error
     if tree.track != "deep":
         flaws += stages.inventory.warnings(tree, skeleton)
+    if stages.lexicon_doubts:
+        flaws += stages.lexicon_doubts.near_misses(skeleton)
     if any(flaw.kind == AMBIGUOUS for flaw in flaws) and _holds_lemmas(stages, skeleton):
         flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
     if wishes.keep_forms and not any(word.form for word in tree):

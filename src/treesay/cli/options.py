@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
+from treesay.cli.output import note
 from treesay.errors import TreeError
 from treesay.files import check_readable
 from treesay.stages.engines import ENGINES
@@ -110,6 +111,14 @@ Quotes = Annotated[
 ]
 Strict = Annotated[bool, Option("--strict", help="Stop at the first fault or warning.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", min=1, help="How many cores to use.")]
+ClusterAddress = Annotated[
+    str | None,
+    Option(
+        "--cluster",
+        metavar="ADDRESS",
+        help="Work on this Dask scheduler. local starts one, with as many workers as --jobs.",
+    ),
+]
 Seed = Annotated[
     int, Option("--seed", metavar="N", min=0, max=2**32 - 1, help="Seed of all that is random.")
 ]
@@ -130,7 +139,10 @@ def stages_for(
         raise BadParameter("stdin cannot hold both lexicon and trees", param_hint="--lexicon")
     if lm_weight is not None and (lm is None or math.isnan(lm_weight)):
         raise BadParameter("it is a number that goes with --lm", param_hint="--lm-weight")
-    return load_stages(model, engine and str(engine), lexicon, lm, lm_weight)
+    stages = load_stages(model, engine and str(engine), lexicon, lm, lm_weight)
+    for warning in stages.idle_lexicon_lines:
+        note(f"warning: {warning}")
+    return stages
 
 
 def read_inputs(

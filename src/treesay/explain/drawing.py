@@ -31,9 +31,7 @@ def draw(
     paragraphs = _Paragraphs(sentence, orders)
     blocks += [paragraphs.of(choice) for choice in orders]
     if not orders and len(sentence.words) > 1:
-        lines = {word.line is None for word in sentence.words}
-        placed = ", and the engine placed the added words" if len(lines) > 1 else ""
-        blocks.append([f"The input's order was kept{placed}."])
+        blocks.append([_unordered(sentence)])
     remarks = [
         [f"  {_named(word)}", remark]
         for word, choice in zip(sentence.words, forms, strict=True)
@@ -78,6 +76,16 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     for row in rows:
         cells = zip(row, widths, strict=True)
         yield "  ".join([cell + " " * (width - cell_len(cell)) for cell, width in cells]).rstrip()
+
+
+def _unordered(sentence: Sentence) -> str:
+    """Why the engine has nothing to say of the order."""
+    snapshot, reading = inside(sentence)
+    if snapshot.deep and reading.settled and not reading.settled.originals:
+        return "The order follows by rule from what the tree states."
+    lines = {word.line is None for word in sentence.words}
+    placed = ", and the engine placed the added words" if len(lines) > 1 else ""
+    return f"The input's order was kept{placed}."
 
 
 def _tree(sentence: Sentence) -> Iterator[str]:

@@ -126,7 +126,11 @@ class Keeping:
         """Work out which of the settled spaces and tokens still hold, with these forms."""
         for start, rows, settled in self._sentences:
             said = dict(zip(rows, forms[start : start + len(rows)], strict=True))
-            was = said | settled.forms | {row: original.form for row, original in settled.originals.items()}
+            was = (
+                said
+                | settled.forms
+                | {row: original.form for row, original in settled.originals.items()}
+            )
             if (START, rows[0]) in settled.joints:
                 self.starts.add(start)
             for place, pair in enumerate(pairwise(rows)):
