@@ -6,11 +6,10 @@ Each function gives a deep `Tree` in which all is stated, and copies the trees t
 """
 
 from collections.abc import Sequence
-from numbers import Number
 from typing import Literal, TypedDict, Unpack
 
 from treesay.errors import TreeError, check_choice, shorten
-from treesay.trees.stating import Degree, Gender, Tense, features_for
+from treesay.trees.stating import Degree, Gender, Tense, features_for, numeral
 from treesay.trees.tree import Tree, Word
 
 __all__ = [
@@ -107,13 +106,12 @@ def noun(
 
     `gender` and `human` overrule what the model knows of the noun.
     """
-    if isinstance(count, bool) or not isinstance(count, Number | str | None):
-        raise TypeError(f"count is a number or a string, not {type(count).__name__}")
-    if plural and count is not None and _numeral(count) == "1":
+    written = numeral(count)
+    if plural and written == "1":
         raise TreeError(f"{shorten(lemma)} is to be plural, but its count is 1", "leave plural out")
     tree = _tree(lemma, "NOUN", features_for(plural=plural or None, gender=gender, human=human))
     _add(tree, None if det is None else _tree(det, "DET", {}), "A1INV")
-    _add(tree, None if count is None else _tree(_numeral(count), "NUM", {}), "A1INV")
+    _add(tree, None if written is None else _tree(written, "NUM", {}), "A1INV")
     if top := _add(tree, _argument(owner, "owner"), "AM"):
         top.feats["Poss"] = "Yes"
     return _modified(tree, modifiers, "ADJ")
@@ -258,10 +256,6 @@ def _with_gap(
         return word, thing
     cause = f"the question {shorten(word.root.lemma)} has nothing to ask for"
     raise TreeError(cause, "pass None for the subject or the object that is asked for")
-
-
-def _numeral(count: object) -> str:
-    return str(int(count) if isinstance(count, float) and count.is_integer() else count)
 
 
 def _graded(

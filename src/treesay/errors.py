@@ -85,7 +85,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def check_choice(keyword: str, value: object, choices: tuple[str, ...]) -> None:
+def check_choice(keyword: str, value: object, choices: tuple[object, ...]) -> None:
     """Refuse a misspelt keyword value, which would otherwise pass for one of the others."""
     if value not in choices:
-        raise ValueError(f"{keyword} must be one of {', '.join(choices)}, not {value!r}")
+        raise ValueError(f"{keyword} must be one of {', '.join(map(str, choices))}, not {value!r}")

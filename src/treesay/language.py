@@ -8,6 +8,8 @@ from typing import Any
 from treesay.syntax import Syntax
 
 FOLDERS = Path(__file__).parent / "languages"
+# The language of the model that is loaded if none is named.
+DEFAULT = "en"
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,8 @@ class Language:
         hosts = (pair for entry in self.contractions for pair in entry.host_forms().items())
         self._short_hosts = {short for full, short in hosts if short != full}
         self.syntax = Syntax(tables["syntax"]) if "syntax" in tables else None
+        # The same, if they are enough to build sentences by.
+        self.rules = self.syntax if self.syntax and self.syntax.builds else None
         self.liaisons = [Liaison(**entry) for entry in tables.get("liaisons", ())]
         self.periphrases = [Periphrasis(**entry) for entry in tables.get("periphrases", ())]
         agreement, order = tables.get("agreement", {}), tables.get("order", {})

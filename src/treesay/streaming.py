@@ -21,8 +21,9 @@ from treesay.errors import (
 )
 from treesay.executors import Executor, batched, executor_for
 from treesay.sentence import Sentence, Snapshot
+from treesay.stages.completion.obeying import withheld
 from treesay.stages.completion.rules.sentence import is_stated
-from treesay.stages.completion.vetting import vet_stated
+from treesay.stages.completion.vetting import vet_open, vet_stated
 from treesay.stages.loading import Stages
 from treesay.trees.reader import AMBIGUOUS
 from treesay.trees.skeleton import Skeleton, skeleton_of
@@ -140,14 +141,16 @@ def _deep_flaws(stages: Stages, tree: Tree, skeleton: Skeleton) -> list[TreeWarn
         foreign = [
             w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"
         ]
-        return vet_stated(tree, stages.language.syntax) + foreign
+        return vet_stated(tree, stages.language.rules) + foreign
     if "deep" not in stages.model.tracks:
         cause = "this is a deep tree, and the model has no deep track"
         fix = "train it with --deep; if the tree is shallow, say --track shallow"
         raise tree_error(tree, cause, fix)
     if all(node.is_silent for node in skeleton.nodes):
         raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
-    return stages.deep_inventory.warnings(tree, skeleton)
+    if syntax := stages.language.rules:
+        return stages.deep_inventory.warnings(tree, withheld(skeleton, syntax))
+    return stages.deep_inventory.warnings(tree, skeleton) + vet_open(tree)
 
 
 def _holds_lemmas(stages: Stages, skeleton: Skeleton) -> bool:

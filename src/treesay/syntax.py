@@ -47,6 +47,12 @@ class Verbs:
     # A participle agrees with an object that stands before it.
     object_agreement: bool = False
     future: str = ""
+    # A verb that has this feature needs no auxiliary for the future.
+    synthetic_future: str = ""
+    # The past shows gender in place of person.
+    gendered_past: bool = False
+    # All verbs but the finite one stand late in the clause, where the engine puts them.
+    final_verbs: bool = False
     support: str = ""
     compound_past: bool = False
     imperfect: bool = False
@@ -65,6 +71,7 @@ class Verbs:
 class Clauses:
     # The negation's words before and after the finite verb, and words that need the first alone.
     negation: tuple[str, str] = ("", "")
+    negation_upos: str = "ADV"
     negatives: str = ""
     # What goes before the subject of a question: "auxiliary", "verbs" or nothing.
     inversion: str = ""
@@ -91,10 +98,18 @@ class Clauses:
 @dataclass(frozen=True)
 class Nouns:
     genders: bool = False
+    genderless_plural: bool = False
     head_first: bool = False
     # Paradigms, the definite article's and the indefinite's first. Another name may follow a /.
     determiners: list[str] = field(default_factory=list)
     asking_determiners: str = ""
+    # Determiners that give way to another in the plural, and those that have no singular.
+    plural_for: dict[str, str] = field(default_factory=dict)
+    only_plural: str = ""
+    # Pronouns that have no other number.
+    one_number: str = ""
+    # Words that start a longer preposition, and are none alone.
+    half_prepositions: str = ""
     genitive: str = ""
     of: str = ""
     of_pronoun: str = ""
@@ -137,6 +152,8 @@ class Syntax:
         self.words: dict[str, str] = tables.get("words", {})
         # A preposition and a pronoun that are written as one word.
         self.joined: dict[str, str] = tables.get("joined", {})
+        # The tables are enough to build sentences, and not only to change them.
+        self.builds: bool = tables.get("builds", True)
         self.common: str = tables.get("common", "")
         self.pronouns = [
             Pronoun(Concord(*cells[:3]), dict(zip(_USES, cells[3:], strict=True)))

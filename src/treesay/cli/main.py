@@ -24,6 +24,7 @@ VERBS = {
     "train": "Learn a model from treebanks.",
     "info": "Describe a model.",
     "explain": "Show why a tree comes out as it does.",
+    "change": "Make minimal pairs, by one change in every sentence.",
     "check": "Find likely annotation errors in a treebank.",
     "convert": "Make task inputs, references or PENMAN graphs from a treebank.",
     "select": "Pick sentences from parsed text, to make a test set.",

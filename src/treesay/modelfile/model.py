@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from treesay.language import FOLDERS
+from treesay.language import DEFAULT, FOLDERS
 from treesay.modelfile.archive import ArchiveFolder, damaged, read_archive, write_archive
 from treesay.modelfile.migrations import SCHEMAS, upgraded
 from treesay.modelfile.parts import Part
 
-BUNDLED = FOLDERS / "en" / "model.treesay"
+BUNDLED = FOLDERS / DEFAULT / "model.treesay"
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,8 @@ def note_places(words: list[Word], fused: Container[Word] = ()) -> None:
     capital = not (opener and opener.form[0].islower())
     for place, word in enumerate(words):
         if word.form:
-            fields = place, word.lemma, word.form, word is opener, capital, word in fused
+            feats = tuple(word.feats.items()) if isinstance(word.feats, dict) else ()
+            fields = place, word.lemma, word.form, feats, word is opener, capital, word in fused
             word._original = tuple.__new__(Original, fields)
 
 

@@ -1,5 +1,6 @@
 """The keywords of `treesay.build` and `Tree.change`, as the features of a deep node."""
 
+from numbers import Number
 from typing import Any, Literal
 
 from treesay.errors import check_choice
@@ -23,6 +24,15 @@ KEYWORDS: dict[str, tuple[str, dict[Any, str]]] = {
     "imperative": ("Mood", {True: "Imp", False: ""}),
     "reflexive": ("Reflex", {True: "Yes", False: ""}),
 }
+
+
+def numeral(count: object) -> str | None:
+    """A count as it is written."""
+    if isinstance(count, bool) or not isinstance(count, Number | str | None):
+        raise TypeError(f"count is a number or a string, not {type(count).__name__}")
+    if isinstance(count, float) and count.is_integer():
+        return str(int(count))
+    return None if count is None else str(count)
 
 
 def features_for(**keywords: Any) -> dict[str, str]:

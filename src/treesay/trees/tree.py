@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from warnings import warn
 
 from treesay.errors import TreeError, TreeWarning, shorten
+from treesay.trees.changes.change import change_words
 from treesay.trees.edits import Originals, close_gap, make_room, note_places
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.word import Word as Word
@@ -173,6 +175,35 @@ class Tree:
         self._forget_text()
         remember(self)
         return remember(branch)
+
+    def change(self, word: Word, *, language: str | None = None, **what: Any) -> None:
+        """Change a word in place, and make whatever agrees with it follow.
+
+        Of a noun or pronoun: `lemma`, `plural`, `person`, `gender`, `count`, `det`. Of a verb or
+        predicate: `lemma`, `tense`, `negated`, `perfect`, `progressive`, `passive`, `modal`,
+        `question`. Function words come and go as the `language` demands, which is otherwise told
+        from those that the tree has. What can have no effect is a warning.
+        """
+        self._require(word)
+        self._refresh()
+        note_sentence(self)
+        before, order, count = self.copy(), list(self.words), len(self.warnings)
+        try:
+            # A trial on a copy, so that a refusal leaves the tree as it was.
+            twin = before.words[self.words.index(word)]
+            change_words(before.words, twin, what, language, self.track == "deep")
+        except TreeError as error:
+            raise tree_error(self, error.cause, error.fix, word) from None
+        for cause in change_words(self.words, word, what, language, self.track == "deep"):
+            fix = "choose another word, or edit the tree by hand"
+            self.warnings.append(tree_warning(self, "change without effect", cause, fix, word))
+        self._refresh()
+        if self.words != order:
+            self._forget_text()
+        self.fusions = _intact(self)
+        remember(self)
+        for warning in self.warnings[count:]:
+            warn(warning, stacklevel=2)
 
     def tokens(self) -> list[str]:
         """The forms that the file gave, in row order, with multiword tokens fused.

@@ -123,7 +123,7 @@ def _auxiliaries(
         wanted.append(Auxiliary(other or verbs.perfect.lemma, verbs.perfect.next))
     wanted += [verbs.progressive] * verbal.progressive
     found = [((aux.lemma, aux.next), "aux") for aux in wanted if aux.lemma]
-    found += [((verbs.passive.lemma, verbs.passive.next), "aux:pass")] * verbal.passive
+    found += [((verbs.passive.lemma or "_", verbs.passive.next), "aux:pass")] * verbal.passive
     first = found[0][0][0] if found else lemma
     can_lead = has(verbs.copulas, first.split()[0]) or first in verbs.modals
     can_lead = (can_lead or (bool(found) and first == verbs.perfect.lemma)) and verbal.mood != "Imp"
@@ -140,4 +140,8 @@ def _first_features(verbal: Verbal, verbs: Verbs, subject: Concord) -> dict[str,
     if verbal.mood == "Imp":
         feats = dict(parse_features((verbal.negated and verbs.prohibitive) or verbs.imperative))
         return feats | {name: agreement[name] for name in agreement.keys() & feats.keys()}
+    if verbs.gendered_past and verbal.tense == "Past":
+        agreement = {"Number": subject.number} | (
+            {"Gender": subject.gender} if subject.number == "Sing" else {}
+        )
     return {"Mood": verbal.mood, "Tense": verbal.tense, "VerbForm": "Fin"} | agreement

@@ -13,6 +13,7 @@ class Original(NamedTuple):
     place: int
     lemma: str
     form: str
+    feats: tuple[tuple[str, str], ...]
     # It was the first word that is no mark; that word had no small initial.
     opens: bool
     capital: bool

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from treesay.trees.skeleton import Node, Skeleton, arrange
+from treesay.trees.tree import MAX_WORDS
 
 # The decisions, in the order in which they are taken. All but the first two add words.
 STEPS = ("role", "feats", "verbs", "markers", "others", "before", "after")
@@ -75,7 +76,8 @@ def carry_out(deep: Skeleton, plans: Sequence[Plan], carried: Mapping[str, bool]
             chain = chain * (nodes[first].relation != "conj")
         for rank, (_, member) in enumerate(sorted(chain), start=1):
             nodes[member] = nodes[member]._replace(hint=side * rank)
-    added_rows = range(len(deep), len(deep) + len(nodes) - len(spoken))
+    # The deep tree may have had more rows than the network was shown.
+    added_rows = range(MAX_WORDS, MAX_WORDS + len(nodes) - len(spoken))
     return arrange(nodes, heads, [*(deep.rows[number] for number in spoken), *added_rows])
 
 

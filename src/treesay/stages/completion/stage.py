@@ -6,6 +6,7 @@ from treesay.batch.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.batch.trees import Batch
 from treesay.language import Language
 from treesay.stages.completion.learnt import Completer, Completion
+from treesay.stages.completion.obeying import obeyed, withheld
 from treesay.stages.completion.rules.sentence import is_stated, spell_out
 from treesay.stages.wording.lexis import Lexis
 from treesay.trees.skeleton import Skeleton
@@ -21,9 +22,14 @@ class Completing:
             return hypotheses
         given = request.trees.skeletons
         open_ = [n for n, deep in enumerate(request.deep) if deep and not is_stated(given[n])]
-        guesses = (
-            self._network().complete(request.trees.take(open_), request.n_best) if open_ else []
-        )
+        syntax = self._language.rules
+        shown = Batch(withheld(given[n], syntax) if syntax else given[n] for n in open_)
+        guesses = self._network().complete(shown, request.n_best) if open_ else []
+        if syntax:
+            guesses = [
+                [c._replace(skeleton=obeyed(given[n], c.skeleton, self._language)) for c in own]
+                for n, own in zip(open_, guesses, strict=True)
+            ]
         guessed = dict(zip(open_, guesses, strict=True))
         found = [
             (skeleton, _with_added_rows(member, given[member.source], skeleton))

@@ -51,6 +51,18 @@ def vet_stated(tree: Tree, syntax: Syntax | None) -> list[TreeWarning]:
     return []
 
 
+def vet_open(tree: Tree) -> list[TreeWarning]:
+    """For a model without syntax tables, the warning of what only those could obey."""
+    for word in tree:
+        for name, value in ("Polarity", "Neg"), ("Voice", "Pass"):
+            # The task's files give a participle its voice, and the network knows those.
+            is_clause = word.head is None or name == "Polarity"
+            if word.upos == "VERB" and is_clause and word.feats.get(name) == value:
+                cause = f"the model has no syntax tables, so {name}={value} may have no effect"
+                return [tree_warning(tree, "feature without effect", cause, TABLES_FIX, word)]
+    return []
+
+
 def _require_subject(tree: Tree, dependents: list[Word]) -> None:
     verb = tree.root
     passive = verb.feats.get("Voice") == "Pass"

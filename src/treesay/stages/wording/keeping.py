@@ -12,7 +12,9 @@ from treesay.batch.style import ContractionChoice
 from treesay.language import Language
 from treesay.stages.wording.context import Speech, leaning
 from treesay.stages.wording.edits import fold, shared_start
+from treesay.stages.wording.lexis import Lexis
 from treesay.stages.wording.paradigms import Form
+from treesay.trees.features import canonical_features
 from treesay.trees.word import Original
 
 Booleans = NDArray[np.bool_]
@@ -55,7 +57,8 @@ class Keeping:
         # The sentences that begin as they did, by their first rows.
         self.starts: set[int] = set()
 
-    def fix_forms(self, wish: ContractionChoice) -> None:
+    def fix_forms(self, wish: ContractionChoice, lexis: Lexis) -> None:
+        self._sentences = [self._with_unchanged(sentence, lexis) for sentence in self._sentences]
         for sentence in self._sentences:
             start, rows, settled = sentence
             self.wishes |= dict.fromkeys(range(start, start + len(rows)), "never")
@@ -64,6 +67,18 @@ class Keeping:
                 if row in settled.forms and place not in free:
                     origin = "seen" if row in settled.made else "given"
                     self.forms[start + place] = Form(settled.forms[row], 0, 0.0, origin)
+
+    def _with_unchanged(self, sentence: _Kept, lexis: Lexis) -> _Kept:
+        """An edit that no form can show leaves the word alone: *smelled* stays, for *I* or *we*."""
+        start, rows, settled = sentence
+        lexemes, forms = self._speech.lexemes, dict(settled.forms)
+        for n, row in enumerate(rows, start):
+            word, was = lexemes.values[lexemes.numbers[n]], settled.originals.get(row)
+            if was and row not in forms and was.lemma == word.lemma:
+                feats = canonical_features(was.feats)
+                if lexis.is_alike(word.lemma, word.upos, was.form, feats, word.feats):
+                    forms[row] = was.form
+        return sentence._replace(settled=settled._replace(forms=forms))
 
     def _freed(self, sentence: _Kept, wish: ContractionChoice) -> Iterator[int]:
         """The places of the words whose forms hang on a neighbour that has changed."""
@@ -153,7 +168,7 @@ def _like(form: str, was: Original, lemma: str) -> str:
     """A form with the capitals that its word had, beyond those of its lemma."""
     if was.lemma and not was.lemma.islower():
         return form
-    if len(was.form) > 1 and was.form.isupper():
+    if was.form.isupper() and sum(map(str.isalpha, was.form)) > 1:
         return form.upper()
     if was.form[0].isupper():
         return form[0].title() + form[1:]

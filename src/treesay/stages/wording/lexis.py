@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from treesay.stages.wording.cues import values_of
+from treesay.stages.wording.edits import fold
 from treesay.stages.wording.paradigms import Paradigms, Vocabulary
-from treesay.stages.wording.tags import Tag
+from treesay.stages.wording.tags import OPEN_CLASSES, Tag
 
 _LONGEST_ENDING, _WITNESSES = 6, 2
 
@@ -18,6 +19,20 @@ class Lexis:
         """Whether a word can show these features by itself: *thinner*, but not *expensiver*."""
         entries = self._vocabulary.entries(lemma)
         return self._paradigms.has_form(lemma, Tag(upos, "", feats), entries)
+
+    def is_alike(self, lemma: str, upos: str, form: str, old: str, new: str) -> bool:
+        """Whether a word's `form` under its `old` features will do under the `new` ones."""
+        cells = self._vocabulary.tagset.cells
+        if (upos, old) not in cells or (upos, new) not in cells or upos not in OPEN_CLASSES:
+            return False
+        first, second = self._paradigms.forms([(lemma, Tag(upos, "", f)) for f in (old, new)])
+        is_sure = first[0].origin == "seen" or values_of(old).get("Tense", 0) == values_of(new).get(
+            "Tense"
+        )
+        is_told = values_of(old).keys() == values_of(new).keys() or fold(form) == fold(
+            first[0].form
+        )
+        return is_sure and is_told and first[0].form == second[0].form
 
     def gender(self, lemma: str, upos: str) -> str:
         """A noun's or a name's own gender, or else that of most nouns that end like it."""

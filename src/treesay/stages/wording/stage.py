@@ -44,7 +44,7 @@ class Wording:
         self.vocabulary = Vocabulary(part, language)
         paradigms = Paradigms(part, self.vocabulary, Reinflector(seq2seq) if seq2seq else None)
         self.lexis = Lexis(self.vocabulary, paradigms)
-        self._tagger = Tagger(part, self.vocabulary, paradigms, language)
+        self._tagger = Tagger(part, self.vocabulary, paradigms, language, self.lexis)
         self._inflector = Inflector(part, self.vocabulary, paradigms, language, lexicon)
         self.contractor = Contractor(part, language.contractions)
         self._typography = Typography(part, self.vocabulary.words)
@@ -112,7 +112,7 @@ class Wording:
         self, speech: Speech, style: Style, demands: Mapping[int, str], keeping: Keeping
     ) -> tuple[Inflected, list[int]]:
         """The words, and the rows among them that are written onto the one before."""
-        keeping.fix_forms(style.contractions)
+        keeping.fix_forms(style.contractions, self.lexis)
         tags = self._tagger.tags(speech.trees).take(speech.words)
         words = self._inflector.inflect(speech, tags, demands, keeping.forms)
         clitics = self.contractor.contract(speech, words, style.contractions, demands, keeping)

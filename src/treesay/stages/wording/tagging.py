@@ -12,6 +12,7 @@ from treesay.errors import shorten
 from treesay.language import Language, Periphrasis
 from treesay.modelfile import Part
 from treesay.stages.wording.agreement import Agreement
+from treesay.stages.wording.lexis import Lexis
 from treesay.stages.wording.paradigms import Paradigms, Vocabulary
 from treesay.stages.wording.tables import read_strings
 from treesay.stages.wording.tags import EXPRESSIVE, OPEN_CLASSES, Entry, Tag, feature_set, without
@@ -22,6 +23,7 @@ from treesay.trees.skeleton import Node, Skeleton
 _WELL_KNOWN, _INVARIABLE = 100, 20
 # One treebank's "their" is a pronoun, and another's a determiner.
 _TWINS = {"DET": "PRON", "PRON": "DET"}
+_AGREEING = ("acl", "amod", "det")
 # On a function word, these only say what it is.
 _LEXICAL = ("Polarity=", "Definite=")
 
@@ -43,11 +45,17 @@ class _Readings(NamedTuple):
 
 class Tagger:
     def __init__(
-        self, part: Part, vocabulary: Vocabulary, paradigms: Paradigms, language: Language
+        self,
+        part: Part,
+        vocabulary: Vocabulary,
+        paradigms: Paradigms,
+        language: Language,
+        lexis: Lexis,
     ) -> None:
         self._vocabulary, self._paradigms = vocabulary, paradigms
         self._agreement = Agreement(part, vocabulary.tagset, language)
         self._infers = "inference" in read_strings(part, "habits")
+        self._lexis, self._is_gendered = lexis, self._infers and _has_genders(vocabulary)
         self._periphrases = {(p.feature, upos): p for p in language.periphrases for upos in p.upos}
         self._of_lexeme = lru_cache(maxsize=30_000)(self._readings_of)
         self._of_tags = lru_cache(maxsize=4096)(self._readings_of_any_lemma)
@@ -60,11 +68,14 @@ class Tagger:
         tags = Column.of(options[0] for options in readings).take(lexemes.numbers)
         is_open = Column(readings, lexemes.numbers).map(lambda options: len(options) > 1)
         is_open |= lexemes.map(lambda word: "Degree=C" in word.feats or "Degree=S" in word.feats)
+        is_open |= lexemes.map(self._lacks_gender) if self._is_gendered else False
         numbers = {tag: number for number, tag in enumerate(tags.values)}
         for tree in sorted(set(trees.trees[is_open].tolist())):
             skeleton, words = trees.skeletons[tree], slice(*trees.starts[tree : tree + 2])
             own = gathered(readings, lexemes.numbers[words])
             self._drop_degrees(skeleton, own)
+            if self._is_gendered:
+                self._pass_on_genders(skeleton, own)
             settled = self._agreement.settle(skeleton, own)
             tags.numbers[words] = [numbers.setdefault(tag, len(numbers)) for tag in settled]
         return Column(list(numbers), tags.numbers)
@@ -97,7 +108,36 @@ class Tagger:
                     yield word, Note("feature without effect", cause, fix, number)
 
     def _read(self, word: Lexeme) -> _Readings:
+        if self._is_gendered and self._lacks_gender(word):
+            return self._of_lexeme(word._replace(feats=self._with_gender(word, word)))
         return self._of_tags(word[1:]) or self._of_lexeme(word)
+
+    @staticmethod
+    def _lacks_gender(word: Node | Lexeme) -> bool:
+        return word.upos == "NOUN" and "Gender=" not in word.feats
+
+    def _with_gender(self, word: Node | Lexeme, noun: Node | Lexeme) -> str:
+        gender = f"Gender={self._lexis.gender(noun.lemma, noun.upos)}"
+        return "|".join(sorted([*feature_set(word.feats), gender], key=str.lower))
+
+    def _pass_on_genders(self, skeleton: Skeleton, readings: list[tuple[Tag, ...]]) -> None:
+        """A noun's own gender goes to the modifiers and the predicate that state only a number."""
+        nodes = skeleton.nodes
+        for noun in [number for number, node in enumerate(nodes) if self._lacks_gender(node)]:
+            others = [
+                n for n in skeleton.dependents[noun] if nodes[n].relation.startswith(_AGREEING)
+            ]
+            others += [skeleton.heads[noun]] * nodes[noun].relation.startswith("nsubj")
+            for n in others:
+                word = Lexeme(*nodes[n][2:])
+                feats = self._with_gender(word, nodes[noun])
+                is_open = "Number=" in word.feats and "Gender=" not in word.feats
+                if (
+                    is_open
+                    and word.upos != "NOUN"
+                    and (word.upos, feats) in self._vocabulary.tagset.cells
+                ):
+                    readings[n] = self._read(word._replace(feats=feats)).tags
 
     def _readings_of_any_lemma(self, tags: tuple[str, str, str, bool]) -> _Readings | None:
         """Most words' tags are whole, and are read alike whatever the lemma."""
@@ -161,6 +201,11 @@ class Tagger:
         # "Who" shows no number and can still be plural, but "he" cannot.
         name = feature.partition("=")[0] + "="
         return sum(entry.uses for entry in own if name in entry.tag.feats) >= _WELL_KNOWN
+
+
+def _has_genders(vocabulary: Vocabulary) -> bool:
+    nouns = {cell: n for cell, n in vocabulary.tagset.cells.items() if cell.upos == "NOUN"}
+    return 2 * sum(n for cell, n in nouns.items() if "Gender=" in cell.feats) > sum(nouns.values())
 
 
 def _is_said(skeleton: Skeleton, node: int, feature: str, periphrasis: Periphrasis | None) -> bool:

@@ -249,7 +249,7 @@ class _Clause:
         """The subject and the verbs, with the negation, clitics and adverbs among them."""
         table, verbal, parts = self._table, self._verbal, self._parts
         subject = parts.subject.pieces if parts.subject else []
-        before, after = (added(word, "ADV", top, "advmod") for word in self._negation())
+        before, after = (added(w, table.negation_upos, top, "advmod") for w in self._negation())
         early = [piece for phrase in parts.early for piece in phrase.pieces]
         first, *rest = self._with_clitics(verbs)
         if verbal.nonfinite:
