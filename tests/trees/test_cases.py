@@ -39,7 +39,7 @@ WARNED = {
     "extra-columns": ("extra columns", 1, 2, [OTTERS]),
     "whitespace-token": ("whitespace token", 1, 3, ["Gulls circled"]),
     "mwt-bad-range": ("broken range", 3, 4, None),
-    "spacy-labels": ("spaCy labels", 2, 5, None),
+    "spacy-labels": ("missing lemma", 1, 10, ["The otters slept on rocks.", "She mended nets."]),
     "mwt-fr": ("other language", 1, 3, None),
     "no-spaces-zh": ("other language", 1, 3, None),
 }

@@ -9,13 +9,9 @@ from typing import Any
 from treesay.errors import TreeWarning, shorten
 from treesay.modelfile import Contents, Part
 from treesay.trees.skeleton import Node, Skeleton
+from treesay.trees.spacy.scheme import is_spacy_label
 from treesay.trees.tree import Tree, tree_warning
 
-# spaCy's English models use these where UD does not.
-_SPACY_LABELS = frozenset(
-    {"dobj", "pobj", "prep", "pcomp", "attr", "acomp", "dative", "agent", "oprd", "poss", "relcl"}
-    | {"nsubjpass", "csubjpass", "auxpass", "npadvmod", "quantmod", "prt", "intj", "preconj"}
-)
 # Names, numbers and marks say nothing about the language around them.
 _ANY_LANGUAGE = frozenset({"PROPN", "NUM", "PUNCT", "SYM", "X", "INTJ"})
 _COMMON_LEMMAS = 3000
@@ -93,9 +89,9 @@ class Inventory:
     def _findings(self, nodes: list[Node]) -> Iterator[tuple[str, str, str, int]]:
         fix = "annotate as the model's treebanks do, or train on trees like yours"
         if odd := _odd([node.relation for node in nodes], self._relations):
-            if spacy := {label: node for label, node in odd.items() if label in _SPACY_LABELS}:
+            if spacy := {label: node for label, node in odd.items() if is_spacy_label(label)}:
                 cause = f"the relations look like spaCy's English labels, not UD's: {_list(spacy)}"
-                advice = "parse with a UD parser, such as Stanza or UDPipe, or train on such trees"
+                advice = "use UD's; only a tree that is read, and all in spaCy's, is converted"
                 yield "spaCy labels", cause, advice, min(spacy.values())
             else:
                 cause = f"the model never saw the relation {_list(odd)}"

@@ -10,6 +10,7 @@ from treesay.trees.blocks import Block
 from treesay.trees.hints import HINTED_RELATIONS, hints_of
 from treesay.trees.rows import BLANK, NO_LEMMA, build_tree, split_features, word_of
 from treesay.trees.skeleton import Node, Skeleton, arrange, labels_of
+from treesay.trees.spacy.scheme import is_spacy_label
 from treesay.trees.tree import MAX_WORDS, Layout, Tree, defer
 from treesay.trees.word import Word
 
@@ -89,4 +90,5 @@ def _labels(relation: str, upos: str, xpos: str, cell: str) -> tuple[str | int, 
     except TreeError:
         return ()
     is_flawed = relation in BLANK or upos in BLANK or task_ids or abs(hint) > MAX_WORDS
-    return () if is_flawed else (name, hint, *tags)
+    may_need_converting = relation == "ROOT" or is_spacy_label(name)
+    return () if is_flawed or may_need_converting else (name, hint, *tags)

@@ -8,6 +8,8 @@ from treesay.trees.blocks import DEPREL, FORM, HEAD, ID, MISC, Block
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.hints import derive_hints
 from treesay.trees.skeleton import skeleton_of
+from treesay.trees.spacy.conversion import convert
+from treesay.trees.spacy.scheme import follows_spacy
 from treesay.trees.structure import (
     head_rows,
     missing_fields,
@@ -52,7 +54,11 @@ def build_tree(block: Block, file: str, layout: Layout, track: Track, hints: boo
         error.file, error.sent_id = file, tree.sent_id
         raise
     _join_roots(tree)
-    _settle_order(tree, hints)
+    _settle_order(tree)
+    if track == "shallow" and follows_spacy(tree.words, block.rows):
+        convert(tree)
+    if hints and layout == "ud" and tree.ordered and not any(word.hint for word in tree.words):
+        derive_hints(tree)
     if block.extra_columns_at:
         cause = "a row has more than ten columns, and the further ones were ignored"
         _warn(tree, "extra columns", cause, "drop them, or name them in # global.columns")
@@ -216,7 +222,7 @@ def _join_roots(tree: Tree) -> None:
     tree.warnings.append(several_roots(tree, strays[0]))
 
 
-def _settle_order(tree: Tree, hints: bool) -> None:
+def _settle_order(tree: Tree) -> None:
     if tree.track == "deep":
         return
     if "original_id=" in tree.words[0].misc:
@@ -224,8 +230,6 @@ def _settle_order(tree: Tree, hints: bool) -> None:
     if tree.layout == "ud":
         # A literal underscore has a form, and says nothing about the rest of the column.
         tree.ordered = any(word.form not in BLANK for word in tree.words)
-        if hints and tree.ordered and not any(word.hint for word in tree.words):
-            derive_hints(tree)
 
 
 def _restore_order(tree: Tree) -> None:

@@ -1,0 +1,1 @@
+"""spaCy's English annotation, and its conversion to Universal Dependencies."""

@@ -1,0 +1,47 @@
+"""spaCy's English lemmas and features, as UD's English treebanks have them."""
+
+from treesay.trees.features import parse_features
+from treesay.trees.spacy.arcs import Arcs
+from treesay.trees.spacy.scheme import Retagging, scheme
+from treesay.trees.word import Word
+
+
+def retag(arcs: Arcs) -> None:
+    table = scheme()
+    opening = next((word for word in arcs.words if word.upos != "PUNCT"), None)
+    for word in arcs.words:
+        word.feats = {k: v for k, v in word.feats.items() if k not in table.foreign_features}
+        _mend_lemma(word, is_opening=word is opening)
+        for key in (word.xpos, f"{(word.form or word.lemma).lower()} {word.xpos}"):
+            if key in table.tags:
+                _apply(word, table.tags[key])
+    for word in arcs.words:
+        if word.xpos == "VBN" and (arcs.below(word, "aux:pass") or word.relation == "acl"):
+            word.feats.setdefault("Voice", "Pass")
+        if word.feats.get("VerbForm") == "Fin" and "Tense" in word.feats:
+            _agree(arcs, word)
+        word.feats = dict(sorted(word.feats.items()))
+
+
+def _apply(word: Word, change: Retagging) -> None:
+    word.lemma, word.upos = change.lemma or word.lemma, change.upos or word.upos
+    word.feats.pop(change.drop, None)
+    word.feats = dict(parse_features(change.add)) | word.feats
+
+
+def _mend_lemma(word: Word, is_opening: bool) -> None:
+    if not (word.lemma and word.form.isalpha() and word.upos in ("ADJ", "ADV", "NOUN")):
+        return
+    if word.xpos in scheme().plain_tags and word.form.lower() != word.lemma.lower():
+        word.lemma = word.form.lower()
+    # spaCy's lemma of "European" or "DVDs" is in lower case, and UD's is not.
+    stem = word.form[: len(word.lemma)]
+    if stem.lower() == word.lemma and not is_opening:
+        word.lemma = stem
+
+
+def _agree(arcs: Arcs, verb: Word) -> None:
+    """UD gives a verb its subject's person and number, even where its form shows neither."""
+    clause = verb.head if verb.head and verb.relation in ("aux", "aux:pass", "cop") else verb
+    for subject in arcs.below(clause, "nsubj", "nsubj:pass")[:1]:
+        verb.feats.setdefault("Person", subject.feats.get("Person", "3"))
