@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from treesay.errors import TreeError, TreeWarning, shorten
+from treesay.trees.arguments import check_arc_arguments, check_word_arguments
 from treesay.trees.edits import Originals, close_gap, make_room, note_places
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.word import Word as Word
@@ -133,6 +134,8 @@ class Tree:
         if not isinstance(lemma, str):
             other = "add a whole tree with graft" if isinstance(lemma, Tree) else "use str()"
             raise TypeError(f"a lemma is a string, not {type(lemma).__name__}; {other}")
+        check_word_arguments(upos, feats, xpos)
+        check_arc_arguments(relation, hint)
         if "=" in upos:
             raise tree_error(self, f"{shorten(upos)} is no UPOS", "give lemma, UPOS, features")
         word = Word(lemma=lemma, upos=upos, xpos=xpos, feats=self._features(feats), hint=hint)
@@ -148,6 +151,7 @@ class Tree:
         """Add a copy of another tree below `head`, and return the copy's top word."""
         if not isinstance(branch, Tree):
             raise TypeError(f"expected a Tree, such as phrase gives, not {type(branch).__name__}")
+        check_arc_arguments(relation, hint)
         branch = branch.copy()
         top = branch.root
         top.hint = hint or top.hint
