@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from treesay.realizer import Realizer, load
     from treesay.sentence import Sentence, SpokenWord
     from treesay.training.train import train
+    from treesay.trees.objects import trees_from
     from treesay.trees.reader import parse, read
     from treesay.trees.tree import Tree, Word, phrase
 
@@ -32,6 +33,7 @@ __all__ = [
     "phrase",
     "read",
     "train",
+    "trees_from",
 ]
 
 # Each name is imported on first use, so that reading trees never waits for numpy.
@@ -43,6 +45,7 @@ _HOMES = {
     "Sentence": "sentence",
     "SpokenWord": "sentence",
     "train": "training.train",
+    "trees_from": "trees.objects",
     "parse": "trees.reader",
     "read": "trees.reader",
     "Tree": "trees.tree",

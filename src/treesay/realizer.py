@@ -13,6 +13,7 @@ from treesay.explain.explanation import Explanation, explain
 from treesay.sentence import Sentence
 from treesay.stages.loading import Stages, description_of, load_stages
 from treesay.streaming import MAX_N_BEST, Wishes, realize_stream
+from treesay.trees.objects import Parsed, only_tree, unpacked
 from treesay.trees.tree import Tree
 
 
@@ -54,7 +55,7 @@ class Realizer:
 
     def realize(
         self,
-        tree: Tree,
+        tree: Tree | Parsed,
         *,
         keep_order: bool = False,
         keep_forms: bool = False,
@@ -65,6 +66,7 @@ class Realizer:
     ) -> Sentence:
         """Realise one tree. Raises `TreeError` if it is bad, and under `strict` if it is flawed.
 
+        What `trees_from` takes will do for a tree, if it holds one sentence.
         `keep_order` speaks the words in the order of `tree.words`, but for those added since the
         tree was read, which the engine places. `keep_forms` keeps the form, spacing and multiword
         token of each word that was not edited. `n_best` above 1 fills `Sentence.alternatives`.
@@ -72,7 +74,7 @@ class Realizer:
         apostrophes are as the lemmas have them.
         """
         (sentence,) = self.realize_all(
-            [tree],
+            [only_tree(tree)],
             keep_order=keep_order,
             keep_forms=keep_forms,
             n_best=n_best,
@@ -85,7 +87,7 @@ class Realizer:
     @overload
     def realize_all(
         self,
-        trees: Iterable[Tree | TreeError],
+        trees: Iterable[Tree | TreeError] | Parsed,
         *,
         keep_order: bool = ...,
         keep_forms: bool = ...,
@@ -100,7 +102,7 @@ class Realizer:
     @overload
     def realize_all(
         self,
-        trees: Iterable[Tree | TreeError],
+        trees: Iterable[Tree | TreeError] | Parsed,
         *,
         keep_order: bool = ...,
         keep_forms: bool = ...,
@@ -114,7 +116,7 @@ class Realizer:
     ) -> Iterator[Sentence | TreeError]: ...
     def realize_all(
         self,
-        trees: Iterable[Tree | TreeError],
+        trees: Iterable[Tree | TreeError] | Parsed,
         *,
         keep_order: bool = False,
         keep_forms: bool = False,
@@ -141,10 +143,12 @@ class Realizer:
         style = Style(contractions, quotes)
         wishes = Wishes(keep_order, n_best, strict, style, errors == "raise", keep_forms)
         told: set[str] = set()
-        results = realize_stream(self._stages, _noting(iter(trees), told), wishes, jobs, cluster)
+        results = realize_stream(
+            self._stages, _noting(unpacked(trees), told), wishes, jobs, cluster
+        )
         return _reported(results, told, wishes.raising)
 
-    def explain(self, subject: Tree | Sentence) -> Explanation:
+    def explain(self, subject: Tree | Sentence | Parsed) -> Explanation:
         """Show why a tree comes out as it does, or how a sentence of this realizer came about."""
         sentence = subject if isinstance(subject, Sentence) else self.realize(subject)
         return explain(sentence, self._stages)
@@ -152,7 +156,7 @@ class Realizer:
     @overload
     def check(
         self,
-        trees: Iterable[Tree | TreeError],
+        trees: Iterable[Tree | TreeError] | Parsed,
         *,
         top: int | None = ...,
         strict: bool = ...,
@@ -161,7 +165,7 @@ class Realizer:
     @overload
     def check(
         self,
-        trees: Iterable[Tree | TreeError],
+        trees: Iterable[Tree | TreeError] | Parsed,
         *,
         top: int | None = ...,
         strict: bool = ...,
@@ -169,7 +173,7 @@ class Realizer:
     ) -> Iterator[Finding | TreeError]: ...
     def check(
         self,
-        trees: Iterable[Tree | TreeError],
+        trees: Iterable[Tree | TreeError] | Parsed,
         *,
         top: int | None = 100,
         strict: bool = False,
@@ -179,7 +183,7 @@ class Realizer:
 
         With `errors="yield"`, the errors of bad trees come before the findings.
         """
-        return check(self._stages, trees, top=top, strict=strict, errors=errors)
+        return check(self._stages, unpacked(trees), top=top, strict=strict, errors=errors)
 
 
 def _noting(trees: Iterator[Tree | TreeError], told: set[str]) -> Iterator[Tree | TreeError]:

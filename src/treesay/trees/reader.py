@@ -61,7 +61,7 @@ def read(
     """
     check_choice("errors", errors, ("raise", "yield"))
     rows = read_rows(source, input, track, hints)
-    return _reported((own.build(strict, lazily=True) for own in rows), errors == "raise")
+    return reported((own.build(strict, lazily=True) for own in rows), errors == "raise", set())
 
 
 def parse(
@@ -77,8 +77,10 @@ def parse(
     return list(read(stream, input=input, track=track, hints=hints, strict=strict))
 
 
-def _reported(trees: Iterable[Tree | TreeError], raising: bool) -> Iterator[Tree | TreeError]:
-    kinds = set()
+def reported(
+    trees: Iterable[Tree | TreeError], raising: bool, kinds: set[str]
+) -> Iterator[Tree | TreeError]:
+    """Trees fresh from their rows, made ready for a user, who has been warned of `kinds`."""
     for tree in trees:
         if isinstance(tree, Tree):
             if not draft_of(tree):
