@@ -29,9 +29,10 @@ RANKINGS = {
     "form alone": ({"form": 1}, True),
     "order alone": ({"order": 1}, True),
     "form and order": ({"form": 1, "order": 1}, True),
+    "agreement alone": ({"agreement": 1}, True),
     "features and relation": ({"features": 1, "relation": 1}, True),
-    "all four, equally weighted": (dict.fromkeys(WEIGHTS, 1), True),
-    "all four, repeats not discounted": (WEIGHTS, False),
+    "all five, equally weighted": (dict.fromkeys(WEIGHTS, 1), True),
+    "all five, repeats not discounted": (WEIGHTS, False),
     "**`treesay check`**": (WEIGHTS, True),
 }
 

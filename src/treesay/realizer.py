@@ -159,6 +159,7 @@ class Realizer:
         trees: Iterable[Tree | TreeError] | Parsed,
         *,
         top: int | None = ...,
+        kind: str | Iterable[str] | None = ...,
         strict: bool = ...,
         errors: Literal["raise"] = ...,
     ) -> Iterator[Finding]: ...
@@ -168,6 +169,7 @@ class Realizer:
         trees: Iterable[Tree | TreeError] | Parsed,
         *,
         top: int | None = ...,
+        kind: str | Iterable[str] | None = ...,
         strict: bool = ...,
         errors: Literal["yield"],
     ) -> Iterator[Finding | TreeError]: ...
@@ -176,14 +178,18 @@ class Realizer:
         trees: Iterable[Tree | TreeError] | Parsed,
         *,
         top: int | None = 100,
+        kind: str | Iterable[str] | None = None,
         strict: bool = False,
         errors: Literal["raise", "yield"] = "raise",
     ) -> Iterator[Finding | TreeError]:
         """Rank the places where the model disagrees with a treebank, the likeliest error first.
 
+        `kind` keeps one or more of `agreement`, `features`, `relation`, `form` and `order`.
         With `errors="yield"`, the errors of bad trees come before the findings.
         """
-        return check(self._stages, unpacked(trees), top=top, strict=strict, errors=errors)
+        return check(
+            self._stages, unpacked(trees), top=top, kind=kind, strict=strict, errors=errors
+        )
 
 
 def _noting(trees: Iterator[Tree | TreeError], told: set[str]) -> Iterator[Tree | TreeError]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from treesay.batch.derivation import Derivation
 from treesay.batch.trees import Batch
+from treesay.check.context import ContextCheck, Demands, demands_in
 from treesay.check.doubts import Doubt
 from treesay.check.features import FeatureCheck
 from treesay.check.regeneration import OPTIONS, form_doubts, order_doubts
@@ -26,6 +27,7 @@ class Examined(NamedTuple):
     forms: list[str]
     lines: list[int | None]
     attachments: list[Attachment | None]
+    demands: Demands
     doubts: list[tuple[int, Doubt]]
     # For each head in an unexpected order, the words that may be to blame.
     displaced: list[dict[int, Doubt]]
@@ -59,7 +61,9 @@ class Checker:
     def suspects(self, treebank: Sequence[Examined]) -> Iterator[Suspect]:
         """The words in doubt, now that the whole treebank is known."""
         relations = RelationCheck(self._stages.patterns)
+        context = ContextCheck()
         for sentence in treebank:
+            context.note(sentence.demands)
             for word in filter(None, sentence.attachments):
                 relations.note(word)
         for sentence in treebank:
@@ -67,7 +71,8 @@ class Checker:
                 (n, word and relations.doubt(word)) for n, word in enumerate(sentence.attachments)
             ]
             doubts: dict[int, list[Doubt]] = {}
-            for place, doubt in (*sentence.doubts, *labels):
+            others = context.reconsidered(sentence.doubts, sentence.demands)
+            for place, doubt in (*others, *labels):
                 if doubt and doubt.odds > _LEAST_ODDS:
                     doubts.setdefault(place, []).append(doubt)
             for displaced in sentence.displaced:
@@ -91,6 +96,7 @@ class Checker:
             [written[node] for node in reading.order],
             [rows[node].line or None for node in reading.order],
             list(attachments(reading)),
+            demands_in(reading.skeleton, written, place, self._features),
             [(place[node], doubt) for node, doubt in doubts if doubt and doubt.odds > _LEAST_ODDS],
             [
                 {place[node]: doubt for node, doubt in displaced.items()}

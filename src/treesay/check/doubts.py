@@ -1,13 +1,17 @@
 """What the checks have in common: a doubt, and the odds that counts give it."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeVar, cast
 
-Kind = Literal["form", "order", "features", "relation"]
+Kind = Literal["form", "order", "features", "agreement", "relation"]
+T = TypeVar("T", bound=Hashable)
 
 # How many sightings a wider context's shares are worth in a narrower one.
 _BACK_OFF = 2.0
+# A label with this share of its word class is as likely a slip as any.
+_COMMON = 0.2
 # The checks remember this many verdicts, which bounds their memory on a large treebank.
 REMEMBERED = 100_000
 
@@ -36,3 +40,22 @@ def rival_of(found: str, shares: Mapping[str, float]) -> tuple[float, str]:
     others = [(share, label) for label, share in shares.items() if label != found]
     share, label = max(others, default=(shares[found], found))
     return math.log(share / shares[found]), label
+
+
+def slip_odds(share: float, common: float = _COMMON) -> float:
+    """What the log odds against a label lose if only this share of the wrong labels are that one.
+
+    A slip lands on a common label. A rare one surprises a model wherever it stands, but whoever
+    chose it had a reason.
+    """
+    return min(math.log(share / common), 0.0)
+
+
+def shared(value: T) -> T:
+    """One object for all that are equal, since one is kept for every word of the treebank."""
+    return cast(T, _first_seen(value))
+
+
+@lru_cache(REMEMBERED, typed=True)
+def _first_seen(value: Hashable) -> Hashable:
+    return value

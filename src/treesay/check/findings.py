@@ -2,24 +2,34 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, get_args
 
 from treesay.check.checker import Suspect
 from treesay.check.doubts import Doubt, Kind
+from treesay.errors import check_choice
 from treesay.explain.drawing import visible
 
-# A sentence may well be said in another way, so its order and forms count for less than its labels.
-WEIGHTS: Mapping[Kind, float] = {"features": 1.0, "relation": 1.0, "form": 0.5, "order": 0.5}
+# A feature is mostly right or wrong. A relation is more often a matter of judgement, and a sentence
+# may well be said in another way.
+WEIGHTS: Mapping[Kind, float] = {
+    "agreement": 1.0,
+    "features": 1.0,
+    "relation": 0.65,
+    "form": 0.5,
+    "order": 0.25,
+}
+# How quickly the later instances of one lack of agreement give way to other findings.
+_WEARINESS = 1.5
 _NEIGHBOURS = 6
 _MAX_LINE = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Disagreement:
-    """What the treebank has for a word's `form`, `order`, `features` or `relation`, and what the
-    model expected there. `score` is its share of the finding's."""
+    """What the treebank has for a word's `form`, `order`, `features`, `agreement` or `relation`,
+    and what was expected there. `score` is its share of the finding's."""
 
     kind: str
     found: str
@@ -61,20 +71,36 @@ class Finding:
         return asdict(self) | {"score": round(self.score, 2), "disagreements": parts}
 
 
+def weights_for(kind: str | Iterable[str] | None) -> Mapping[Kind, float]:
+    """The weights by which only some kinds of disagreement count. None is all of them."""
+    if kind is None:
+        return WEIGHTS
+    if not (kinds := [kind] if isinstance(kind, str) else list(kind)):
+        raise ValueError("kind must name at least one kind, or be None for all")
+    for name in kinds:
+        check_choice("kind", name, get_args(Kind))
+    return {name: weight for name, weight in WEIGHTS.items() if name in kinds}
+
+
 def rank(
     suspects: Sequence[Suspect], weights: Mapping[Kind, float] = WEIGHTS, *, discount: bool = True
 ) -> list[Finding]:
     """The findings, likeliest error first. Ties stay in the treebank's order.
 
     What recurs is more likely a convention than a slip, so a doubt's odds are divided by the number
-    of times that it arises for the same word.
+    of times that it arises for the same word. The odds against a lack of agreement allow for that
+    already, so only its later instances give way, lest one fault fill the list.
     """
     repeats = Counter(_habit(suspect, doubt) for suspect in suspects for doubt in suspect.doubts)
+    so_far: Counter[tuple[str, ...]] = Counter()
     findings = []
     for suspect in suspects:
         scored = []
         for doubt in suspect.doubts:
-            odds = doubt.odds - discount * math.log(repeats[_habit(suspect, doubt)])
+            habit = _habit(suspect, doubt)
+            so_far[habit] += 1
+            times = so_far[habit] ** _WEARINESS if doubt.kind == "agreement" else repeats[habit]
+            odds = doubt.odds - discount * math.log(times)
             if (score := weights.get(doubt.kind, 0.0) * odds) > 0:
                 found, expected = doubt.found, doubt.expected
                 scored.append(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from unicodedata import category
 
 from treesay.batch.derivation import Derivation, Option
 from treesay.batch.hypotheses import Reading
@@ -18,13 +19,18 @@ _MAX_FAMILY = 20
 def form_doubts(
     reading: Reading, written: Sequence[str], chances: Sequence[Mapping[str, float]]
 ) -> Iterator[tuple[int, Doubt]]:
-    """The words whose form, in the treebank's own order, came out otherwise. Case aside."""
+    """The words whose form, in the treebank's own order, came out otherwise."""
     for node, (form, said) in enumerate(zip(written, reading.phrasing.forms, strict=True)):
         # The annotators have seen to a form that they marked as odd.
         marked = any(mark in reading.skeleton.nodes[node].feats for mark in ("Typo=", "Abbr="))
-        if form and fold(form) != fold(said) and not marked:
+        if form and _letters(form) != _letters(said) and not marked:
             odds = reading.phrasing.scores[node] - chances[node].get(fold(form), _UNCONSIDERED)
             yield node, Doubt("form", odds, form, said)
+
+
+def _letters(form: str) -> str:
+    """Capitals, curly quotes and the commas in a number are a writer's habit, not annotation."""
+    return "".join(c for c in fold(form) if category(c)[0] != "P")
 
 
 def order_doubts(

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from treesay.batch.hypotheses import Reading
-from treesay.check.doubts import REMEMBERED, Doubt, rival_of, shares_of
+from treesay.check.doubts import REMEMBERED, Doubt, rival_of, shared, shares_of, slip_odds
 from treesay.stages.ordering.grammar.patterns import Patterns, Symbol, universal
 
 # The dependents that show what sort of phrase a word heads: prepositional, a clause, a conjunct.
@@ -14,6 +14,10 @@ _MARKERS = {"case": "case", "mark": "mark", "cc": "cc", "cop": "clause", "nsubj"
 # If this share of a relation's words have a twin under their head, a twin says nothing against it.
 _FREELY_REPEATED = 1 / 3
 _RIVALS = 6
+# Few slips land on a relation that has less than this share of all words.
+_RARE = 0.005
+# Counts that back one another up give odds beyond these, which no treebank is large enough to bear.
+_SUREST = 9.0
 
 
 class Edge(NamedTuple):
@@ -32,8 +36,12 @@ class Attachment(NamedTuple):
     relation: str
     edge: Edge
     markers: str
-    # The relations of the head's other dependents.
+    # The universal relations of the head's other dependents.
     siblings: frozenset[str]
+
+    @property
+    def in_clause(self) -> bool:
+        return "cop" in self.siblings
 
 
 class RelationCheck:
@@ -53,25 +61,46 @@ class RelationCheck:
         self._shares = lru_cache(REMEMBERED // 10)(self._share)
         # By UPOS, relation and markers, where None is any; and the relations that had a twin.
         self._marked: Counter[tuple[str, str | None, str | None]] = Counter()
+        # Likewise by the head's UPOS, the relation, and whether the head has a copula.
+        self._heads: Counter[tuple[str, str | None, bool | None]] = Counter()
         self._uses: Counter[str] = Counter()
         self._twins: Counter[str] = Counter()
 
     def note(self, word: Attachment) -> None:
         for relation in (word.relation, None):
+            self._heads[word.edge.head_upos, relation, word.in_clause] += 1
+            self._heads[word.edge.head_upos, relation, None] += 1
             self._marked[word.edge.upos, relation, word.markers] += 1
             self._marked[word.edge.upos, relation, None] += 1
         self._uses[word.relation] += 1
-        self._twins[word.relation] += word.relation in word.siblings
+        self._twins[word.relation] += universal(word.relation) in word.siblings
 
     def doubt(self, word: Attachment) -> Doubt | None:
         shares = self._shares(word.edge, word.relation)
         if len(shares) == 1:
             return None
         weights = {
-            relation: share * self._fit(word, relation) for relation, share in shares.items()
+            relation: share * self._fit(word, relation) * self._fit_of_head(word, relation)
+            for relation, share in shares.items()
         }
         odds, other = rival_of(word.relation, weights)
+        odds = min(odds, _SUREST) + self._slip_odds(word, other)
         return Doubt("relation", odds, word.relation, other)
+
+    def _slip_odds(self, word: Attachment, right: str) -> float:
+        """A label may be rare for the word's class, and rare for any."""
+        upos, marked = word.edge.upos, self._marked
+        wrong = marked[upos, None, None] - marked[upos, right, None]
+        in_class = slip_odds(marked[upos, word.relation, None] / wrong)
+        return in_class + slip_odds(self._uses[word.relation] / self._uses.total(), _RARE)
+
+    def _fit_of_head(self, word: Attachment, relation: str) -> float:
+        """The chance that the head is a predicate or not, as it is. A noun that is takes an obl."""
+        upos, heads = word.edge.head_upos, self._heads
+        itself = relation == word.relation
+        usual = heads[upos, None, word.in_clause] / heads[upos, None, None]
+        alike = heads[upos, relation, word.in_clause] - itself + usual
+        return alike / (heads[upos, relation, None] - itself + 1)
 
     def _fit(self, word: Attachment, relation: str) -> float:
         """The chance of the word's markers and twin, if it had this relation."""
@@ -80,7 +109,7 @@ class RelationCheck:
         usual = marked[upos, None, word.markers] / marked[upos, None, None]
         markers = marked[upos, relation, word.markers] - itself + usual
         markers /= marked[upos, relation, None] - itself + 1
-        if relation not in word.siblings:
+        if universal(relation) not in word.siblings:
             return markers
         twins = max(self._twins[relation] - 2 * itself, 0)
         return markers * min(1.0, (twins + 1) / (self._uses[relation] + 2) / _FREELY_REPEATED)
@@ -119,13 +148,7 @@ def attachments(reading: Reading) -> Iterator[Attachment | None]:
         word, head = nodes[node], nodes[heads[node]]
         edge = Edge(word.upos, word.lemma, head.upos, head.lemma, place[node] < place[heads[node]])
         markers = {_MARKERS.get(universal(relation), "") for relation in below[node]}
-        siblings = [name for name, n in below[heads[node]].items() if n > (name == word.relation)]
-        yield Attachment(
-            word.relation, edge, "".join(sorted(markers)), _shared(frozenset(siblings))
-        )
-
-
-@lru_cache(REMEMBERED)
-def _shared(relations: frozenset[str]) -> frozenset[str]:
-    """One set for all that are equal, since one is kept for every word of the treebank."""
-    return relations
+        siblings = [
+            universal(name) for name, n in below[heads[node]].items() if n > (name == word.relation)
+        ]
+        yield Attachment(word.relation, edge, "".join(sorted(markers)), shared(frozenset(siblings)))

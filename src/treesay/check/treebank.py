@@ -1,10 +1,11 @@
 """Checking a treebank: each tree is said again, and the disagreements are ranked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 from treesay.check.checker import Checker
-from treesay.check.findings import Finding, rank
+from treesay.check.doubts import Kind
+from treesay.check.findings import Finding, rank, weights_for
 from treesay.errors import TreeError, check_choice
 from treesay.sentence import Sentence
 from treesay.stages.loading import Stages
@@ -18,6 +19,7 @@ def check(
     trees: Iterable[Tree | TreeError],
     *,
     top: int | None,
+    kind: str | Iterable[str] | None,
     strict: bool,
     errors: Literal["raise", "yield"],
 ) -> Iterator[Finding | TreeError]:
@@ -25,6 +27,7 @@ def check(
     check_choice("errors", errors, ("raise", "yield"))
     if top is not None and top < 1:
         raise ValueError("top must be at least 1, or None for all findings")
+    weights = weights_for(kind)
     results = regenerate(stages, iter(trees), strict)
     faults: list[TreeError] = []
 
@@ -38,7 +41,7 @@ def check(
                 faults.append(result)
 
     def everything() -> Iterator[Finding | TreeError]:
-        findings = findings_in(stages, sentences())
+        findings = findings_in(stages, sentences(), weights)
         yield from faults
         yield from findings[:top]
 
@@ -52,11 +55,13 @@ def regenerate(
     return realize_stream(stages, map(_spoken, trees), Wishes(keep_order=True, strict=strict))
 
 
-def findings_in(stages: Stages, sentences: Iterable[Sentence]) -> list[Finding]:
+def findings_in(
+    stages: Stages, sentences: Iterable[Sentence], weights: Mapping[Kind, float]
+) -> list[Finding]:
     """All the findings in a regenerated treebank, likeliest error first."""
     checker = Checker(stages)
     treebank = list(checker.examine(sentences))
-    return rank(list(checker.suspects(treebank)))
+    return rank(list(checker.suspects(treebank)), weights)
 
 
 def _spoken(tree: Tree | TreeError) -> Tree | TreeError:

@@ -1,16 +1,26 @@
 """`treesay check`."""
 
 from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
 
+from treesay.check.findings import weights_for
 from treesay.check.treebank import findings_in, regenerate
 from treesay.cli import options, records
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
 from treesay.modelfile import BUNDLED
 from treesay.sentence import Sentence
+
+
+class KindName(StrEnum):
+    agreement = "agreement"
+    features = "features"
+    relation = "relation"
+    form = "form"
+    order = "order"
 
 
 def check(
@@ -22,12 +32,16 @@ def check(
     top: Annotated[
         int, Option(metavar="N", min=0, help="List this many findings, or with 0 all of them.")
     ] = 100,
+    kind: Annotated[
+        list[KindName] | None,
+        Option(help="Only this kind of disagreement counts. Repeat it for several. Default: all."),
+    ] = None,
     input: options.Input = options.InputName.auto,
     lexicon: options.Lexicon = None,
     strict: options.Strict = False,
 ) -> None:
-    """Say a treebank's sentences again, and rank the words at which the model confidently expects
-    another form, order, feature or relation: likely annotation errors.
+    """Say a treebank's sentences again, and rank its likely annotation errors: words that do not
+    agree, and those of which the model expects another feature, relation, form or order.
 
     Findings leave the exit status 0. A bad tree is reported; the run goes on, and then exits 1.
     """
@@ -36,7 +50,8 @@ def check(
     inputs = [*files, model or BUNDLED, lexicon]
     with Report(strict=strict) as report, open_output(output, inputs) as write:
         stages = options.stages_for(files, model, engine, lexicon)
-        findings = findings_in(stages, _good(regenerate(stages, trees, strict), report))
+        sentences = _good(regenerate(stages, trees, strict), report)
+        findings = findings_in(stages, sentences, weights_for(kind or None))
         report.require_a_good_tree(output)
         listed = findings[: top or None]
         records.write_records(listed, format, write)
