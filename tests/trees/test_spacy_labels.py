@@ -142,6 +142,8 @@ def test_lemmas_and_features_become_uds():
         "Tense=Past|VerbForm=Part|Voice=Pass",
         "_",
     ]
+    (tree,) = treesay.parse(rows.replace("These these", "These the").replace("nordic", "old"))
+    assert [word.lemma for word in tree][:2] == ["the", "old"]
 
 
 @pytest.mark.parametrize(

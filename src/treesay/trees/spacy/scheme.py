@@ -27,7 +27,7 @@ class Scheme:
         self.labels = self.own_labels | self.old_labels | lists["shared_labels"]
         self.penn_tags, self.leading_labels = lists["penn_tags"], lists["leading_labels"]
         self.predicate_adverbs = lists["predicate_adverbs"]
-        self.plain_tags, self.foreign_features = lists["plain_tags"], lists["foreign_features"]
+        self.foreign_features = lists["foreign_features"]
         self.copula: str = table["copula"]
         self.relations: dict[str, str] = table["relations"]
         self.relations_under_nouns: dict[str, str] = table["relations_under_nouns"]

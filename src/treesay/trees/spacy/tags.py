@@ -11,10 +11,13 @@ def retag(arcs: Arcs) -> None:
     opening = next((word for word in arcs.words if word.upos != "PUNCT"), None)
     for word in arcs.words:
         word.feats = {k: v for k, v in word.feats.items() if k not in table.foreign_features}
-        _mend_lemma(word, is_opening=word is opening)
-        for key in (word.xpos, f"{(word.form or word.lemma).lower()} {word.xpos}"):
+        # Never by the form alone, which says nothing against a lemma that the user has changed.
+        lexeme = f"{word.lemma.lower()} {word.xpos}"
+        for key in (word.xpos, lexeme, f"{word.form.lower()} {lexeme}"):
             if key in table.tags:
                 _apply(word, table.tags[key])
+        if word is not opening:
+            _restore_capitals(word)
     for word in arcs.words:
         if word.xpos == "VBN" and (arcs.below(word, "aux:pass") or word.relation == "acl"):
             word.feats.setdefault("Voice", "Pass")
@@ -29,14 +32,10 @@ def _apply(word: Word, change: Retagging) -> None:
     word.feats = dict(parse_features(change.add)) | word.feats
 
 
-def _mend_lemma(word: Word, is_opening: bool) -> None:
-    if not (word.lemma and word.form.isalpha() and word.upos in ("ADJ", "ADV", "NOUN")):
-        return
-    if word.xpos in scheme().plain_tags and word.form.lower() != word.lemma.lower():
-        word.lemma = word.form.lower()
-    # spaCy's lemma of "European" or "DVDs" is in lower case, and UD's is not.
+def _restore_capitals(word: Word) -> None:
+    """spaCy's lemma of "European" or "DVDs" is in lower case, and UD's is not."""
     stem = word.form[: len(word.lemma)]
-    if stem.lower() == word.lemma and not is_opening:
+    if word.upos in ("ADJ", "ADV", "NOUN") and stem.lower() == word.lemma:
         word.lemma = stem
 
 
