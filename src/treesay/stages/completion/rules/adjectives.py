@@ -1,10 +1,10 @@
 """Adjectives and adverbs, with their degrees: *more expensive than gold*."""
 
-from treesay.stages.completion.rules.pieces import Phrase, Piece, Rules, Stated, Use, added
+from treesay.stages.completion.rules.pieces import Phrase, Piece, Rulebook, Stated, Use, added
 from treesay.syntax import has
 
 
-def adjective_phrase(rules: Rules, node: Stated, use: Use) -> Phrase:
+def adjective_phrase(rules: Rulebook, node: Stated, use: Use) -> Phrase:
     table, degree = rules.syntax.adjectives, node.feats.get("Degree", "Pos")
     lemma = table.irregular.get(node.lemma, node.lemma) if degree != "Pos" else node.lemma
     feats = {"Degree": "Pos"} if node.upos == "ADJ" else {}
@@ -29,13 +29,13 @@ def adjective_phrase(rules: Rules, node: Stated, use: Use) -> Phrase:
     return Phrase(top, [*pieces, top, *tail])
 
 
-def stands_first(rules: Rules, node: Stated) -> bool:
+def stands_first(rules: Rulebook, node: Stated) -> bool:
     """Whether an adjective goes before its noun."""
     first = rules.syntax.adjectives.first
     return node.hint < 0 if node.hint else first is None or has(first, node.lemma)
 
 
-def _degree_word(rules: Rules, top: Piece, degree: str) -> str:
+def _degree_word(rules: Rulebook, top: Piece, degree: str) -> str:
     """*More* or *most*; or none, if the word shows the degree itself."""
     table = rules.syntax.adjectives
     if not table.irregular and rules.lexis.has_form(top.lemma, top.upos, f"Degree={degree}"):
@@ -45,7 +45,7 @@ def _degree_word(rules: Rules, top: Piece, degree: str) -> str:
     return table.more if degree == "Cmp" else table.most
 
 
-def _article(rules: Rules, node: Stated, top: Piece, use: Use) -> list[Piece]:
+def _article(rules: Rulebook, node: Stated, top: Piece, use: Use) -> list[Piece]:
     """A superlative's own article: *is the best*, *la boîte la plus chère*."""
     syntax, is_adverb = rules.syntax, node.upos == "ADV"
     if use.role == "attribute" or is_adverb:

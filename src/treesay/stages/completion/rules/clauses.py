@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import chain
 
-from treesay.stages.completion.rules.pieces import Phrase, Piece, Rules, Stated, Use, added
+from treesay.stages.completion.rules.pieces import Phrase, Piece, Rulebook, Stated, Use, added
 from treesay.stages.completion.rules.pronouns import personal, pronoun_phrase
 from treesay.syntax import Concord, has
 from treesay.trees.features import parse_features
@@ -41,12 +41,12 @@ class _Parts:
         return asked
 
 
-def clause_phrase(rules: Rules, node: Stated, use: Use) -> Phrase:
+def clause_phrase(rules: Rulebook, node: Stated, use: Use) -> Phrase:
     return _Clause(rules, node, use).phrase()
 
 
 class _Clause:
-    def __init__(self, rules: Rules, node: Stated, use: Use) -> None:
+    def __init__(self, rules: Rulebook, node: Stated, use: Use) -> None:
         self._rules, self._node, self._use = rules, node, use
         self._verbs, self._table = rules.syntax.verbs, rules.syntax.clauses
         self._existence = self._table.existence if "Exist" in node.feats else {}

@@ -1,12 +1,20 @@
 """A noun or a name, with its determiner, count, owner and modifiers."""
 
 from treesay.stages.completion.rules.adjectives import stands_first
-from treesay.stages.completion.rules.pieces import Phrase, Piece, Rules, Stated, Use, added, fixed
+from treesay.stages.completion.rules.pieces import (
+    Phrase,
+    Piece,
+    Rulebook,
+    Stated,
+    Use,
+    added,
+    fixed,
+)
 from treesay.stages.completion.rules.pronouns import personal
 from treesay.syntax import Concord, has
 
 
-def noun_phrase(rules: Rules, node: Stated) -> Phrase:
+def noun_phrase(rules: Rulebook, node: Stated) -> Phrase:
     determiners = node.take(lambda other: other.upos == "DET")
     if "Definite" in node.feats and not determiners:
         article = rules.syntax.article(node.feats["Definite"])
@@ -29,7 +37,7 @@ def noun_phrase(rules: Rules, node: Stated) -> Phrase:
     return phrase
 
 
-def _noun(rules: Rules, node: Stated, plural: bool) -> Phrase:
+def _noun(rules: Rulebook, node: Stated, plural: bool) -> Phrase:
     table, lemma, rest = rules.syntax.nouns, node.lemma, ""
     if table.head_first and "Verbatim" not in node.feats:
         lemma, _, rest = lemma.partition(" ")
@@ -46,7 +54,9 @@ def _noun(rules: Rules, node: Stated, plural: bool) -> Phrase:
     return Phrase(top, pieces, Concord(gender, feats["Number"]), is_person=is_person)
 
 
-def _is_plural(rules: Rules, node: Stated, determiners: list[Stated], count: Stated | None) -> bool:
+def _is_plural(
+    rules: Rulebook, node: Stated, determiners: list[Stated], count: Stated | None
+) -> bool:
     """As stated; or else as the count says, a determiner such as *these*, or the noun itself."""
     if "Number" in node.feats:
         return node.feats["Number"] == "Plur"
@@ -61,11 +71,11 @@ def _is_plural(rules: Rules, node: Stated, determiners: list[Stated], count: Sta
     return has(rules.syntax.nouns.plural, node.lemma)
 
 
-def _is_article(rules: Rules, node: Stated, kind: str) -> bool:
+def _is_article(rules: Rulebook, node: Stated, kind: str) -> bool:
     return rules.syntax.determiner(node.lemma) == rules.syntax.article(kind)
 
 
-def _determiner(rules: Rules, node: Stated, noun: Phrase) -> list[Piece]:
+def _determiner(rules: Rulebook, node: Stated, noun: Phrase) -> list[Piece]:
     paradigm = rules.syntax.determiner(node.lemma)
     lemma = next(filter(None, paradigm.split("|")))
     noun.asks |= has(rules.syntax.nouns.asking_determiners, lemma.split()[0])
@@ -76,7 +86,9 @@ def _determiner(rules: Rules, node: Stated, noun: Phrase) -> list[Piece]:
     return phrase.under(noun.top, "det")
 
 
-def _modifiers(rules: Rules, node: Stated, noun: Phrase) -> tuple[list[Piece], list[list[Piece]]]:
+def _modifiers(
+    rules: Rulebook, node: Stated, noun: Phrase
+) -> tuple[list[Piece], list[list[Piece]]]:
     """What stands before the noun; and after it, first the adjectives and then the phrases."""
     adjectives: list[Piece] = []
     compounds: list[Piece] = []
@@ -103,7 +115,7 @@ def _modifiers(rules: Rules, node: Stated, noun: Phrase) -> tuple[list[Piece], l
 
 
 def _owned(
-    rules: Rules, owner: Stated, noun: Phrase, determiners: list[Piece], is_free: bool
+    rules: Rulebook, owner: Stated, noun: Phrase, determiners: list[Piece], is_free: bool
 ) -> tuple[list[Piece], list[Piece]]:
     """What opens the phrase, and what follows the noun. `is_free`: *my* may replace the article."""
     table = rules.syntax.nouns

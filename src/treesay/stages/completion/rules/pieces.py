@@ -132,7 +132,7 @@ class Use(NamedTuple):
         return self.controller.concord if self.controller else Concord()
 
 
-class Rules(NamedTuple):
+class Rulebook(NamedTuple):
     """What every rule has at hand."""
 
     language: Language
@@ -140,7 +140,7 @@ class Rules(NamedTuple):
     lexis: Lexis
     contracted: bool
     # Phrases hold one another, so each kind reaches the others through this.
-    say: Callable[[Rules, Stated, Use], Phrase]
+    say: Callable[[Rulebook, Stated, Use], Phrase]
 
     def phrase(self, node: Stated, use: Use) -> Phrase:
         return self.say(self, node, use)

@@ -1,13 +1,13 @@
 """Personal pronouns in each case, question words and relative pronouns."""
 
-from treesay.stages.completion.rules.pieces import Phrase, Piece, Rules, Stated, Use, fixed
+from treesay.stages.completion.rules.pieces import Phrase, Piece, Rulebook, Stated, Use, fixed
 from treesay.syntax import Concord, Pronoun
 
 ASKED = ("who", "what", "where", "when", "why", "how")
 _OF_THE_VERB = ("object", "dative")
 
 
-def pronoun_phrase(rules: Rules, node: Stated, use: Use) -> Phrase:
+def pronoun_phrase(rules: Rulebook, node: Stated, use: Use) -> Phrase:
     syntax = rules.syntax
     if node.feats.get("PronType") == "Rel":
         return _relative(rules, node, use)
@@ -21,13 +21,13 @@ def pronoun_phrase(rules: Rules, node: Stated, use: Use) -> Phrase:
     return Phrase(piece, [piece], Concord(number=node.feats.get("Number", "Sing")))
 
 
-def asked_by(rules: Rules, node: Stated) -> str | None:
+def asked_by(rules: Rulebook, node: Stated) -> str | None:
     """The English name of a question word, which may be given by that or by its own."""
     lemma = node.lemma.lower()
     return next((name for name in ASKED if lemma in (name, rules.syntax.word(name))), None)
 
 
-def personal(rules: Rules, node: Stated) -> Pronoun | None:
+def personal(rules: Rulebook, node: Stated) -> Pronoun | None:
     """The personal pronoun that a node names, with any number and gender that it states."""
     syntax = rules.syntax
     named = Concord(person=node.feats.get("Person", "3")) if node.lemma == "_" else None
@@ -39,7 +39,7 @@ def personal(rules: Rules, node: Stated) -> Pronoun | None:
     return Pronoun(concord, (found if found and is_same else syntax.pronoun_for(concord)).forms)
 
 
-def _personal(rules: Rules, node: Stated, pronoun: Pronoun, use: Use) -> Phrase:
+def _personal(rules: Rulebook, node: Stated, pronoun: Pronoun, use: Use) -> Phrase:
     syntax, role = rules.syntax, use.role
     has_clitics = bool(syntax.clauses.clitics)
     is_clitic = has_clitics and role in _OF_THE_VERB and not use.in_list
@@ -58,7 +58,7 @@ def _personal(rules: Rules, node: Stated, pronoun: Pronoun, use: Use) -> Phrase:
     return Phrase(piece, [piece], pronoun.concord, False, True, is_clitic, is_person)
 
 
-def _relative(rules: Rules, node: Stated, use: Use) -> Phrase:
+def _relative(rules: Rulebook, node: Stated, use: Use) -> Phrase:
     noun = use.antecedent
     concord, is_person = (noun.concord, noun.is_person) if noun else (Concord(), False)
     role = use.role if use.role in ("subject", "object") else "oblique"

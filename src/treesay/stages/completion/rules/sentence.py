@@ -12,7 +12,7 @@ from treesay.stages.completion.rules.nouns import noun_phrase
 from treesay.stages.completion.rules.pieces import (
     Phrase,
     Piece,
-    Rules,
+    Rulebook,
     Stated,
     Use,
     added,
@@ -44,7 +44,7 @@ def is_stated(deep: Skeleton) -> bool:
 def spell_out(deep: Skeleton, language: Language, lexis: Lexis, contracted: bool) -> Spelt:
     assert language.syntax
     top = Stated.of(deep)
-    rules = Rules(language, language.syntax, lexis, contracted, _say)
+    rules = Rulebook(language, language.syntax, lexis, contracted, _say)
     phrase = rules.phrase(top, Use("top"))
     mark = MARKS.get(top.feats.get("ClauseType", ""), "")
     opening = rules.syntax.clauses.opening_marks.get(mark, "")
@@ -52,7 +52,7 @@ def spell_out(deep: Skeleton, language: Language, lexis: Lexis, contracted: bool
     return _spelt([*first, *phrase.pieces, *last], len(deep), language, capital=bool(mark))
 
 
-def _say(rules: Rules, node: Stated, use: Use) -> Phrase:
+def _say(rules: Rulebook, node: Stated, use: Use) -> Phrase:
     """A node's whole phrase: its preposition, the node with its own dependents, its conjuncts."""
     links, conjuncts = node.take(is_link), node.take(lambda other: other.relation == "LIST")
     if links:
@@ -67,7 +67,7 @@ def _say(rules: Rules, node: Stated, use: Use) -> Phrase:
     return phrase
 
 
-def _alone(rules: Rules, node: Stated, use: Use) -> Phrase:
+def _alone(rules: Rulebook, node: Stated, use: Use) -> Phrase:
     if node.upos == "VERB":
         return clause_phrase(rules, node, use)
     if node.upos == "PRON" or (node.upos == "ADV" and asked_by(rules, node)):
@@ -79,7 +79,9 @@ def _alone(rules: Rules, node: Stated, use: Use) -> Phrase:
     return noun_phrase(rules, node)
 
 
-def _listed(rules: Rules, first: Phrase, others: list[Stated], use: Use, clauses: bool) -> Phrase:
+def _listed(
+    rules: Rulebook, first: Phrase, others: list[Stated], use: Use, clauses: bool
+) -> Phrase:
     """*A, B and C*. A clause without a subject shares that of the first."""
     whole = replace(first, pieces=list(first.pieces), is_clitic=False, is_pronoun=False)
     members, is_either = [first.concord], False
