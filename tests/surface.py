@@ -13,9 +13,11 @@ import typer
 from fastapi.testclient import TestClient
 
 import treesay
+from treesay import build
 from treesay.cli.main import VERBS
 from treesay.server.app import create_app
 from treesay.server.service import Service
+from treesay.trees.changes.change import CHANGES
 
 SAMPLES = Path(__file__).parents[1] / "docs" / "samples"
 # Users get these from the realiser, and never make one.
@@ -36,6 +38,10 @@ def _library():
             yield from _parameters(name, thing.__init__ if inspect.isclass(thing) else thing)
         if inspect.isclass(thing):
             yield from _members(name, thing)
+    for name in build.__all__:
+        yield f"name build.{name}"
+        yield from _parameters(f"build.{name}", getattr(build, name))
+    yield from (f"call Tree.change keyword {name}" for name in CHANGES)
 
 
 def _members(name, kind):

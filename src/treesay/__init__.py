@@ -7,6 +7,7 @@ from treesay.errors import ModelError, TreeError, TreesayError, TreeWarning
 from treesay.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from treesay import build as build
     from treesay.check.findings import Finding
     from treesay.explain.explanation import Explanation
     from treesay.realizer import Realizer, load
@@ -56,6 +57,8 @@ _HOMES = {
 if not TYPE_CHECKING:  # A type checker would take every misspelt name for one of these.
 
     def __getattr__(name):
+        if name == "build":
+            return import_module("treesay.build")
         if name not in _HOMES:
             raise AttributeError(f"module 'treesay' has no attribute {name!r}")
         globals()[name] = getattr(import_module(f"treesay.{_HOMES[name]}"), name)
