@@ -1,22 +1,35 @@
-"""Minimal pairs for subject-verb agreement: each sentence, and the same with the wrong verb form.
+"""Minimal pairs for subject-verb agreement, from raw text: each sentence, the same with its subject
+in the other number, and that with the verb left as it was.
 
-python examples/minimal_pairs.py [TREEBANK]
+    pip install spacy && python -m spacy download en_core_web_sm
+    python examples/minimal_pairs.py [TEXT_FILE]
 """
 
 import sys
 from pathlib import Path
 
+import spacy
+
 import treesay
 
-treebank = sys.argv[1] if len(sys.argv) > 1 else Path(__file__).with_name("english.conllu")
+TEXT = "An old ferry is late again. These engines don't start in winter. She has read the report."
+
+text = Path(sys.argv[1]).read_text(encoding="utf-8") if len(sys.argv) > 1 else TEXT
 realizer = treesay.load()
 
-for tree in treesay.read(treebank):
-    for verb in tree:
-        if verb.feats.get("Person") == "3" and "Tense" in verb.feats and "Number" in verb.feats:
-            good = realizer.realize(tree, keep_order=True)
-            verb.feats["Number"] = "Plur" if verb.feats["Number"] == "Sing" else "Sing"
-            bad = realizer.realize(tree, keep_order=True)
-            if bad.text != good.text:  # Most past forms show no number.
-                print(f"{good.text}\t*{bad.text}")
-            break
+
+def say(tree):
+    return realizer.realize(tree, keep_order=True, keep_forms=True).text
+
+
+for tree in treesay.trees_from(spacy.load("en_core_web_sm")(text)):
+    subjects = [word for word in tree.dependents(tree.root) if word.relation.startswith("nsubj")]
+    if not subjects:
+        continue
+    original, verbs = say(tree), {word: word.form for word in tree if "Tense" in word.feats}
+    tree.change(subjects[0], plural=subjects[0].feats.get("Number") != "Plur")
+    good = say(tree)
+    for verb, form in verbs.items():
+        verb.form = form  # Plain assignment changes nothing else.
+    if (bad := say(tree)) != good:  # Most past forms show no number.
+        print(original, good, f"*{bad}", sep="\t")

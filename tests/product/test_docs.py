@@ -57,12 +57,27 @@ def test_links(page):
 @pytest.mark.parametrize(
     ("script", "line"),
     [
-        ("records_to_sentences", "2 buses carried boxes, sheep and knives to Turku."),
-        ("minimal_pairs", "The ferries were late.\t*The ferries was late."),
+        ("report", "The order #18 contains 2 shelves, 12 mice and 40 batteries."),
+        (
+            "minimal_pairs",
+            "She has read the report.\tThey have read the report.\t*They has read the report.",
+        ),
         ("borrowed_order", "Cheannaigh an fear bád mór . -> an fear Cheannaigh mór bád ."),
     ],
 )
 def test_examples(capsys, monkeypatch, script, line):
+    if script == "minimal_pairs":
+        pytest.importorskip("en_core_web_sm", reason="spaCy's English pipeline is not installed")
     monkeypatch.setattr(sys, "argv", [script])
     runpy.run_path(str(ROOT / "examples" / f"{script}.py"))
     assert line in capsys.readouterr().out.splitlines()
+
+
+def test_the_report_is_pyrealbs_and_no_longer(capsys):
+    outputs, lengths = [], []
+    for path in (ROOT / "examples/report.py", ROOT / "tests/build/pyrealb_report.py"):
+        runpy.run_path(str(path))
+        outputs.append(capsys.readouterr().out)
+        code = path.read_text(encoding="utf-8").rpartition('"""')[2]
+        lengths.append(len(re.findall(r"\w+|\S", code)))
+    assert outputs[0] == outputs[1] and lengths[0] <= lengths[1]
