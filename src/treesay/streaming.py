@@ -129,9 +129,14 @@ def _take(
     if wishes.keep_forms and not any(word.form for word in tree):
         cause, fix = "the tree has no forms to keep", "fill in FORM, or leave --keep-forms out"
         flaws.append(tree_warning(tree, "no forms", cause, fix))
+    # A built tree's rows are in no order that anybody chose.
+    keep_order = wishes.keep_order and not (tree.track == "deep" and is_stated(skeleton))
+    if wishes.keep_order and not keep_order:
+        cause, fix = "a built tree has no order to keep", "leave --keep-order out"
+        flaws.append(tree_warning(tree, "no order", cause, fix))
     if flaws and wishes.strict:
         return flaws[0]
-    unplaced = _added_rows(tree) if wishes.keep_order else None
+    unplaced = _added_rows(tree) if keep_order else None
     kept = as_written(tree) if wishes.keep_forms else None
     return _Taken(skeleton, Snapshot.of(tree, flaws, number), unplaced, kept)
 

@@ -168,6 +168,13 @@ class Syntax:
         found = (p for p in self.nouns.determiners if word.lower() in re.split("[|/]", p))
         return next(found, word).partition("/")[0]
 
+    def is_plural(self, word: str) -> bool:
+        """Whether a determiner or a pronoun is plural by its very form: *these*, *several*."""
+        forms = self.determiner(word).split("|")
+        if len(forms) == 1:
+            return has(self.nouns.only_plural, word)
+        return word.lower() in set(forms[len(forms) // 2 :]) - set(forms[: len(forms) // 2])
+
     def article(self, definite: str) -> str:
         """The paradigm of the article for a value of `Definite`."""
         return self.nouns.determiners[definite != "Def"].partition("/")[0]

@@ -80,8 +80,6 @@ def track_shown(block: Block) -> Track | None:
         return "deep"
     if not _SHALLOW.isdisjoint(name.lower() for name in relations):
         return "shallow"
-    return (
-        "deep"
-        if any("ClauseType=" in row[FEATS] for row in block.rows) and "ROOT" in relations
-        else None
-    )
+    features = "|".join(row[FEATS] for row in block.rows)
+    is_deep = "Stated=" in features or ("ClauseType=" in features and "ROOT" in relations)
+    return "deep" if is_deep else None

@@ -30,6 +30,8 @@ def numeral(count: object) -> str | None:
     """A count as it is written."""
     if isinstance(count, bool) or not isinstance(count, Number | str | None):
         raise TypeError(f"count is a number or a string, not {type(count).__name__}")
+    if count != count:  # What a data frame has for a missing value.
+        raise ValueError("count is NaN; pass None for no count")
     if isinstance(count, float) and count.is_integer():
         return str(int(count))
     return None if count is None else str(count)

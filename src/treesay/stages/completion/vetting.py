@@ -92,6 +92,13 @@ def _idle(word: Word, dependents: list[Word], syntax: Syntax) -> Iterator[str]:
             yield f"{name}={value}"
     if word.hint and word.relation.upper() not in ("ROOT", "AM", "A1INV", "LIST"):
         yield f"lin={word.hint:+d}"
+    if word.feats.get("Mood") == "Imp":
+        for subject in [other for other in dependents if other.relation.upper() == "A1"]:
+            pronoun = syntax.pronoun(subject.lemma) if subject.upos == "PRON" else None
+            if not pronoun or (
+                pronoun.concord.person != "2" and "Person" not in syntax.verbs.imperative
+            ):
+                yield f"in a command, the subject {shorten(subject.lemma)}"
     modals = syntax.verbs.modals
     if word.feats.get("Tense") == "Fut" and any(
         other.upos == "AUX" and "Fut" not in modals.get(other.lemma, ["Fut"])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from treesay.syntax import Concord, Verbs
+from treesay.syntax import Concord, Verbs, has
 from treesay.trees.changes import placing
 from treesay.trees.changes.agreement import concord_of
 from treesay.trees.changes.group import VerbGroup
@@ -21,6 +21,13 @@ def change_clause(group: VerbGroup, **what: Any) -> None:
     if ("tense" in what and (old.nonfinite or old.mood != "Ind")) or (question and old.nonfinite):
         rows.note(group.verbs[0], "is not in the indicative, so that cannot change")
         return
+    negatives = [
+        w for w in rows.below(group.head, "advmod") if has(rows.syntax.clauses.negatives, w.lemma)
+    ]
+    if negatives and what.get("negated"):  # "Never" has said it already.
+        del what["negated"]
+    for word in negatives if "negated" in what else ():
+        rows.drop(word)
     # The tables say which past a user means by the word. A verb that is there keeps its own.
     verbs = literal = replace(rows.syntax.verbs, compound_past=False, imperfect=False)
     new, tense = old._replace(**what), _tense_of(old, rows.syntax.verbs)
@@ -100,7 +107,8 @@ def _word(group: VerbGroup, link: Link, unused: list[Word]) -> Word:
         if passives == 2 or (not passives and word.lemma.lower() == link.lemma):
             unused.remove(word)
             return word
-    upos = "PART" if link.relation == "mark" else "AUX"
+    is_particle = link.lemma == group.rows.syntax.clauses.infinitive_link
+    upos = "AUX" if link.relation != "mark" else "PART" if is_particle else "X"
     return group.rows.new(link.lemma, upos, group.head, link.relation)
 
 

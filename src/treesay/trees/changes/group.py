@@ -16,7 +16,7 @@ class VerbGroup:
         self.head = head = word.head if has_role(word, "aux", "cop") and word.head else word
         helpers, subjects = rows.below(head, "aux", "cop"), rows.below(head, "nsubj", "csubj")
         outer, inner = split_helpers(rows, head)
-        is_outer = bool(outer) and (word in outer or not (inner or head.upos == "VERB"))
+        is_outer = bool(outer) and (word in outer or not any(map(is_finite, [*inner, head])))
         helpers = outer if is_outer else inner
         is_verb = head.upos in ("VERB", "AUX") and not any(has_role(w, "cop") for w in helpers)
         # From the finite verb to the main one.

@@ -99,7 +99,7 @@ class _Clause:
         parts.concord = use.concord
         if verbal.mood == "Imp":
             usual = dict(parse_features(self._verbs.imperative))
-            named = node and personal(self._rules, node)
+            named = node and node.upos == "PRON" and personal(self._rules, node)
             parts.concord = (
                 named.concord if named else Concord("Masc", usual.get("Number", ""), "2")
             )
@@ -199,7 +199,7 @@ class _Clause:
         parts, thing = self._parts, self._parts.object
         is_early = thing and (thing is asked or thing.is_clitic) and not self._is_copula
         is_alone = not thing or thing.top.upos == "ADJ"
-        verbal = self._verbal._replace(inverted=inverted)
+        verbal = self._verbal._replace(inverted=inverted, negated=any(self._negation()))
         earlier = thing.concord if thing and is_early else None
         links = verb_group(self._lemma, verbal, self._verbs, parts.concord, earlier, is_alone)
         pieces = []

@@ -10,7 +10,7 @@ from treesay.stages.completion.rules.pieces import (
     added,
     fixed,
 )
-from treesay.stages.completion.rules.pronouns import personal
+from treesay.stages.completion.rules.pronouns import asked_by, personal
 from treesay.syntax import Concord, has
 
 
@@ -62,12 +62,8 @@ def _is_plural(
         return node.feats["Number"] == "Plur"
     if count:
         return count.lemma.lower() not in rules.language.singular_numerals
-    for other in determiners:
-        forms = rules.syntax.determiner(other.lemma).split("|")
-        if other.lemma.lower() in set(forms[len(forms) // 2 :]) - set(
-            forms[: len(forms) // 2 or 1]
-        ):
-            return True
+    if any(rules.syntax.is_plural(other.lemma) for other in determiners):
+        return True
     return has(rules.syntax.nouns.plural, node.lemma)
 
 
@@ -124,6 +120,9 @@ def _owned(
         if is_free:
             return phrase.under(noun.top, "nmod:poss"), []
         return determiners, rules.linked(table.of_pronoun, phrase).under(noun.top, "nmod")
+    if rules.syntax.words.get(f"{asked_by(rules, owner)} owner"):
+        noun.asks = True
+        return rules.phrase(owner, Use("owner", noun)).under(noun.top, "nmod:poss"), []
     phrase = rules.phrase(owner, Use("oblique", noun))
     noun.asks |= phrase.asks
     ends_in_noun = phrase.pieces[-1].relation in ("root", "conj", "appos")

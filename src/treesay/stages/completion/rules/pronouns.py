@@ -17,8 +17,12 @@ def pronoun_phrase(rules: Rulebook, node: Stated, use: Use) -> Phrase:
         return phrase
     if pronoun := personal(rules, node):
         return _personal(rules, node, pronoun, use)
-    piece = node.piece({}, form=node.lemma)
-    return Phrase(piece, [piece], Concord(number=node.feats.get("Number", "Sing")))
+    concord = Concord(
+        number=node.feats.get("Number", "Plur" if syntax.is_plural(node.lemma) else "Sing")
+    )
+    form = concord.form_of(syntax.determiner(node.lemma)) if "Number" in node.feats else ""
+    piece = node.piece({}, form=form or node.lemma)
+    return Phrase(piece, [piece], concord)
 
 
 def asked_by(rules: Rulebook, node: Stated) -> str | None:
