@@ -1,4 +1,5 @@
-from itertools import product
+from itertools import islice, product
+from random import Random
 
 import pytest
 
@@ -63,3 +64,17 @@ def test_a_model_without_tables_warns(tiny_model):
     with pytest.warns(TreeWarning) as caught:
         treesay.load(tiny_model).realize(deep("ClauseType=Dec|Polarity=Neg|Tense=Past"))
     assert any("no syntax tables" in str(warning.message) for warning in caught)
+
+
+@pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
+def test_whatever_is_stated_every_node_is_spoken(english, data):
+    random = Random(0)
+    trees = list(islice(treesay.read(data / "sr19/T2-dev/en_gum-ud-dev_DEEP.conllu.gz"), 200))
+    for tree in trees:
+        for word in random.choices(tree.words, k=4):
+            word.feats |= random.choice([{"Polarity": "Neg"}, {"Voice": "Pass"}, {"Voice": "Act"}])
+            lemma, upos, relation = random.choice([("must", "AUX", "AUX"), ("via", "ADP", "A2INV")])
+            tree.add(lemma, upos, head=word, relation=relation)
+    for tree, sentence in zip(trees, english().realize_all(trees), strict=True):
+        spoken = sorted(word.source for word in sentence.words if not word.added)
+        assert spoken == [row for row, word in enumerate(tree) if word.lemma != "_"]

@@ -3,16 +3,17 @@
 The network completes the tree without those, and rules then put them in.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 from treesay.language import Language
 from treesay.syntax import Syntax, has
 from treesay.trees.changes.clauses import give_roles, links_for, regroup
 from treesay.trees.changes.group import VerbGroup
-from treesay.trees.changes.rows import Rows
+from treesay.trees.changes.rows import Rows, has_role
 from treesay.trees.features import format_features, parse_features
 from treesay.trees.skeleton import Node, Skeleton, arrange
-from treesay.trees.verbs import stated_verbal
+from treesay.trees.verbs import Verbal, stated_verbal
 from treesay.trees.word import Word
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
@@ -33,25 +34,34 @@ def withheld(deep: Skeleton, syntax: Syntax) -> Skeleton:
 def _named(deep: Skeleton, syntax: Syntax) -> list[int]:
     """The modals and the prepositions that stand alone below a word."""
     leaves = [n for n in range(1, len(deep)) if not deep.dependents[n]]
-    return [n for n in leaves if _is_named(deep.nodes[n], deep.nodes[deep.heads[n]], syntax)]
+    pairs = [(n, deep.nodes[n], deep.nodes[deep.heads[n]]) for n in leaves]
+    # Several auxiliaries of one verb are left to the network.
+    helped = Counter(
+        head for node, head in zip(deep.nodes, deep.heads, strict=True) if _is_helper(node)
+    )
+    return [
+        n
+        for n, node, head in pairs
+        if _is_preposition(node, head, syntax)
+        or (helped[deep.heads[n]] == 1 and _is_modal(node, head, syntax))
+    ]
 
 
-def _is_named(node: Node, head: Node, syntax: Syntax) -> bool:
-    if node.upos == "ADP":
-        # "Over 30" has no preposition, and the task leaves "of" out of "because of".
-        is_link = node.relation in ("a2inv", "am", "case") or (node.relation, head.upos) == (
-            "a1inv",
-            "NOUN",
-        )
-        return (
-            is_link
-            and head.upos in _NOMINAL
-            and not has(syntax.nouns.half_prepositions, node.lemma)
-        )
+def _is_preposition(node: Node, head: Node, syntax: Syntax) -> bool:
+    """Not in "over 30", nor in "because of", of which the task leaves out the second word."""
+    is_link = node.relation in ("a2inv", "am", "case", *["a1inv"] * (head.upos == "NOUN"))
+    is_whole = node.upos == "ADP" and not has(syntax.nouns.half_prepositions, node.lemma)
+    return is_link and is_whole and head.upos in _NOMINAL and not head.is_silent
+
+
+def _is_modal(node: Node, head: Node, syntax: Syntax) -> bool:
     verbs = syntax.verbs
     is_modal = node.lemma in (*verbs.modals, *verbs.moods.values(), verbs.future)
-    is_auxiliary = node.relation == "aux" or (node.upos == "AUX" and node.relation != "list")
-    return is_modal and is_auxiliary and head.upos in _PREDICATES
+    return is_modal and _is_helper(node) and head.upos in _PREDICATES
+
+
+def _is_helper(node: Node) -> bool:
+    return node.relation == "aux" or (node.upos == "AUX" and node.relation != "list")
 
 
 def _plain(deep: Skeleton, n: int) -> Node:
@@ -74,12 +84,13 @@ def obeyed(deep: Skeleton, shallow: Skeleton, language: Language) -> Skeleton:
         return shallow
     words = _words(shallow)
     by_row = dict(zip(shallow.rows, words, strict=True))
-    rows, changed = Rows(words, language), False
-    for n in named:
-        if deep.nodes[n].upos == "ADP" and (noun := by_row.get(deep.rows[deep.heads[n]])):
-            by_row[deep.rows[n]], changed = _with_preposition(rows, noun, deep.nodes[n].lemma), True
+    rows, changed = Rows(words, language), bool(named)
+    rows.protected.update(word for row, word in by_row.items() if row < len(deep))
     for n in verbs:
-        changed |= deep.rows[n] in by_row and _restate(rows, deep, n, named, by_row)
+        changed |= _restate(rows, deep, n, named, by_row)
+    for n in [n for n in named if deep.nodes[n].upos == "ADP"]:
+        noun = by_row[deep.rows[deep.heads[n]]]
+        by_row[deep.rows[n]] = _with_preposition(rows, noun, deep.nodes[n].lemma)
     return _skeleton(words, by_row, len(deep)) if changed else shallow
 
 
@@ -91,18 +102,15 @@ def _states_more(deep: Skeleton, n: int, named: Sequence[int]) -> bool:
 
 
 def _with_preposition(rows: Rows, noun: Word, lemma: str) -> Word:
-    """The named preposition takes the place of a guessed one, but not of another named one."""
+    """The named preposition takes the place of a guessed one."""
     for old in rows.below(noun, "case"):
-        if old.misc != "named":
-            rows.drop_phrase(old)
-    if noun.head and noun.relation.partition(":")[0] not in ("obl", "nmod", "conj", "root"):
+        rows.drop_phrase(old)
+    if noun.head and not has_role(noun, "obl", "nmod", "conj"):
         noun.relation, noun.hint = "nmod" if noun.head.upos in _NOMINAL else "obl", 0
-    noun.relation = (
-        noun.relation if noun.relation == "obl:agent" else noun.relation.partition(":")[0]
-    )
+    if noun.relation != "obl:agent":
+        noun.relation = noun.relation.partition(":")[0]
     noun.feats |= {"Case": "Acc"} if noun.feats.get("Case") == "Nom" else {}
-    word = rows.put(rows.new(lemma, "ADP", noun, "case"), noun)
-    word.misc = "named"
+    rows.protected.add(word := rows.put(rows.new(lemma, "ADP", noun, "case"), noun))
     return word
 
 
@@ -121,19 +129,13 @@ def _restate(
     if not VerbGroup(rows, head).verbs:
         copula = rows.put(rows.new(rows.syntax.verbs.copulas.split()[0], "AUX", head, "cop"), head)
         copula.feats = {"VerbForm": "Fin"}
-    group, stated = (
-        VerbGroup(rows, head),
-        stated_verbal(feats, deep.nodes[modal].lemma if modal else ""),
-    )
-    new = old = group.verbal()
-    if "Aspect" in feats:
-        new = new._replace(perfect=stated.perfect, progressive=stated.progressive)
-    new = new._replace(passive=stated.passive) if "Voice" in feats else new
-    new = new._replace(negated=old.negated or stated.negated, modal=stated.modal or old.modal)
+    group = VerbGroup(rows, head)
+    old = group.verbal()
+    new = _wanted(old, feats, deep.nodes[modal].lemma if modal else "")
     if new == old and not modal:
         return False
     if is_clause:
-        new = new._replace(tense=stated.tense, nonfinite="")
+        new = new._replace(tense=feats.get("Tense", "Pres"), nonfinite="")
     if "Voice" in feats:
         roles = {deep.nodes[d].relation: by_row.get(deep.rows[d]) for d in deep.dependents[n]}
         give_roles(rows, roles.get("a1"), roles.get("a2"), new.passive)
@@ -142,12 +144,23 @@ def _restate(
     links = links_for(group, new, rows.syntax.verbs, turned=True)
     regroup(group, new, links, [])
     if modal:
-        by_row[deep.rows[modal]] = next(
-            w
-            for w, k in zip(group.verbs, links, strict=True)
-            if k.is_modal and k.lemma != rows.syntax.verbs.support
+        pairs = zip(group.verbs, links, strict=True)
+        word = next(
+            w for w, link in pairs if link.is_modal and w.lemma != rows.syntax.verbs.support
         )
+        by_row[deep.rows[modal]] = word
     return True
+
+
+def _wanted(guessed: Verbal, feats: dict[str, str], modal: str) -> Verbal:
+    """What the network chose, but for what is stated."""
+    stated = stated_verbal(feats, modal)
+    wanted = guessed._replace(
+        negated=guessed.negated or stated.negated, modal=modal or guessed.modal
+    )
+    if "Aspect" in feats:
+        wanted = wanted._replace(perfect=stated.perfect, progressive=stated.progressive)
+    return wanted._replace(passive=stated.passive) if "Voice" in feats else wanted
 
 
 def _asks(rows: Rows, group: VerbGroup) -> bool:
@@ -156,16 +169,10 @@ def _asks(rows: Rows, group: VerbGroup) -> bool:
 
 def _words(skeleton: Skeleton) -> list[Word]:
     words = [
-        Word(
-            lemma=lemma,
-            upos=upos,
-            feats=dict(parse_features(feats)),
-            relation=relation,
-            hint=hint,
-            form=lemma * verbatim,
-        )
-        for relation, hint, lemma, upos, _, feats, verbatim in skeleton.nodes
+        Word(lemma=n.lemma, upos=n.upos, relation=n.relation, hint=n.hint) for n in skeleton.nodes
     ]
+    for word, node in zip(words, skeleton.nodes, strict=True):
+        word.feats, word.form = dict(parse_features(node.feats)), node.lemma * node.verbatim
     for word, head in zip(words[1:], skeleton.heads[1:], strict=True):
         word.head = words[head]
     return words

@@ -84,30 +84,23 @@ class Keeping:
         """The places of the words whose forms hang on a neighbour that has changed."""
         start, rows, settled = sentence
         lexemes, language = self._speech.lexemes, self._language
-        pairs = list(pairwise([START, *rows]))
-        met = [pair in settled.joints for pair in pairs]
-        same = [
-            was and {*pair} - {START} <= settled.forms.keys()
-            for was, pair in zip(met, pairs, strict=True)
-        ]
-        last = max(settled.originals, key=lambda row: settled.originals[row].place)
-        same.append(rows[-1] == last)
+        same = _same_joints(rows, settled)
         self.untouched.update(start + place for place in range(len(rows)) if same[place + 1])
         for place, row in enumerate(rows):
             form = fold(settled.originals[row].form) if row in settled.originals else ""
             word = lexemes.values[lexemes.numbers[start + place]]
-            is_variant = any(word.lemma.lower() in rule.lemmas for rule in language.variants)
+            is_variant = any(
+                word.lemma.lower() in rule.lemmas and word.upos in (rule.upos, "")
+                for rule in language.variants
+            )
             is_linked = is_variant or word.upos in _LINKING or form.endswith(_APOSTROPHES)
             if (is_linked and not same[place + 1]) or (is_variant and not same[place]):
                 yield place
-            elif language.is_short(form) and not (same[place] and same[place + 1]):
-                # Half of "won't" is no word. Both halves are made anew, and joined if they can be.
-                is_clitic = language.is_clitic(form)
-                if not same[place + (not is_clitic)] or wish != "auto":
-                    yield from (place, place - 1 if is_clitic else place + 1)
-                    self.wishes[start + place + (not is_clitic)] = "always"
-            if wish != "auto" and language.is_clitic(form):
-                yield from (place - 1, place)
+            # Half of "won't" is no word. Both halves are made anew, and joined if they can be.
+            second = place if language.is_clitic(form) else place + 1
+            if language.is_short(form) and not is_variant and (wish != "auto" or not same[second]):
+                yield from (second - 1, second)
+                self.wishes[start + second] = "always"
 
     def follows(self, row: int) -> bool:
         """Whether a word comes after the one that it came after, or opens as it did."""
@@ -141,11 +134,8 @@ class Keeping:
         """Work out which of the settled spaces and tokens still hold, with these forms."""
         for start, rows, settled in self._sentences:
             said = dict(zip(rows, forms[start : start + len(rows)], strict=True))
-            was = (
-                said
-                | settled.forms
-                | {row: original.form for row, original in settled.originals.items()}
-            )
+            was = said | settled.forms
+            was |= {row: original.form for row, original in settled.originals.items()}
             if (START, rows[0]) in settled.joints:
                 self.starts.add(start)
             for place, pair in enumerate(pairwise(rows)):
@@ -159,9 +149,15 @@ class Keeping:
                     if said[members[0]] != was[members[0]]:
                         token = _opening(token, "", said[members[0]][0].isupper())
                     self.tokens[start + place] = len(members), token
-                    self.gaps |= dict.fromkeys(
-                        range(start + place, start + place + len(members) - 1)
-                    )
+                    self.gaps |= {start + place + n: None for n in range(len(members) - 1)}
+
+
+def _same_joints(rows: list[int], settled: Settled) -> list[bool]:
+    """Before each word and after the last, whether the same two forms meet as in the file."""
+    kept = {START, *settled.forms}
+    last = max(settled.originals, key=lambda row: settled.originals[row].place)
+    same = [pair in settled.joints and kept.issuperset(pair) for pair in pairwise([START, *rows])]
+    return [*same, rows[-1] == last]
 
 
 def _like(form: str, was: Original, lemma: str) -> str:

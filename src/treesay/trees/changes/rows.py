@@ -14,6 +14,8 @@ class Rows:
 
     def __init__(self, words: list[Word], language: Language) -> None:
         self.words, self.language = words, language
+        # Those that no change may take out.
+        self.protected: set[Word] = set()
         self.syntax = language.syntax or Syntax({})
         self.idle: list[str] = []
 
@@ -69,6 +71,8 @@ class Rows:
 
     def drop(self, word: Word) -> None:
         """Take a word out. Its dependents go to its head."""
+        if word in self.protected:
+            return
         for other in self.below(word):
             other.head = word.head
         self.words.remove(word)
