@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from treesay import build as build
     from treesay.check.findings import Finding
     from treesay.explain.explanation import Explanation
+    from treesay.modelfile.ready import list_languages
     from treesay.realizer import Realizer, load
     from treesay.sentence import Sentence, SpokenWord
     from treesay.training.train import train
@@ -29,6 +30,7 @@ __all__ = [
     "TreeWarning",
     "TreesayError",
     "Word",
+    "list_languages",
     "load",
     "parse",
     "phrase",
@@ -41,6 +43,7 @@ __all__ = [
 _HOMES = {
     "Explanation": "explain.explanation",
     "Finding": "check.findings",
+    "list_languages": "modelfile.ready",
     "Realizer": "realizer",
     "load": "realizer",
     "Sentence": "sentence",

@@ -25,8 +25,9 @@ def load(
     lm: str | os.PathLike[str] | None = None,
     lm_weight: float | None = None,
 ) -> "Realizer":
-    """Load a model file, by default the bundled English one, with its best engine or the one named.
+    """Load a model, by default the ready English one, with its best engine or the one named.
 
+    `path` is a model file, or else one of the codes that `list_languages` gives.
     `lexicon` is a file of the user's own forms, which win over the model's. `lm` is a causal
     language model, by its name on the Hugging Face hub or its folder, that chooses among the best
     sentences; `lm_weight` is how much it counts.

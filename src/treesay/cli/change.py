@@ -10,7 +10,7 @@ from typer import BadParameter, Option
 from treesay.cli import options
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
-from treesay.modelfile import BUNDLED
+from treesay.modelfile import model_path
 from treesay.sentence import Sentence
 from treesay.streaming import Wishes, realize_stream
 from treesay.trees.changes.change import OF_A_NOMINAL, check_changes
@@ -61,7 +61,7 @@ def change(
     trees = options.read_inputs(files, input)
     stages = options.stages_for(files, model, None, lexicon)
     what["language"] = stages.model.info.get("language") or None
-    inputs, seen, made = [*files, model or BUNDLED, lexicon], 0, 0
+    inputs, seen, made = [*files, model_path(model), lexicon], 0, 0
     with Report(strict=strict) as report, open_output(output, inputs) as write:
         wishes = Wishes(keep_order=True, keep_forms=True)
         results = realize_stream(stages, _versions(trees, at, what), wishes)

@@ -11,7 +11,7 @@ from treesay.check.treebank import findings_in, regenerate
 from treesay.cli import options, records
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
-from treesay.modelfile import BUNDLED
+from treesay.modelfile import model_path
 from treesay.sentence import Sentence
 
 
@@ -47,7 +47,7 @@ def check(
     """
     files = files or ["-"]
     trees = options.read_inputs(files, input)
-    inputs = [*files, model or BUNDLED, lexicon]
+    inputs = [*files, model_path(model), lexicon]
     with Report(strict=strict) as report, open_output(output, inputs) as write:
         stages = options.stages_for(files, model, engine, lexicon)
         sentences = _good(regenerate(stages, trees, strict), report)

@@ -1,27 +1,21 @@
 """`treesay demo`."""
 
+import tomllib
+from typing import Any
+
 from treesay.cli import options
+from treesay.errors import TreesayError
+from treesay.language import folder_of
 from treesay.realizer import load
 from treesay.trees.reader import parse
 from treesay.trees.tree import Tree, Word
 
-# The shared task's layout: lemmas in no order, and no forms.
-_TREE = """\
-1 pebble _ NOUN  _ Number=Plur                      4 obj    _ _
-2 the    _ DET   _ Definite=Def|PronType=Art        8 det    _ _
-3 .      _ PUNCT _ lin=+1                           4 punct  _ _
-4 carry  _ VERB  _ Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin 0 root _ _
-5 a      _ DET   _ Definite=Ind|PronType=Art        7 det    _ _
-6 to     _ ADP   _ _                                8 case   _ _
-7 otter  _ NOUN  _ Number=Sing                      4 nsubj  _ _
-8 river  _ NOUN  _ Number=Sing                      4 obl    _ _
-"""
 
-
-def demo(engine: options.Engine = None) -> None:
-    """Show what treesay does, with the bundled English model."""
-    realizer = load(engine=engine and str(engine))
-    (tree,) = parse(_TREE)
+def demo(model: options.ModelPath = None, engine: options.Engine = None) -> None:
+    """Show what treesay does, on a sentence of the model's language."""
+    realizer = load(model, engine=engine and str(engine))
+    example = _example(realizer.info["language"], model)
+    (tree,) = parse(example["tree"])
     print("A tree holds lemmas, features and relations, but no order and no word forms:\n")
     _draw(tree, tree.root)
     sentence = realizer.realize(tree, n_best=3)
@@ -30,13 +24,33 @@ def demo(engine: options.Engine = None) -> None:
         print(f"  {reading.confidence:6.1%}  {reading.text}")
 
     print("\nEdit the tree, and the sentence follows:\n")
-    tree.root.feats["Tense"] = "Past"
-    print(f"  {'Tense=Past':<17}{realizer.realize(tree)}")
-    tree.add("young", "ADJ", "Degree=Pos", head=tree.find("otter"), relation="amod")
-    print(f"  {'add young':<17}{realizer.realize(tree)}")
-    tree.find("pebble").lemma = "knife"
-    print(f"  {'pebble -> knife':<17}{realizer.realize(tree)}")
-    print("\nNow try your own trees: treesay realize FILE.conllu")
+    for edit in example["edits"]:
+        label = _apply(tree, edit)
+        print(f"  {label:<16} {realizer.realize(tree)}")
+    flag = f" -m {model}" if model else ""
+    print(f"\nNow try your own trees: treesay realize{flag} FILE.conllu")
+
+
+def _example(language: str, model: str | None) -> dict[str, Any]:
+    folder = folder_of(language)
+    if folder is None or not (folder / "demo.toml").exists():
+        fix = "name a ready model (treesay info --list), or give this one to treesay realize"
+        raise TreesayError("there is no example in this model's language", fix, file=model)
+    return tomllib.loads((folder / "demo.toml").read_text(encoding="utf-8"))
+
+
+def _apply(tree: Tree, edit: dict[str, Any]) -> str:
+    """Make an edit, and say what it was."""
+    word = tree.find(edit["word"])
+    if "add" in edit:
+        tree.add(*edit["add"], head=word, relation=edit["relation"])
+        return f"add {edit['add'][0]}"
+    if "lemma" in edit:
+        word.lemma = edit["lemma"]
+        return f"{edit['word']} -> {word.lemma}"
+    name, _, value = edit["feature"].partition("=")
+    word.feats[name] = value
+    return f"{name}={value}"
 
 
 def _draw(tree: Tree, word: Word, lead: str = "  ", indent: str = "  ") -> None:

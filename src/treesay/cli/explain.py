@@ -9,7 +9,7 @@ from treesay.cli import options, records
 from treesay.cli.output import Report, open_output
 from treesay.errors import TreeError, TreesayError, shorten
 from treesay.explain.explanation import Explanation
-from treesay.modelfile import BUNDLED
+from treesay.modelfile import model_path
 from treesay.realizer import Realizer
 from treesay.sentence import Sentence
 from treesay.streaming import MAX_N_BEST
@@ -54,7 +54,7 @@ def explain(
     missing = dict.fromkeys(sent_id or ())
     if sent_id:
         trees = _named(trees, missing)
-    inputs = [*files, model or BUNDLED, lexicon]
+    inputs = [*files, model_path(model), lexicon]
     with Report(strict=strict) as report, open_output(output, inputs) as write:
         realizer = Realizer(options.stages_for(files, model, engine, lexicon, lm, lm_weight))
         results = realizer.realize_all(

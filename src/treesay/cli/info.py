@@ -4,11 +4,12 @@ import json
 from enum import StrEnum
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from treesay.cli import options
 from treesay.modelfile import open_model
 from treesay.modelfile.archive import damaged
+from treesay.modelfile.ready import list_languages, ready_path
 from treesay.stages.loading import description_of
 
 _KINDS = {
@@ -28,8 +29,14 @@ def info(
     path: Annotated[str | None, Argument(metavar="MODEL", help="The same as -m.")] = None,
     model: options.ModelPath = None,
     format: Annotated[InfoFormat, Option(help="For people or for programs.")] = InfoFormat.table,
+    ready: Annotated[bool, Option("--list", help="List the ready models instead.")] = False,
 ) -> None:
     """Check a model, and say what it holds, what it learnt from and how well it does."""
+    if ready and (path or model):
+        raise BadParameter("it lists every ready model, so name none", param_hint="--list")
+    if ready:
+        _list_ready(format)
+        return
     opened = open_model(path or model)
     for part in opened.parts.values():
         for member in part.members:
@@ -45,6 +52,28 @@ def info(
     for label, value in rows:
         # A stranger's file must not send escape codes to the terminal.
         print(f"{label:<12}{''.join(c if c.isprintable() else '?' for c in str(value))}")
+
+
+def _list_ready(format: InfoFormat) -> None:
+    models = [_summary(code) for code in list_languages()]
+    if format is InfoFormat.json:
+        print(json.dumps(models, indent=2))
+        return
+    print(f"{'Code':<6}{'Language':<12}{'Tracks':<15}{'Words':>9}{'MB':>6}  Engines")
+    for model in models:
+        tracks, engines = (", ".join(model[key]) for key in ("tracks", "engines"))
+        size = f"{model['words']:>9,}{model['bytes'] / 1e6:>6.1f}"
+        print(f"{model['code']:<6}{model['language']:<12}{tracks:<15}{size}  {engines}")
+
+
+def _summary(code: str) -> dict[str, Any]:
+    facts = description_of(open_model(ready_path(code)))
+    return {
+        "code": code,
+        **{key: facts[key] for key in ("language", "tracks", "engines")},
+        "words": sum(bank["words"] for bank in facts["treebanks"]),
+        "bytes": ready_path(code).stat().st_size,
+    }
 
 
 def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:

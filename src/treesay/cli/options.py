@@ -56,9 +56,7 @@ Files = Annotated[
 ]
 ModelPath = Annotated[
     str | None,
-    Option(
-        "--model", "-m", metavar="MODEL", help="A model file. Default: the bundled English one."
-    ),
+    Option("--model", "-m", metavar="MODEL", help="A file, or a code of info --list. Default: en."),
 ]
 Engine = Annotated[
     EngineName | None,

@@ -13,7 +13,7 @@ from treesay.cli.folders import FileTask, realize_files
 from treesay.cli.output import Report, open_output
 from treesay.cli.shards import names_a_folder, plan_shards
 from treesay.cli.writer import Writer
-from treesay.modelfile import BUNDLED
+from treesay.modelfile import model_path
 from treesay.streaming import (
     MAX_N_BEST,
     Wishes,
@@ -81,7 +81,7 @@ def realize(
     stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight)
     check_wishes(stages, wishes)
     writer = Writer(stages, wishes, format.value, scored=n_best is not None)
-    executor, inputs = executor_of(stages, jobs, cluster), [*files, model or BUNDLED, lexicon]
+    executor, inputs = executor_of(stages, jobs, cluster), [*files, model_path(model), lexicon]
     if output is not None and names_a_folder(output):
         task = FileTask(writer, input, track, hints=not no_hints)
         realize_files(plan_shards(files, output, format.value, inputs), task, executor)

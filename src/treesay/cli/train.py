@@ -12,6 +12,7 @@ from treesay.cli.output import note, progress_bars, protect_inputs
 from treesay.errors import TreeWarning
 from treesay.training import train as training
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS
+from treesay.training.repositories import sources_of
 
 _FOR_EACH = "once for all FILEs, or for each; then, if you like, for each dictionary and list."
 
@@ -28,7 +29,8 @@ class InflectorName(StrEnum):
 
 def train(
     files: Annotated[
-        list[str], Argument(metavar="FILE", help="UD treebanks, or the task's training files.")
+        list[str],
+        Argument(metavar="FILE", help="UD treebanks or their folders, or the task's files."),
     ],
     output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
     dev: Annotated[
@@ -99,10 +101,11 @@ def train(
         raise BadParameter("they go with the neural engine", param_hint="--epochs and --width")
     if (width or 0) % 4:
         raise BadParameter("it must be a multiple of 4", param_hint="--width")
+    found, dev_files, language = sources_of(files, dev or (), language)
     others = [*(dictionary or ()), *(words or ()), *(pronunciations or ())]
-    protect_inputs(output, [*files, *(dev or ()), *others])
+    protect_inputs(output, [*found, *dev_files, *others])
     for flag, values in (("--licence", licence), ("--credit", credit)):
-        if values and len(values) not in (1, len(files), len(files) + len(others)):
+        if values and len(values) not in (1, len(found), len(found) + len(others)):
             raise BadParameter("give it once for all files, or once for each", param_hint=flag)
     with (
         warnings.catch_warnings(action="always", category=TreeWarning),
@@ -110,9 +113,9 @@ def train(
     ):
         warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
         training.train(
-            files,
+            found,
             output,
-            dev=dev or (),
+            dev=dev_files,
             engine=engine.value,
             deep=deep,
             inflector=inflector.value,

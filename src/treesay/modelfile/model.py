@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from treesay.language import DEFAULT, FOLDERS
+from treesay.language import DEFAULT
 from treesay.modelfile.archive import ArchiveFolder, damaged, read_archive, write_archive
 from treesay.modelfile.migrations import SCHEMAS, upgraded
 from treesay.modelfile.parts import Part
+from treesay.modelfile.ready import model_path, ready_path
 
-BUNDLED = FOLDERS / DEFAULT / "model.treesay"
+BUNDLED = ready_path(DEFAULT)
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ class Model:
 
 
 def open_model(path: str | os.PathLike[str] | None = None) -> Model:
-    """Read and check a model file, by default the bundled one. Members are unpacked on demand."""
-    archive = read_archive(BUNDLED if path is None else path)
+    """Read and check a file or a ready model, by default English. Members unpack on demand."""
+    archive = read_archive(model_path(path))
     names = dict.fromkeys(member.partition("/")[0] for member in archive.checksums)
     parts = {name: Part(archive.file, name, ArchiveFolder(archive, name)) for name in names}
     info = dict(archive.info)

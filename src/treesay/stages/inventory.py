@@ -8,6 +8,7 @@ from typing import Any
 
 from treesay.errors import TreeWarning, shorten
 from treesay.modelfile import Contents, Part
+from treesay.modelfile.ready import common_lemmas, list_languages, ready_path
 from treesay.trees.skeleton import Node, Skeleton
 from treesay.trees.spacy.scheme import is_spacy_label
 from treesay.trees.tree import Tree, tree_warning
@@ -21,6 +22,8 @@ _SHARED_BY_CHANCE = 0.15
 # Evidence is in nats, for "another language" against "the model's".
 _NEW_SCRIPT_EVIDENCE = 4.0
 _ENOUGH_EVIDENCE = 14.0
+# A ready model is recommended if this share of a tree's lemmas are among its common ones.
+_KNOWN_SHARE = 0.4
 
 
 def take_inventory(skeletons: Sequence[Skeleton], spoken_as: Sequence[Skeleton] = ()) -> Contents:
@@ -109,12 +112,18 @@ class Inventory:
             yield "unknown feature", cause, fix, min(odd.values())
         if odd := self._foreign_words(nodes):
             cause = f"the words do not look like the model's language: {_list(odd)}"
-            yield (
-                "other language",
-                cause,
-                "give a model of this language with -m",
-                min(odd.values()),
-            )
+            yield "other language", cause, self._better_model(nodes), min(odd.values())
+
+    def _better_model(self, nodes: list[Node]) -> str:
+        """The other models are looked at only now, when a tree has turned out to be foreign."""
+        lemmas = {node.lemma.lower() for node in nodes if _is_telling(node)}
+        known = {code: len(lemmas & common_lemmas(ready_path(code))) for code in list_languages()}
+        best, second, *_ = *sorted(known.values(), reverse=True), 0, 0
+        least = max(second, len(lemmas & self._lemmas), 1)
+        if best > least and best >= _KNOWN_SHARE * len(lemmas):
+            code = max(known, key=known.__getitem__)
+            return f'use the ready model that knows them: -m {code}, or load("{code}")'
+        return "give a model of this language with -m"
 
     def _foreign_words(self, nodes: list[Node]) -> dict[str, int]:
         """The unknown words, if they are most of the sentence and too many to be chance."""

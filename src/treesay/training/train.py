@@ -24,6 +24,7 @@ from treesay.task.deep import deepen, guess_language
 from treesay.task.shallow import to_reference
 from treesay.training.completion.pairs import pairs_of
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
+from treesay.training.repositories import sources_of
 from treesay.training.treebanks import Name, Treebank, editions_of, hold_out, read_treebank
 from treesay.training.wording import train_wording
 from treesay.training.wording.resources import Resources, read_resources
@@ -55,7 +56,7 @@ def train(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> None:
-    """Learn a model from UD treebanks or the task's training files, and write it to `output`.
+    """Learn a model from UD treebanks, their folders or the task's files, and write it to `output`.
 
     The keywords are the flags of `treesay train`. `licence` and `credit` are given once for all
     treebanks, once for each, or once for each and then for each dictionary, word list and file of
@@ -70,7 +71,8 @@ def train(
     }
     if shape and (engine != "neural" or min(shape.values()) < 1 or (width or 0) % 4):
         raise ValueError("epochs and width go with the neural engine, and width is a multiple of 4")
-    files, dev, progress = _listed(files), _listed(dev), progress or silent
+    files, dev, language = sources_of(_listed(files), _listed(dev), language)
+    progress = progress or silent
     lists = [_listed(given) for given in (dictionary, words, pronunciations)]
     others = [file for given in lists for file in given]
     credits = _credits(len(files), len(others), licence, credit)
