@@ -49,6 +49,9 @@ class SpokenWord:
     line: int | None
     # The realiser supplied the word. Never so on the shallow track.
     added: bool = False
+    # As the model saw them. With these, the words are a tree that gives the same sentence.
+    xpos: str = ""
+    hint: int = 0
 
 
 _WORD_KEYS = [key.name for key in fields(SpokenWord)]
@@ -214,7 +217,7 @@ class Sentence:
             alternatives = [alternative._record() for alternative in self.alternatives]
             return _json_line(
                 {"sent_id": self.sent_id, **self._record(), "alternatives": alternatives}
-                | {"warnings": [{"kind": w.kind, **_fault(w)} for w in self.warnings]}
+                | {"warnings": [{"kind": w.kind, **fault_record(w)} for w in self.warnings]}
             )
         if format == "words":
             forms = self._reading.phrasing.forms
@@ -242,6 +245,8 @@ class Sentence:
             source=None if added else row,
             line=written.line or None,
             added=added,
+            xpos=written.xpos or content.xpos,
+            hint=content.hint,
         )
 
     def _written(self, node: int) -> Word:
@@ -323,11 +328,11 @@ def error_record(error: TreeError) -> dict[str, Any]:
         "score": None,
         "confidence": 0.0,
     }
-    rest = {"alternatives": [], "warnings": [], "error": _fault(error)}
+    rest = {"alternatives": [], "warnings": [], "error": fault_record(error)}
     return {"sent_id": error.sent_id, **empty, **rest}
 
 
-def _fault(error: TreeError) -> dict[str, Any]:
+def fault_record(error: TreeError) -> dict[str, Any]:
     place = {"file": error.file, "line": error.line}
     return {**place, "cause": error.cause, "fix": error.fix, "message": str(error)}
 

@@ -10,6 +10,8 @@ from typer import BadParameter, Option
 
 from treesay.cli.output import note
 from treesay.errors import TreesayError, TreeWarning, require
+from treesay.language import DEFAULT
+from treesay.modelfile.ready import list_languages
 
 
 def serve(
@@ -19,7 +21,7 @@ def serve(
             "--model",
             "-m",
             metavar="[NAME=]MODEL",
-            help="A model file, or en for the bundled one, which is the default. Repeatable.",
+            help="A model file or a language's code. Repeatable. Default: every ready model.",
         ),
     ] = None,
     host: Annotated[
@@ -31,8 +33,9 @@ def serve(
     """Keep models in memory behind an HTTP API, with a playground at /.
 
     A request names a model by NAME, which by default is its file's name without the extension.
+    A ready model is loaded when it is first used.
     """
-    paths = _named(model or ["en"])
+    paths = _named(model or [DEFAULT, *(code for code in list_languages() if code != DEFAULT)])
     require("fastapi", "serve")
     uvicorn = require("uvicorn", "serve")
     from treesay.server.app import create_app
@@ -46,15 +49,15 @@ def serve(
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
-def _named(models: Sequence[str]) -> dict[str, str | None]:
-    paths: dict[str, str | None] = {}
+def _named(models: Sequence[str]) -> dict[str, str]:
+    paths: dict[str, str] = {}
     for model in models:
         name, equals, path = model.partition("=")
         if not (name and equals) or Path(model).exists():
             name, path = Path(model).stem, model
         if name in paths:
             raise BadParameter(f"two models are named {name}; use NAME=MODEL", param_hint="-m")
-        paths[name] = None if path == "en" and not Path(path).is_file() else path
+        paths[name] = path
     return paths
 
 

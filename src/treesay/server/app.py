@@ -1,28 +1,33 @@
 """The routes."""
 
-import asyncio
 import json
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from treesay.server import limits
+from treesay.errors import TreesayError
+from treesay.server import limits, pages
 from treesay.server.bodies import describe_invalid
-from treesay.server.openapi import BODY, REFUSALS, add_body_schemas, reference_page
-from treesay.server.schemas import Answer, Options
+from treesay.server.clients import Client, run_for
+from treesay.server.openapi import add_body_schemas, posted
+from treesay.server.reference import reference_page
+from treesay.server.schemas import Answer, BuiltClause, ChangedText, Closed, Options
 from treesay.server.service import Service
 from treesay.version import __version__
 
 # More threads would only contend for the interpreter. With two, a short request passes a long one.
 _THREADS = 2
-_STATIC = {"": "text/html", "playground.css": "text/css", "playground.js": "text/javascript"}
-_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
 
 QueryOptions = Annotated[Options, Query()]
+# An option in the query of a route that has none is refused, and not ignored.
+NoQuery = Annotated[Closed, Query()]
+# From a body, its content type and who sent it, to the answer and its media type.
+Work = Callable[[bytes, str, Client], tuple[str, str]]
 
 
 def create_app(service: Service) -> FastAPI:
@@ -33,10 +38,7 @@ def create_app(service: Service) -> FastAPI:
     add_body_schemas(description)
     # FastAPI would describe the API afresh, without those, once the pages below are added.
     app.openapi = lambda: description  # type: ignore[method-assign]
-    _add_page(app, "/docs", reference_page(description), "text/html")
-    for name, media_type in _STATIC.items():
-        file = files(__package__) / "static" / (name or "playground.html")
-        _add_page(app, f"/{name}", file.read_text(encoding="utf-8"), media_type)
+    pages.add_pages(app, reference_page(description))
 
     @app.exception_handler(HTTPException)
     async def refuse(request: Request, error: HTTPException) -> Response:
@@ -47,45 +49,48 @@ def create_app(service: Service) -> FastAPI:
     async def refuse_query(request: Request, error: RequestValidationError) -> Response:
         return await refuse(request, HTTPException(422, describe_invalid(error.errors())))
 
+    @app.exception_handler(TreesayError)
+    async def refuse_input(request: Request, error: TreesayError) -> Response:
+        return await refuse(request, HTTPException(422, str(error)))
+
     return app
 
 
 def _add_api(app: FastAPI, service: Service) -> None:
     queue, workers = limits.Queue(), ThreadPoolExecutor(_THREADS)
-    posted: dict[str, Any] = {
-        "response_model": Answer,
-        "responses": REFUSALS,
-        "openapi_extra": BODY,
-    }
 
-    async def work(verb: str, request: Request, options: Options) -> Response:
+    async def respond(request: Request, work: Work) -> Response:
         with queue.place():
-            task = verb, await limits.read_body(request), request.headers.get("content-type", "")
-            answer = await asyncio.wrap_future(workers.submit(service.answer, *task, options))
-        return Response(answer, media_type="application/json")
+            sent = await limits.read_body(request), request.headers.get("content-type", "")
+            text, media_type = await run_for(request, workers, partial(work, *sent))
+        return Response(text.encode(errors="backslashreplace"), media_type=media_type)
 
-    @app.post("/realize", **posted)
+    @app.post("/realize", **posted("Batch", Answer))
     async def realize(request: Request, options: QueryOptions) -> Response:
         """Turn trees into sentences. A bad tree costs only its own sentence."""
-        return await work("realize", request, options)
+        return await respond(request, partial(service.answer, "realize", options))
 
-    @app.post("/explain", **posted)
+    @app.post("/explain", **posted("Batch", Answer))
     async def explain(request: Request, options: QueryOptions) -> Response:
         """As /realize, and each record also has the tree as read, its orders and its forms."""
-        return await work("explain", request, options)
+        return await respond(request, partial(service.answer, "explain", options))
+
+    @app.post("/change", **posted("WordChange", ChangedText))
+    async def change(request: Request, _: NoQuery) -> Response:
+        """Change one word of a CoNLL-U text, with all that agrees with it, as tree.change does."""
+        return await respond(request, service.change)
+
+    @app.post("/build", **posted("ClauseParts", BuiltClause))
+    async def build(request: Request, _: NoQuery) -> Response:
+        """Make the tree of a clause from its verb, subject and object, as treesay.build does."""
+        return await respond(request, service.build)
 
     @app.get("/models")
-    async def models() -> list[dict[str, Any]]:
-        """The loaded models, the default first, each with its engines, tracks and treebanks."""
-        return service.models()
+    def models() -> list[dict[str, Any]]:
+        """The models, the default first, each with its language, engines, tracks and treebanks."""
+        return service.shelf.descriptions()
 
     @app.get("/health")
     async def health() -> dict[str, str | int]:
         """Answers at once, however busy the server is, with the length of its queue."""
         return {"status": "ok", "queue": queue.length}
-
-
-def _add_page(app: FastAPI, path: str, text: str, media_type: str) -> None:
-    @app.get(path, include_in_schema=False)
-    async def page() -> Response:
-        return Response(text, headers={"Content-Security-Policy": _POLICY}, media_type=media_type)

@@ -3,18 +3,21 @@
 import codecs
 import io
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 from unicodedata import normalize
 
 from fastapi import HTTPException
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from treesay.errors import TreeError
 from treesay.server import schemas
 from treesay.trees.blocks import Block
-from treesay.trees.reader import read_rows, settle_blocks
+from treesay.trees.reader import TreeRows, read_rows, settle_blocks
 from treesay.trees.tree import Tree
 from treesay.trees.writer import one_line
+
+Body = TypeVar("Body", bound=BaseModel)
 
 _FILE = "<request>"
 
@@ -24,19 +27,22 @@ def parse_body(
 ) -> tuple[schemas.Options, Iterator[Tree | TreeError]]:
     """The request's options and its trees. A body that is not JSON is CoNLL-U."""
     if "json" not in content_type.lower() and not body.lstrip().startswith(b"{"):
-        return query, _from_conllu(body, query)
-    try:
-        batch = schemas.JsonBatch.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
-    except ValidationError as error:
-        raise HTTPException(422, describe_invalid(error.errors())) from None
+        return query, _trees(rows_of(body, query), query.only, lazily=True)
+    batch = parse_json(schemas.JsonBatch, body)
     stated = batch.model_fields_set & schemas.Options.model_fields.keys()
     options = query.model_copy(update={name: getattr(batch, name) for name in stated})
     if batch.conllu is not None and batch.trees is None:
-        return options, _from_conllu(batch.conllu.encode(), options)
+        return options, _trees(rows_of(batch.conllu.encode(), options), options.only, lazily=True)
     if batch.trees is None or batch.conllu is not None:
         raise HTTPException(422, "a JSON body has either conllu or trees. Fix: give one of them.")
-    blocks, hints = map(_block, batch.trees), not options.no_hints
-    return options, (r.build() for r in settle_blocks(blocks, _FILE, "ud", options.track, hints))
+    return options, _trees(_json_rows(batch.trees, options), options.only, lazily=False)
+
+
+def parse_json(schema: type[Body], body: bytes) -> Body:
+    try:
+        return schema.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
+    except ValidationError as error:
+        raise HTTPException(422, describe_invalid(error.errors())) from None
 
 
 def describe_invalid(errors: Sequence[Any]) -> str:
@@ -44,9 +50,22 @@ def describe_invalid(errors: Sequence[Any]) -> str:
     return "; ".join(faults) + ". Fix: see /docs."
 
 
-def _from_conllu(body: bytes, options: schemas.Options) -> Iterator[Tree | TreeError]:
-    rows = read_rows(io.BytesIO(body), options.input, options.track, not options.no_hints, _FILE)
-    return (own.build(lazily=True) for own in rows)
+def rows_of(text: bytes, options: schemas.ReadingOptions) -> Iterator[TreeRows]:
+    return read_rows(io.BytesIO(text), options.input, options.track, not options.no_hints, _FILE)
+
+
+def _trees(given: Iterator[TreeRows], only: int | None, lazily: bool) -> Iterator[Tree | TreeError]:
+    if only is not None:
+        given = islice(given, only - 1, only)
+    return (rows.build(lazily=lazily) for rows in given)
+
+
+def _json_rows(trees: list[schemas.JsonTree], options: schemas.Options) -> Iterator[TreeRows]:
+    settled = settle_blocks(map(_block, trees), _FILE, "ud", options.track, not options.no_hints)
+    for tree, rows in zip(trees, settled, strict=True):
+        # Words that all state a hint, if only 0, have said what they know of their order.
+        is_hinted = all("hint" in word.model_fields_set for word in tree.words)
+        yield rows._replace(hints=False) if is_hinted else rows
 
 
 def _block(tree: schemas.JsonTree) -> Block:

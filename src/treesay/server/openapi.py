@@ -1,90 +1,66 @@
-"""The parts of the OpenAPI description that FastAPI cannot infer, and a page that shows it all."""
+"""The parts of the OpenAPI description that FastAPI cannot infer."""
 
 import json
-from collections.abc import Iterator
-from html import escape
 from typing import Any
 
-from treesay.reports import Table, heading, page
-from treesay.server import limits
-from treesay.server.schemas import JsonBatch, Refusal
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
 
-_SCHEMAS = "#/components/schemas/"
+from treesay.server import limits
+from treesay.server.schemas import ClauseParts, JsonBatch, Refusal, WordChange
+
+SCHEMAS = "#/components/schemas/"
+
 _WORDS = [
     {"lemma": "otter", "upos": "NOUN", "feats": "Number=Plur", "head": 2, "relation": "nsubj"},
     {"lemma": "swim", "upos": "VERB", "feats": "Tense=Pres|VerbForm=Fin", "head": 0},
 ]
-_EXAMPLE = {"trees": [{"words": _WORDS}]}
+_ROWS = [
+    "1\t_\totter\tNOUN\t_\tNumber=Sing\t2\tnsubj\t_\t_\n",
+    "2\t_\tswim\tVERB\t_\tNumber=Sing|Person=3|Tense=Pres|VerbForm=Fin\t0\troot\t_\t_\n",
+]
+_EXAMPLES = {
+    "Batch": {"trees": [{"words": _WORDS}]},
+    "WordChange": {"conllu": "".join(_ROWS), "line": 1, "change": {"plural": True}},
+    "ClauseParts": {"verb": "swim", "subject": {"lemma": "otter", "det": "the"}, "tense": "past"},
+}
+_TOO_MUCH = (
+    f"Over {limits.MAX_BODY:,} bytes or {limits.MAX_TREES:,} trees; or words times n_best are over "
+    f"{limits.MAX_WORDS['realize']:,}, or {limits.MAX_WORDS['explain']:,} for /explain."
+)
+_REFUSALS = {
+    404: "No such model is served.",
+    408: f"The body took over {limits.BODY_SECONDS} seconds to arrive.",
+    413: f"Over {limits.MAX_BODY:,} bytes.",
+    422: "A bad key or value, or what is asked cannot be done.",
+    503: f"{limits.MAX_QUEUE} requests are in the queue already.",
+}
+_REFUSALS_OF_A_BATCH = {
+    413: _TOO_MUCH,
+    422: "A bad option, JSON that is no Batch, or binary data. Any other text gets 200, with an "
+    "error in the record of each block that is no tree.",
+}
 
-BODY = {
-    "requestBody": {
-        "content": {
-            "application/json": {"schema": {"$ref": _SCHEMAS + "Batch"}, "example": _EXAMPLE},
-            "text/plain": {"schema": {"type": "string", "description": "Trees in CoNLL-U."}},
-        }
+
+def posted(body: str, answer: type[BaseModel]) -> dict[str, Any]:
+    """The description of a route that takes a body of this schema."""
+    schema = {"schema": {"$ref": SCHEMAS + body}, "example": _EXAMPLES[body]}
+    content, refusals = {"application/json": schema}, _REFUSALS
+    if body == "Batch":
+        content["text/plain"] = {"schema": {"type": "string", "description": "Trees in CoNLL-U."}}
+        refusals = refusals | _REFUSALS_OF_A_BATCH
+    return {
+        "response_model": answer,
+        "responses": {n: {"model": Refusal, "description": why} for n, why in refusals.items()},
+        "openapi_extra": {"requestBody": {"content": content}},
     }
-}
-REFUSALS = {
-    status: {"model": Refusal, "description": description}
-    for status, description in {
-        404: "No such model is loaded.",
-        408: f"The body took over {limits.BODY_SECONDS} seconds to arrive.",
-        413: f"Over {limits.MAX_BODY:,} bytes or {limits.MAX_TREES:,} trees, or too many words.",
-        422: "A bad option, or a body that is neither CoNLL-U nor a Batch.",
-        503: f"{limits.MAX_QUEUE} requests are in the queue already.",
-    }.items()
-}
 
 
 def add_body_schemas(description: dict[str, Any]) -> None:
     """The routes read their bodies themselves, so as to stop at the limit and to take CoNLL-U."""
-    schema = json.dumps(JsonBatch.model_json_schema(ref_template=_SCHEMAS + "{model}"))
-    batch = json.loads(schema.replace("Json", ""))  # To a client, all of them are JSON.
-    description["components"]["schemas"] |= {**batch.pop("$defs"), "Batch": batch}
-
-
-def reference_page(description: dict[str, Any]) -> str:
-    example = escape(json.dumps(_EXAMPLE))
-    parts = [
-        '<p>This page shows <a href="openapi.json">openapi.json</a>. '
-        'To try things out, use the <a href="./">playground</a>.</p>',
-        "<p>A POST's body is CoNLL-U, or a Batch in JSON such as this:</p>",
-        f'<p class="note"><code>{example}</code></p>',
-        *_routes(description["paths"]),
-        heading("Objects"),
-    ]
-    for name, schema in description["components"]["schemas"].items():
-        rows = [
-            [key, _type(f), f.get("description", "")] for key, f in schema["properties"].items()
-        ]
-        note = schema.get("description", "")
-        parts.append(Table(name, ["Key", "Type", ""], rows, note, (0, 1, 2)).as_html())
-    return page("The treesay API", parts)
-
-
-def _routes(paths: dict[str, Any]) -> Iterator[str]:
-    for path, methods in paths.items():
-        for method, route in methods.items():
-            yield heading(f"{method.upper()} {path}")
-            yield f"<p>{escape(route['description'])}</p>"
-            if query := [parameter["name"] for parameter in route.get("parameters", ())]:
-                yield f"<p>Query, as in Batch: {escape(', '.join(query))}.</p>"
-            rows = [
-                [
-                    status,
-                    _type(answer["content"]["application/json"]["schema"]),
-                    answer["description"],
-                ]
-                for status, answer in route["responses"].items()
-            ]
-            yield Table("", ["Status", "Body", ""], rows, text_columns=(0, 1, 2)).as_html()
-
-
-def _type(schema: dict[str, Any]) -> str:
-    if "$ref" in schema:
-        return str(schema["$ref"]).removeprefix(_SCHEMAS)
-    if "anyOf" in schema:
-        return " | ".join(map(_type, schema["anyOf"]))
-    if "items" in schema:
-        return f"list of {_type(schema['items'])}"
-    return " | ".join(schema.get("enum") or [schema.get("type", "any")])
+    bodies = [(body, "validation") for body in (JsonBatch, WordChange, ClauseParts)]
+    _, schemas = models_json_schema(bodies, ref_template=SCHEMAS + "{model}")  # type: ignore[arg-type]
+    # To a client, all of them are JSON.
+    description["components"]["schemas"] |= json.loads(
+        json.dumps(schemas["$defs"]).replace("Json", "")
+    )

@@ -1,12 +1,18 @@
 """What the server takes and gives. These classes are also its OpenAPI description."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from treesay.batch.style import ContractionChoice, QuoteChoice
-from treesay.server.limits import MAX_N_BEST
+from treesay.build import Question
+from treesay.sentence import Format
+from treesay.server.limits import MAX_BODY, MAX_N_BEST
+from treesay.server.records import FaultRecord, SentenceRecord
 from treesay.stages.engines import ENGINES
+from treesay.trees.changes.change import CHANGES
+from treesay.trees.stating import Tense
+from treesay.trees.tree import MAX_WORDS
 
 if TYPE_CHECKING:
     EngineChoice = str
@@ -14,12 +20,29 @@ else:
     EngineChoice = Literal[*ENGINES]
 
 
-class Options(BaseModel):
-    """The flags of `treesay realize`. They go in the query, or in a JSON body, which wins."""
+# What goes into a cell of a row.
+Cell = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\t\r\n\x00]*$")]
+
+
+class Closed(BaseModel):
+    """Has no keys but those declared."""
 
     model_config = ConfigDict(extra="forbid")
 
+
+class _ForModel(Closed):
     model: str | None = Field(None, description="A name from /models. Default: the first.")
+
+
+class ReadingOptions(_ForModel):
+    no_hints: bool = Field(False, description="Derive no order hints from the order given.")
+    input: Literal["auto", "ud", "sr"] = Field("auto", description="CoNLL-U's column layout.")
+    track: Literal["auto", "shallow", "deep"] = Field("auto", description="The trees' track.")
+
+
+class Options(ReadingOptions):
+    """The flags of `treesay realize`. They go in the query, or in a JSON body, which wins."""
+
     engine: EngineChoice | None = Field(None, description="Default: the best that the model holds.")
     n_best: int = Field(1, ge=1, le=MAX_N_BEST, description="Above 1, alternatives are given.")
     keep_order: bool = Field(False, description="Speak the words in the order given.")
@@ -30,10 +53,13 @@ class Options(BaseModel):
     quotes: QuoteChoice | None = Field(
         None, description="Quotation marks and apostrophes. Default: as the lemmas have them."
     )
-    no_hints: bool = Field(False, description="Derive no order hints from the order given.")
-    input: Literal["auto", "ud", "sr"] = Field("auto", description="CoNLL-U's column layout.")
-    track: Literal["auto", "shallow", "deep"] = Field("auto", description="The trees' track.")
     strict: bool = Field(False, description="Treat a tree with a warning as a bad tree.")
+    only: int | None = Field(
+        None, ge=1, le=MAX_BODY, description="Answer only for this tree, from 1, if there is one."
+    )
+    format: Format | None = Field(
+        None, description="For /realize: answer with the command line's output, as plain text."
+    )
 
 
 class JsonWord(BaseModel):
@@ -51,7 +77,7 @@ class JsonWord(BaseModel):
 
 
 class JsonTree(BaseModel):
-    """A dependency tree."""
+    """A dependency tree. With forms, its order gives hints, unless every word has `hint`."""
 
     sent_id: str | None = None
     words: list[JsonWord]
@@ -69,7 +95,70 @@ class Answer(BaseModel):
 
     model: str
     engine: str
-    sentences: list[dict[str, Any]] = Field(description="As in treesay realize --format jsonl.")
+    sentences: list[SentenceRecord]
+
+
+class WordChange(ReadingOptions):
+    """A change to one word of a text. `feats`, `xpos` and `hint` are set before `change`."""
+
+    conllu: str = Field(description="Trees in CoNLL-U.")
+    line: int = Field(description="The line of the word's row, as in its record.")
+    change: dict[str, bool | int | float | Cell | None] = Field(
+        {}, description=f"The keywords of tree.change: {', '.join(CHANGES)}."
+    )
+    feats: Cell | None = Field(None, description="All its features. No other word follows them.")
+    xpos: Cell | None = None
+    hint: int | None = Field(
+        None, ge=-MAX_WORDS, le=MAX_WORDS, description="A word that has this rank moves outwards."
+    )
+
+
+class ChangedText(BaseModel):
+    """The whole text, in which only the rows and the `# text` that the change concerns are new."""
+
+    conllu: str
+    line: int = Field(description="The line that the word is on now.")
+    warnings: list[FaultRecord]
+
+
+class Participant(Closed):
+    """A subject or an object, as the function of `treesay.build` that `kind` names takes it."""
+
+    kind: Literal["noun", "name", "pronoun"] = "noun"
+    lemma: Cell
+    adjectives: list[Cell] = Field([], max_length=20, description="For a noun.")
+    det: Cell | None = Field(None, description="A determiner, for a noun or a name.")
+    plural: bool = False
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if self.adjectives and self.kind != "noun":
+            raise ValueError(f"a {self.kind} takes no adjectives")
+        if self.det is not None and self.kind == "pronoun":
+            raise ValueError("a pronoun takes no determiner")
+        return self
+
+
+class ClauseParts(_ForModel):
+    """The arguments of `treesay.build.clause`."""
+
+    verb: Cell
+    subject: Participant | None = Field(None, description="The doer, also in a passive.")
+    object: Participant | None = None
+    tense: Tense = "present"
+    perfect: bool = False
+    progressive: bool = False
+    passive: bool = False
+    negated: bool = False
+    modal: Cell | None = None
+    question: Question = Field(False, description="True, or what is asked.")
+
+
+class BuiltClause(BaseModel):
+    """A clause, for /realize."""
+
+    conllu: str = Field(description="Its deep tree.")
+    python: str = Field(description="A program that builds the same tree, and prints its sentence.")
 
 
 class Refusal(BaseModel):

@@ -1,77 +1,82 @@
-"""The loaded models, and the work of one request. This runs outside the event loop."""
+"""The work of one request, for each route that takes a body. This runs outside the event loop."""
 
 import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 from fastapi import HTTPException
 
-from treesay.errors import ModelError, TreeError, TreesayError, shorten
-from treesay.modelfile import open_model
+from treesay.errors import TreeError
 from treesay.realizer import Realizer
-from treesay.sentence import Sentence, error_record
-from treesay.server.bodies import parse_body, tree_record
+from treesay.sentence import Format, Sentence, error_record, format_error
+from treesay.server import schemas
+from treesay.server.bodies import parse_body, parse_json, tree_record
+from treesay.server.changing import changed
+from treesay.server.clauses import built
+from treesay.server.clients import Client
 from treesay.server.limits import bounded
-from treesay.server.schemas import Options
-from treesay.stages.engines import engines_of
-from treesay.stages.loading import Stages
-from treesay.trees.tree import Tree, phrase
+from treesay.server.shelf import Shelf
+from treesay.trees.tree import Tree
+
+JSON = "application/json"
 
 
 class Service:
-    """Every engine of every model, by the model's name. No request can load another."""
-
     def __init__(self, paths: Mapping[str, str | None]) -> None:
-        self._realizers = {name: _engines(path) for name, path in paths.items()}
+        self.shelf = Shelf(paths)
 
-    def models(self) -> list[dict[str, Any]]:
-        return [{"name": name, **self._realizer(name, None).info} for name in self._realizers]
-
-    def answer(self, verb: str, body: bytes, content_type: str, query: Options) -> bytes:
-        """The JSON that answers a request to realise or to explain."""
+    def answer(
+        self, verb: str, query: schemas.Options, body: bytes, content_type: str, client: Client
+    ) -> tuple[str, str]:
+        """What answers a request to realise or to explain, and its media type."""
         options, read = parse_body(body, content_type, query)
-        name = next(iter(self._realizers)) if options.model is None else options.model
-        realizer = self._realizer(name, options.engine)
-        try:
-            trees = bounded(read, verb, options.n_best)
-            results = realizer.realize_all(
-                trees,
-                keep_order=options.keep_order,
-                keep_forms=options.keep_forms,
-                n_best=options.n_best,
-                strict=options.strict,
-                contractions=options.contractions,
-                quotes=options.quotes,
-                errors="yield",
-            )
-        except TreesayError as error:
-            raise HTTPException(422, str(error)) from None
+        _check_format(verb, options)
+        model = self.shelf.named(options.model)
+        realizer = model.realizer(options.engine)
+        trees = bounded(client.while_waiting(read), verb, options.n_best)
+        results = client.while_waiting(_results(realizer, client.while_waiting(trees), options))
+        if options.format:
+            numbered = enumerate(results, start=1)
+            return "".join(_formatted(*pair, options.format) for pair in numbered), "text/plain"
         records = [_record(verb, realizer, *pair) for pair in zip(trees, results, strict=True)]
-        start = json.dumps({"model": name, "engine": realizer.engine})[:-1]
-        return f'{start}, "sentences": [{",".join(records)}]}}'.encode(errors="backslashreplace")
+        start = json.dumps({"model": model.name, "engine": realizer.engine})[:-1]
+        return f'{start}, "sentences": [{",".join(records)}]}}', JSON
 
-    def _realizer(self, name: str, engine: str | None) -> Realizer:
-        if name not in self._realizers:
-            fix = f"name one of {', '.join(self._realizers)}"
-            raise HTTPException(404, f"no model named {shorten(name)} is loaded. Fix: {fix}.")
-        engines = self._realizers[name]
-        if engine is not None and engine not in engines:
-            fix = f"name one of {', '.join(engines)}"
-            raise HTTPException(422, f"the model has no {engine} engine. Fix: {fix}.")
-        return engines[engine or next(iter(engines))]
+    def change(self, body: bytes, content_type: str, client: Client) -> tuple[str, str]:
+        edit = parse_json(schemas.WordChange, body)
+        return changed(edit, self.shelf.named(edit.model)).model_dump_json(), JSON
+
+    def build(self, body: bytes, content_type: str, client: Client) -> tuple[str, str]:
+        parts = parse_json(schemas.ClauseParts, body)
+        return built(parts, self.shelf.named(parts.model).load_name).model_dump_json(), JSON
 
 
-def _engines(path: str | None) -> dict[str, Realizer]:
-    model = open_model(path)
-    realizers = {}
-    for engine in engines_of(model) or [""]:  # `Stages` refuses a model without any.
-        stages = Stages(model, engine)
-        realizers[stages.engine_name] = realizer = Realizer(stages)
-        # Any compiling is over before the first request comes.
-        tree = phrase("1", "NUM", dep=phrase("2", "NUM"))
-        if isinstance(result := next(realizer.realize_all([tree], errors="yield")), TreeError):
-            raise ModelError(result.cause, result.fix, file=model.file)
-    return realizers
+def _check_format(verb: str, options: schemas.Options) -> None:
+    if options.format and verb == "explain":
+        raise HTTPException(422, "an explanation is only given as JSON. Fix: leave format out.")
+    if options.format not in (None, "jsonl") and options.n_best > 1:
+        cause = f"the format {options.format} has no room for alternatives"
+        raise HTTPException(422, f"{cause}. Fix: leave format or n_best out.")
+
+
+def _results(
+    realizer: Realizer, trees: Iterator[Tree | TreeError], options: schemas.Options
+) -> Iterator[Sentence | TreeError]:
+    return realizer.realize_all(
+        trees,
+        keep_order=options.keep_order,
+        keep_forms=options.keep_forms,
+        n_best=options.n_best,
+        strict=options.strict,
+        contractions=options.contractions,
+        quotes=options.quotes,
+        errors="yield",
+    )
+
+
+def _formatted(number: int, result: Sentence | TreeError, format: Format) -> str:
+    if isinstance(result, TreeError):
+        return format_error(result, format, number)
+    return result.format(format)
 
 
 def _record(

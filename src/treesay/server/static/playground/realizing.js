@@ -1,0 +1,61 @@
+// Keeping the answers up with the work. A request that is overtaken is aborted, and the server drops it.
+import { reporting } from "./notices.js";
+import { post } from "./server.js";
+import { allOptions, currentModel } from "./settings.js";
+import { announce, on, work } from "./work.js";
+
+const N_BEST = 5;
+const TYPING_PAUSE = 300;
+
+const running = {};
+let timer;
+
+function restart(topic, job) {
+  running[topic]?.abort();
+  const { signal } = (running[topic] = new AbortController());
+  return reporting(topic, () => job((path, body) => post(path, body, { signal })).catch((error) => {
+    if (!signal.aborted) announce(topic, null);
+    throw error;
+  }));
+}
+
+async function realizeAll(ask) {
+  const { sentences } = await ask("realize", allOptions()).catch((error) => {
+    if (error.status === 413) error.message += " For a whole corpus, use treesay realize.";
+    throw error;
+  });
+  if (work.tree && work.tree >= sentences.length) {
+    Object.assign(work, { tree: 0, line: null });
+    announce("tree");
+  }
+  announce("sentences", sentences);
+}
+
+async function explainChosen(ask) {
+  const request = { ...allOptions(), only: work.tree + 1 };
+  // A very long tree leaves no room for alternatives.
+  const { sentences: [record] } = await ask("explain", { ...request, n_best: N_BEST }).catch((error) => {
+    if (error.status !== 413) throw error;
+    return ask("explain", request);
+  });
+  const engines = record && !record.error && work.settings.compare ? currentModel().engines : [];
+  const rivals = await Promise.all(engines.map((engine) => ask("realize", { ...request, engine })));
+  announce("explanation", record ? { record, rivals, text: request.conllu } : null);
+}
+
+// One tree is quick, so it goes first.
+function refresh() {
+  clearTimeout(timer);
+  restart("explanation", explainChosen);
+  restart("sentences", realizeAll);
+}
+
+export function startRealizing() {
+  on("text settings", refresh);
+  on("tree", () => restart("explanation", explainChosen));
+  on("typing", () => {
+    Object.values(running).forEach((request) => request.abort());
+    clearTimeout(timer);
+    timer = setTimeout(refresh, TYPING_PAUSE);
+  });
+}

@@ -1,0 +1,58 @@
+// The list of every tree's sentence, or its error.
+import { byId, counted, directionOf, element } from "./dom.js";
+import { causeAndFix, located, notify } from "./notices.js";
+import { announce, on, work } from "./work.js";
+
+const list = byId("sentences");
+const buttonOf = (index) => list.children[index]?.firstChild;
+
+function item({ text, error, warnings }, index) {
+  const said = error
+    ? element("span", { className: "bad" }, error.line ? `Line ${error.line}: ` : "", causeAndFix(error))
+    : element("span", { dir: directionOf(text) }, text);
+  const marks = warnings.length ? [element("small", { className: "warned" }, counted(warnings.length, "warning"))] : [];
+  const properties = { type: "button", tabIndex: -1, onclick: () => choose(index) };
+  return element("li", {}, element("button", properties, element("small", {}, index + 1), said, ...marks));
+}
+
+function choose(index) {
+  Object.assign(work, { tree: index, line: null });
+  announce("tree");
+}
+
+// The list is one stop for the Tab key, and the arrow keys move within it.
+function markChosen() {
+  const [old, chosen] = [list.querySelector("[aria-current]"), buttonOf(work.tree)];
+  if (old) Object.assign(old, { ariaCurrent: null, tabIndex: -1 });
+  if (chosen) Object.assign(chosen, { ariaCurrent: true, tabIndex: 0 });
+}
+
+function move(event) {
+  const index = { ArrowUp: work.tree - 1, ArrowDown: work.tree + 1, Home: 0, End: list.children.length - 1 }[event.key];
+  if (!buttonOf(index)) return;
+  event.preventDefault();
+  buttonOf(index).focus();
+  choose(index);
+}
+
+function show(records) {
+  const errors = records.map((record) => record.error).filter(Boolean);
+  const hadFocus = list.contains(document.activeElement);
+  const bad = errors.length ? `, ${counted(errors.length, "bad tree")}` : "";
+  byId("count").textContent = counted(records.length - errors.length, "sentence") + bad;
+  list.replaceChildren(...records.map(item));
+  markChosen();
+  if (hadFocus) buttonOf(work.tree)?.focus();
+  const more = errors.length > 1 ? ` The list has ${counted(errors.length - 1, "more bad tree")}.` : "";
+  notify("trees", ...(errors.length ? located(errors[0].line, causeAndFix(errors[0]) + more) : []));
+}
+
+export function startSentences() {
+  list.onkeydown = move;
+  on("text typing settings", () => list.classList.add("outdated"));
+  on("tree", markChosen);
+  on("sentences", (records) => {
+    list.classList.remove("outdated");
+    show(records ?? []);
+  });
+}

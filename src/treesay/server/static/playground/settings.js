@@ -1,0 +1,62 @@
+// The model, the engine and the options, and the examples that go with the model's language.
+import { byId, element, fillForm, options, readForm } from "./dom.js";
+import { replaceText } from "./history.js";
+import { announce, on, work } from "./work.js";
+
+let models, examples;
+
+const modelNamed = (name) => models.find((model) => model.name === name);
+export const currentModel = () => modelNamed(work.settings.model);
+
+export function currentExamples() {
+  const { language } = currentModel();
+  return Object.hasOwn(examples, language) ? examples[language] : { trees: {} };
+}
+
+// The options that say how the text is read, and all of them.
+export function readingOptions() {
+  const { model, input, track, no_hints } = work.settings;
+  return { conllu: work.text, model, input, track, no_hints };
+}
+
+export function allOptions() {
+  const { compare, ...rest } = work.settings;
+  return { conllu: work.text, ...rest };
+}
+
+const exampleShown = () => Object.entries(currentExamples().trees).find(([, text]) => text === work.text)?.[0];
+const firstExample = () => Object.values(currentExamples().trees)[0] ?? "";
+
+function offerWhatTheModelHas(wanted) {
+  byId("engine").replaceChildren(...options(modelNamed(byId("model").value).engines));
+  fillForm(byId("settings"), wanted);
+  work.settings = readForm(byId("settings"));
+  const titles = Object.keys(currentExamples().trees);
+  const prompt = element("option", { value: "", disabled: true }, titles.length ? "Examples…" : "No examples");
+  byId("example").replaceChildren(prompt, ...options(titles));
+}
+
+function changeSettings() {
+  // The user's own trees stay. Only an example gives way to one of the new language.
+  const wasExample = !work.text || exampleShown(), { language } = currentModel();
+  offerWhatTheModelHas(readForm(byId("settings")));
+  if (wasExample && language !== currentModel().language) replaceText(firstExample());
+  announce("settings");
+}
+
+function modelOption({ name, language }) {
+  const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+  const spoken = /^[a-z]{2,3}$/.test(language) && names.of(language);
+  return element("option", { value: name }, spoken ? `${name} (${spoken})` : name);
+}
+
+export function startSettings(served, byLanguage) {
+  [models, examples] = [served, byLanguage];
+  byId("model").append(...models.map(modelOption));
+  fillForm(byId("settings"), work.settings);
+  offerWhatTheModelHas(work.settings);
+  if (work.text === null) replaceText(firstExample());
+  byId("settings").onchange = changeSettings;
+  byId("example").onchange = () => replaceText(currentExamples().trees[byId("example").value]);
+  on("text typing settings", () => (byId("example").value = exampleShown() ?? ""));
+}
