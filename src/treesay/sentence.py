@@ -13,7 +13,7 @@ from treesay.batch.hypotheses import Reading
 from treesay.errors import TreeError, TreeWarning, check_choice
 from treesay.trees.drafts import Draft
 from treesay.trees.features import parse_features
-from treesay.trees.hints import derive_hints
+from treesay.trees.hints import derive_hints, hints_of
 from treesay.trees.penman_graphs import escape_line_breaks
 from treesay.trees.tree import Fusion, Tree, Word, draft_of, remember
 from treesay.trees.writer import comment_key, format_conllu, format_failure, one_line
@@ -228,6 +228,15 @@ class Sentence:
     def _ids(self) -> dict[int, int]:
         return {node: id for id, node in enumerate(self._reading.order, start=1)}
 
+    @cached_property
+    def _hints(self) -> dict[int, int]:
+        """Those of the nodes. Where rules put a deep tree in order, every word has its rank."""
+        skeleton, order = self._reading.skeleton, self._reading.order
+        if not self._snapshot.deep or self._reading.derivation:
+            return {node: skeleton.nodes[node].hint for node in order}
+        heads = [self._ids.get(skeleton.heads[node], 0) - 1 for node in order]
+        return dict(zip(order, hints_of(heads, ["dep"] * len(order), {"dep"}), strict=True))
+
     def _word(self, node: int) -> SpokenWord:
         skeleton, phrasing = self._reading.skeleton, self._reading.phrasing
         content, row = skeleton.nodes[node], skeleton.rows[node]
@@ -246,7 +255,7 @@ class Sentence:
             line=written.line or None,
             added=added,
             xpos=written.xpos or content.xpos,
-            hint=content.hint,
+            hint=self._hints[node],
         )
 
     def _written(self, node: int) -> Word:

@@ -17,6 +17,7 @@ from treesay.trees.writer import comment_key
 Cells = list[str]
 
 _EMPTY_NODE = re.compile(r"[0-9]+\.0*[1-9][0-9]*")
+_ORIGINAL_ID = re.compile(r"(?<=original_id=)[0-9]+")
 
 
 class TreeText:
@@ -51,6 +52,9 @@ class TreeText:
         rows = list(self._new_rows(tree, ids, hints))
         if keeps_ids and all(line for line, _ in rows):
             rows.sort(key=lambda row: row[0])  # The IDs may be in another order than the rows.
+        elif tree.ordered:  # A training file of the task has its order in FEATS.
+            for _, cells in rows:
+                cells[FEATS] = _ORIGINAL_ID.sub(cells[ID], cells[FEATS])
         first, last = min(self._rows), max(self._rows)
         above = [self._lines[n - 1] for n in range(self._start, last) if n not in self._rows]
         lines = [*self._lines[: self._start - 1], *(self._comment(c, tree) for c in above)]

@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import HTTPException
 
 from treesay.errors import ModelError, TreeError, shorten
+from treesay.language import folder_of
 from treesay.modelfile import Model, model_path, open_model
 from treesay.realizer import Realizer
 from treesay.stages.loading import Stages, description_of
@@ -20,7 +21,7 @@ class ServedModel:
 
     def __init__(self, name: str, path: str | None) -> None:
         self.name, self._path = name, model_path(path)
-        is_ready = self._path != path
+        self._is_ready = is_ready = self._path != path
         # What its owner would pass to `treesay.load`. Clients are not told the folder.
         self.load_name = Path(self._path).parent.name if is_ready else Path(self._path).name
         self._realizers: dict[str, Realizer] = {}
@@ -31,7 +32,11 @@ class ServedModel:
 
     @cached_property
     def info(self) -> dict[str, Any]:
-        return description_of(open_model(self._path))
+        """What the model says of itself, and its language's `code` if treesay knows it."""
+        info = description_of(open_model(self._path))
+        language = info.get("language") or ""
+        folder = Path(self._path).parent if self._is_ready else folder_of(language)
+        return info | {"code": folder.name if folder else None}
 
     def realizer(self, engine: str | None = None) -> Realizer:
         engines = self.info["engines"]

@@ -1,4 +1,4 @@
-// The playground's start. Each part listens to the work, and none calls another's view.
+// The playground's start. Its parts, a file for each job, meet in the events of work.js.
 import { startBuilder } from "./playground/builder.js";
 import { startDownloads } from "./playground/downloads.js";
 import { startEditor } from "./playground/editor.js";

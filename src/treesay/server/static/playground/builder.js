@@ -69,7 +69,7 @@ function fill() {
     for (const [name, value] of Object.entries(fields)) values[`${role}-${name}`] = value.join?.(" ") ?? value;
   }
   form.reset();
-  fillForm(form, work.clause?.[currentModel().language] ?? values);
+  fillForm(form, work.clause?.[currentModel().code] ?? values);
   fitFields();
 }
 
@@ -78,7 +78,7 @@ export function startBuilder() {
   fill();
   byId("builder").open = isShown();
   form.oninput = () => {
-    work.clause = { ...work.clause, [currentModel().language]: readForm(form) };
+    work.clause = { ...work.clause, [currentModel().code]: readForm(form) };
     fitFields();
   };
   // Once the text is the form's own, it follows the form.

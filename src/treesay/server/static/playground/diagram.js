@@ -8,7 +8,7 @@ let words = [];
 export function drawDiagram(record, choose) {
   const hadFocus = byId("words").contains(document.activeElement);
   words = record.words;
-  byId("words").replaceChildren(...words.map((word) => wordButton(word, choose)));
+  byId("words").replaceChildren(...words.map((word) => wordButton(word, record.tree.words[word.source]?.hint, choose)));
   byId("words").onkeydown = (event) => move(event, choose);
   drawArcs();
   if (hadFocus) queueMicrotask(() => byId("words").querySelector("[aria-pressed=true]").focus());
@@ -38,9 +38,9 @@ function move(event, choose) {
   byId("words").children[index].focus();
 }
 
-function wordButton(word, choose) {
+function wordButton(word, rank, choose) {
   const form = element("bdi", { className: word.origin === "guessed" ? "guessed" : "" }, word.form);
-  const hint = word.hint ? [" ", element("b", { className: "hint" }, signed(word.hint))] : [];
+  const hint = rank ? [" ", element("b", { className: "hint" }, signed(rank))] : [];
   const properties = { type: "button", className: word.added ? "word added" : "word", onclick: () => choose(word) };
   return element("button", properties, form, element("small", {}, word.upos || "_", ...hint));
 }

@@ -23,7 +23,7 @@ const CHOICES = {
     },
     Polarity: either("negated", "affirmative", "negated"),
     Voice: either("passive", "active", "passive"),
-    Clause: either("question", "statement", "question"),
+    Clause: { ...either("question", "statement", "question"), "no modal": { modal: null } },
   },
 };
 
@@ -81,8 +81,8 @@ function typedFields() {
 function apply(keywords = {}) {
   const typed = typedFields(), word = target;
   const { feats, xpos, hint, ...words } = typed;
-  const change = { ...keywords };
-  for (const [name, value] of Object.entries(words)) change[name] = value.trim() || null;
+  const stated = Object.entries(words).map(([name, value]) => [name, value.trim() || null]);
+  const change = { ...Object.fromEntries(stated), ...keywords };
   const edit = { change, feats, xpos, hint: hint === undefined ? undefined : Number(hint) };
   // Each change starts from the result of the one before.
   queue = queue.then(() => reporting("change", () => send(edit, word, typed)));

@@ -2,6 +2,7 @@
 import { byId } from "./dom.js";
 import { replaceText } from "./history.js";
 import { reporting } from "./notices.js";
+import { announce } from "./work.js";
 
 // The server's limit.
 const MOST_BYTES = 4_000_000;
@@ -25,7 +26,7 @@ function open(files) {
   reporting("file", async () => {
     const texts = await Promise.all([...files].map(textOf));
     replaceText(texts.reduce((all, text) => `${all.trimEnd()}\n\n${text}`));
-    byId("results").scrollIntoView({ block: "nearest" });
+    announce("arrival");
   });
 }
 

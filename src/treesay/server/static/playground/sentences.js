@@ -5,6 +5,7 @@ import { announce, on, work } from "./work.js";
 
 const list = byId("sentences");
 const buttonOf = (index) => list.children[index]?.firstChild;
+let isAwaited = false;
 
 function item({ text, error, warnings }, index) {
   const said = error
@@ -42,6 +43,7 @@ function show(records) {
   byId("count").textContent = counted(records.length - errors.length, "sentence") + bad;
   list.replaceChildren(...records.map(item));
   markChosen();
+  list.scrollTop = (buttonOf(work.tree)?.offsetTop ?? 0) - list.clientHeight / 2;
   if (hadFocus) buttonOf(work.tree)?.focus();
   const more = errors.length > 1 ? ` The list has ${counted(errors.length - 1, "more bad tree")}.` : "";
   notify("trees", ...(errors.length ? located(errors[0].line, causeAndFix(errors[0]) + more) : []));
@@ -51,8 +53,12 @@ export function startSentences() {
   list.onkeydown = move;
   on("text typing settings", () => list.classList.add("outdated"));
   on("tree", markChosen);
+  on("arrival", () => (isAwaited = true));
+  on("typing", () => (isAwaited = false));
   on("sentences", (records) => {
     list.classList.remove("outdated");
     show(records ?? []);
+    if (isAwaited) byId("results").scrollIntoView({ block: "nearest" });
+    isAwaited = false;
   });
 }

@@ -9,8 +9,7 @@ const modelNamed = (name) => models.find((model) => model.name === name);
 export const currentModel = () => modelNamed(work.settings.model);
 
 export function currentExamples() {
-  const { language } = currentModel();
-  return Object.hasOwn(examples, language) ? examples[language] : { trees: {} };
+  return examples[currentModel().code] ?? { trees: {} };
 }
 
 // The options that say how the text is read, and all of them.
@@ -38,16 +37,14 @@ function offerWhatTheModelHas(wanted) {
 
 function changeSettings() {
   // The user's own trees stay. Only an example gives way to one of the new language.
-  const wasExample = !work.text || exampleShown(), { language } = currentModel();
+  const wasExample = !work.text || exampleShown(), { code } = currentModel();
   offerWhatTheModelHas(readForm(byId("settings")));
-  if (wasExample && language !== currentModel().language) replaceText(firstExample());
+  if (wasExample && code !== currentModel().code) replaceText(firstExample());
   announce("settings");
 }
 
 function modelOption({ name, language }) {
-  const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
-  const spoken = /^[a-z]{2,3}$/.test(language) && names.of(language);
-  return element("option", { value: name }, spoken ? `${name} (${spoken})` : name);
+  return element("option", { value: name }, language && language !== name ? `${name} (${language})` : name);
 }
 
 export function startSettings(served, byLanguage) {

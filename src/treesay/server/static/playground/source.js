@@ -1,7 +1,7 @@
 // The box that holds the text, and its line numbers.
 import { byId, element } from "./dom.js";
 import { typeText } from "./history.js";
-import { on, work } from "./work.js";
+import { announce, on, work } from "./work.js";
 
 // In pixels, as the style sheet has them.
 const LINE_HEIGHT = 18;
@@ -49,9 +49,9 @@ function selectLine(line) {
 
 export function startSource() {
   box.oninput = (event) => {
-    const isPaste = event.inputType === "insertFromPaste" || Boolean(event.data?.includes("\n"));
+    const isPaste = Boolean(event.data?.includes("\n"));
     typeText(box.value, isPaste);
-    if (isPaste) byId("results").scrollIntoView({ block: "nearest" });
+    if (isPaste) announce("arrival");
   };
   box.onscroll = drawNumbers;
   new ResizeObserver(drawNumbers).observe(box);

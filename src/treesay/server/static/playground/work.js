@@ -2,6 +2,7 @@
 //
 //   text, settings, tree, word   that part of the work has changed
 //   typing                       the text has changed, and may be about to again
+//   arrival                      trees were pasted or opened, and their results are awaited
 //   sentences, explanation       the server's answer on all the trees, or on the chosen one
 //   remarks                      the warnings of a change, with the text that it made
 //   line                         the user wants to see a line of the text
