@@ -12,6 +12,7 @@ from treesay.modelfile import Part
 from treesay.stages.completion.plans import FIRST_ADDING_STEP, STEPS, Added, Plan, Role, carry_out
 from treesay.stages.network.running import Floats, Inputs, encode
 from treesay.stages.network.session import Graph
+from treesay.trees.marks import CLOSER, OPENER, QUOTE, kind_of
 from treesay.trees.skeleton import Skeleton
 
 # The verbs' step is left as it is in an alternative, because the features must go with it.
@@ -55,6 +56,16 @@ class Labels:
         added = [word for step, n in zip(self._bundles, bundles, strict=True) for word in step[n]]
         return Plan(self._roles[role], self._feats[feats], added)
 
+    def keeps_pairs(self, numbers: Sequence[int], step: int, label: int) -> bool:
+        """Whether another label at one step leaves no quotation mark or bracket alone."""
+        bundles = self._bundles[step - FIRST_ADDING_STEP]
+        return _unpaired(bundles[label]) == _unpaired(bundles[numbers[step]])
+
+
+def _unpaired(words: list[Added]) -> tuple[int, int]:
+    kinds = [kind_of(word.lemma) for word in words]
+    return kinds.count(QUOTE) % 2, kinds.count(OPENER) - kinds.count(CLOSER)
+
 
 def _is_text(value: Any) -> bool:
     return isinstance(value, str) and value.isprintable()
@@ -97,7 +108,8 @@ def complete(
             plans = [labels.plan(numbers) for numbers in chosen[tree]]
             found[index].append(Completion(carry_out(deep, plans, labels.carried), score))
             changes = _changes([step[tree] for step in steps]) if k > 1 else ()
-            for loss, node, step, label in heapq.nsmallest(k - 1, changes):
+            paired = (c for c in changes if labels.keeps_pairs(chosen[tree][c[1]], *c[2:]))
+            for loss, node, step, label in heapq.nsmallest(k - 1, paired):
                 numbers, changed = list(chosen[tree][node]), list(plans)
                 numbers[step] = label
                 changed[node] = labels.plan(numbers)
