@@ -106,18 +106,22 @@ def language_models(tmp_path_factory):
     return save_language_models(tmp_path_factory.mktemp("language-models"))
 
 
-@pytest.fixture
-def page():
-    """A page in a real browser. A script error on it fails the test."""
+@pytest.fixture(scope="module")
+def browser():
     from playwright.sync_api import sync_playwright
 
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     if not (program := os.environ.get("TREESAY_BROWSER") or next(found, None)):
         pytest.skip("there is no Chromium on PATH or in TREESAY_BROWSER")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-        page, errors = browser.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-        browser.close()
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    """A page in a real browser. A script error on it fails the test."""
+    page, errors = browser.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
     assert not errors

@@ -1,5 +1,6 @@
 """The playground, served by `treesay serve` and used in a real browser."""
 
+import gzip
 import re
 import subprocess
 import sys
@@ -8,12 +9,35 @@ import pytest
 from helpers import table
 from playwright.sync_api import expect
 
+import treesay
+from treesay.server.pages import examples
+
 expect.set_options(timeout=30_000)
+
+FINITE = "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
+BAD = table("see VERB _ 5 obj")
+
+
+def sentence(noun, verb):
+    """A tree as a treebank has it, in 8 lines."""
+    return (
+        f"# sent_id = {noun}\n# text = The {noun} {verb}s.\n# note = mine\n"
+        "1\tThe\tthe\tDET\tDT\tDefinite=Def|PronType=Art\t2\tdet\t2:det\t_\n"
+        f"2\t{noun}\t{noun}\tNOUN\tNN\tNumber=Sing\t3\tnsubj\t3:nsubj\tSeen=Yes\n"
+        f"3\t{verb}s\t{verb}\tVERB\tVBZ\t{FINITE}\t0\troot\t0:root\tSpaceAfter=No\n"
+        "4\t.\t.\tPUNCT\t.\t_\t3\tpunct\t3:punct\t_\n\n"
+    )
+
+
+THREE = sentence("shop", "open") + sentence("dog", "bark") + sentence("boat", "sink")
 
 
 @pytest.fixture(scope="module")
-def address():
-    command = [sys.executable, "-m", "treesay", "serve", "--port", "0"]
+def address(toy_treebank):
+    """English, and a model that passes for French."""
+    french = toy_treebank.with_name("toy-french.treesay")
+    treesay.train(toy_treebank, french, engine="grammar", language="fr")
+    command = [sys.executable, "-m", "treesay", "serve", "--port", "0", "-m", "en", "-m", french]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         found = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in server.stderr)
         yield next(filter(None, found))[0]
@@ -24,45 +48,220 @@ def address():
 def playground(page, address):
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(address)
-    expect(page.locator("#sentence")).to_contain_text("An old otter")
+    says(page, "An old otter often carried smooth pebbles to the river.")
     yield page
-    assert all(url.startswith(address) for url in fetched)
+    assert all(url.removeprefix("blob:").startswith(address) for url in fetched)
 
 
-def test_the_sentence_follows_an_edit(playground):
-    playground.click(".word:has-text('pebbles')")
+def paste(page, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.press("#source", "ControlOrMeta+a")
+    page.press("#source", "ControlOrMeta+v")
+
+
+def says(page, text):
+    expect(page.locator("#sentence")).to_have_text(text)
+
+
+def holds(page, text):
+    expect(page.locator("#source")).to_have_value(text)
+
+
+def choose(page, form):
+    page.click(f".word:has(bdi:text-is('{form}'))")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def state(page, field, value):
+    page.fill(f"#editor [name={field}]", value)
+    page.keyboard.press("Enter")
+
+
+def hold_back(page, route):
+    """Requests to a route wait in the list that this gives, until they are continued."""
+    held = []
+    page.route(f"**/{route}", lambda request: held.append(request))
+    return held
+
+
+def release(page, held):
+    while not held:
+        page.evaluate("new Promise(requestAnimationFrame)")
+    held.pop().continue_()
+
+
+def test_an_edit_changes_only_its_word_and_can_be_taken_back(playground):
+    paste(playground, THREE)
+    playground.click("#sentences :text('The dog barks.')")
+    choose(playground, "dog")
+    state(playground, "lemma", "seal")
+    says(playground, "The seal barks.")
+    holds(playground, edited := THREE.replace("dog", "seal").replace("id = seal", "id = dog"))
+    press(playground, "plural")
+    says(playground, "The seals bark.")
+    for button, text in ("Undo", edited), ("Reset", THREE), ("Undo", edited), ("Redo", THREE):
+        press(playground, button)
+        holds(playground, text)
+
+
+def test_a_bad_tree_among_good_ones_is_shown_at_its_line(playground):
+    paste(playground, sentence("shop", "open") + BAD + sentence("boat", "sink"))
+    listed = ["The shop opens.", "Line 9: the HEAD of 'see'", "The boat sinks."]
+    expect(playground.locator("#sentences li")).to_contain_text(listed)
+    expect(playground.locator("#numbers .bad")).to_have_text("9")
+    playground.click("#error :text-is('Line 9')")
+    assert playground.evaluate("getSelection().toString()") == BAD.strip()
+
+
+def test_a_long_paste_is_realised_in_sight_with_a_sign_of_work(playground):
+    playground.set_viewport_size({"width": 400, "height": 400})
+    held = hold_back(playground, "realize")
+    paste(playground, THREE * 100 + BAD)
+    expect(playground.locator("#busy")).to_be_in_viewport()
+    release(playground, held)
+    expect(playground.locator("#count")).to_have_text("300 sentences, 1 bad tree")
+    expect(playground.locator("#sentences li").first).to_be_in_viewport()
+    expect(playground.locator("#error")).to_be_in_viewport()
+    expect(playground.locator("#error")).to_contain_text("Line 2401: the HEAD")
+    expect(playground.locator("#busy")).to_be_hidden()
+    assert not re.search("<request>|n_best", playground.inner_text("body"))
+
+
+def test_a_stale_editor_leaves_the_text_alone(playground):
+    held = hold_back(playground, "change")
+    press(playground, "future")
+    playground.fill("#source", "broken")
+    expect(playground.locator("#editor [name=lemma]")).to_be_disabled()
+    release(playground, held)
+    expect(playground.locator("#error")).to_contain_text("changed meanwhile, and was kept")
+    expect(playground.locator("#editor")).to_be_hidden()
+    holds(playground, "broken")
+
+
+def test_a_verb_with_only_an_xpos_stays_inflected(playground):
+    paste(playground, "1 _ cat NOUN NN _ 2 nsubj _ _\n2 _ sleep VERB VBZ _ 0 root _ _\n")
+    says(playground, "Cat sleeps")
+    choose(playground, "sleeps")
+    state(playground, "lemma", "walk")
+    says(playground, "Cat walks")
+
+
+def test_the_verb_and_the_article_follow_a_plural(playground):
+    choose(playground, "otter")
+    press(playground, "plural")
+    says(playground, "Old otters often carried smooth pebbles to the river.")
+    expect(playground.locator("#arcs g")).to_have_count(9)
+    playground.select_option("#example", "A list, with hints")
+    choose(playground, "shop")
+    press(playground, "plural")
+    says(playground, "The shops sell nets, boxes and knives.")
+
+
+def test_a_misspelt_feature_gets_a_warning(playground):
+    choose(playground, "otter")
+    state(playground, "feats", "Numbr=Plur")
+    expect(playground.locator("#warnings")).to_contain_text("Line 7: the model never saw")
+    state(playground, "feats", "Plural")
+    expect(playground.locator("#error")).to_contain_text("Line 7: the feature 'Plural' is not")
+
+
+def test_the_work_outlasts_a_reload_and_a_visit_elsewhere(playground):
+    paste(playground, THREE)
+    playground.click("#sentences :text('The boat sinks.')")
+    playground.check("[name=keep_forms]")
+    choose(playground, "sinks")
+    press(playground, "past")
+    says(playground, "The boat sank.")
+    playground.reload()
+    says(playground, "The boat sank.")
+    playground.click("a:text-is('API')")
+    playground.go_back()
+    expect(playground.locator("[name=keep_forms]")).to_be_checked()
+    says(playground, "The boat sank.")
+    press(playground, "Undo")
+    holds(playground, THREE)
+
+
+def test_a_hint_moves_a_word_by_keyboard_alone(playground):
+    playground.focus("#reset")
+    for key in "Tab", "ArrowLeft":
+        playground.keyboard.press(key)
+    expect(playground.locator("#edited")).to_have_text("often")
     expect(playground.locator("#reasons")).to_contain_text("Why it stands here")
-    playground.fill("input[name=lemma]", "knife")
-    expect(playground.locator("#sentence")).to_contain_text("smooth knives to the river")
-    playground.select_option("select[name=Number]", "Sing")
-    expect(playground.locator("#sentence")).to_contain_text("smooth knife to the river")
-    expect(playground.locator("#arcs g")).to_have_count(10)
+    for key in "Tab", "Tab", "1", "Enter":
+        playground.keyboard.press(key)
+    expect(playground.locator(".word[aria-pressed=true]")).to_have_text("oftenADV +1")
+    expect(playground.locator("#sentence")).to_contain_text(re.compile(r"carried .*often.*\.$"))
+
+
+def test_a_dropped_file_is_realised_and_its_results_downloaded(playground, tmp_path):
+    drop = """text => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "mine.conllu"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }"""
+    playground.evaluate(drop, THREE)
+    expect(playground.locator("#count")).to_have_text("3 sentences")
+    with playground.expect_download() as download:
+        press(playground, "Download")
+    assert download.value.path().read_text() == "The shop opens.\nThe dog barks.\nThe boat sinks.\n"
+    (tmp_path / "latin.conllu").write_bytes(b"caf\xe9 ")
+    playground.set_input_files("#file", tmp_path / "latin.conllu")
+    expect(playground.locator("#error")).to_contain_text("latin.conllu is no UTF-8")
+    (tmp_path / "packed.gz").write_bytes(gzip.compress(sentence("owl", "call").encode()))
+    playground.set_input_files("#file", tmp_path / "packed.gz")
+    says(playground, "The owl calls.")
+
+
+def test_a_clause_is_built_with_its_python(playground):
+    playground.click("#builder summary")
+    playground.fill("[name=object-lemma]", "knife")
+    playground.select_option("#clause [name=tense]", "past")
+    press(playground, "Build")
+    says(playground, "Maria delivered the new knives.")
+    playground.check("#clause [name=passive]")
+    says(playground, "The new knives were delivered by Maria.")
+    expect(playground.locator("#python")).to_contain_text('tense="past", passive=True, )')
+
+
+def test_another_language_brings_its_examples_but_spares_the_users_trees(playground):
+    playground.select_option("#model", "toy-french")
+    holds(playground, next(iter(examples()["fr"]["trees"].values())))
+    expect(playground.locator("#clause [name=verb]")).to_have_value("ouvrir")
+    paste(playground, THREE)
+    playground.select_option("#model", "en")
+    expect(playground.locator("#example")).to_contain_text("A river scene")
+    holds(playground, THREE)
 
 
 def test_a_deep_tree_and_engines_side_by_side(playground):
     playground.check("#compare")
-    playground.select_option("#example", index=3)
-    expect(playground.locator("#sentence")).to_contain_text("is mending an old net")
+    playground.select_option("#example", index=4)
+    says(playground, "The keeper is mending an old net.")
     expect(playground.locator("#engines h2")).to_have_text(["neural", "grammar", "grammar-2019"])
-    playground.select_option("select[name=Tense]", "Past")
-    expect(playground.locator("#sentence")).to_contain_text("was mending an old net")
+    press(playground, "past")
+    says(playground, "The keeper was mending an old net.")
+    choose(playground, "was")
+    expect(playground.locator("#no-row")).to_be_visible()
 
 
-def test_pasted_markup_stays_text_and_a_bad_tree_is_explained(playground):
-    playground.fill("#source", table("see VERB <i>=<i> 0 root\n<img/src=x> <b> _ 1 <u>"))
-    expect(playground.locator("#sentence")).to_contain_text("<img/src=x>")
-    expect(playground.locator("main :is(img, b, i, u)")).to_have_count(0)
-    playground.fill("#source", table("see VERB _ 5 obj"))
-    expect(playground.locator("#error")).to_contain_text("out of range")
-
-
-def test_right_to_left_text_on_a_narrow_screen(playground):
+def test_markup_stays_text_and_right_to_left_fits_a_narrow_screen(playground):
     playground.set_viewport_size({"width": 340, "height": 700})
-    playground.fill("#source", table("وصل VERB _ 0 root\nالقارب NOUN lin=+1 1 nsubj"))
-    expect(playground.locator("#sentence")).to_have_text("وصل القارب")
+    marked = "# sent_id = <s>\n" + table("see VERB <i>=<i> 0 root\n<img/src=x> <b> _ 1 <u>")
+    paste(playground, marked + table("<em> VERB _ 5 obj"))
+    expect(playground.locator("#sentence")).to_contain_text("<img/src=x>")
+    expect(playground.locator("#error")).to_contain_text("<em>")
+    expect(playground.locator("img, b:not(.hint), i, u, s, em")).to_have_count(0)
+    paste(playground, table("وصل VERB _ 0 root\nالقارب NOUN lin=+1 1 nsubj"))
+    says(playground, "وصل القارب")
     first, second = (word.bounding_box()["x"] for word in playground.locator(".word").all())
     assert first > second
+    playground.click("#builder summary")
     assert playground.evaluate("document.documentElement.scrollWidth") <= 340
 
 
