@@ -28,7 +28,8 @@ def changed(edit: WordChange, model: ServedModel) -> ChangedText:
     _assign(tree, word, edit)
     if edit.change:
         _check(edit)
-        tree.change(word, language=model.info.get("language") or None, **edit.change)
+        language = model.info["code"] or model.info.get("language") or None
+        tree.change(word, language=language, **edit.change)
     # A word that the change took away leaves the line to its tree's root.
     place = tree.words.index(word if word in tree.words else tree.root)
     tree = current(tree)

@@ -131,8 +131,8 @@ class TreeText:
         """A word's row, but for the cells that hold IDs."""
         misc = word.misc.split("|")
         # The reader has moved the task's IDs from FEATS to MISC.
-        task_ids = [item for item in misc if is_task_key(item.partition("=")[0])]
-        task_ids = task_ids if self._before.layout == "sr" else []
+        typed = self._rows[word.line][FEATS].split("|") if word.line else []
+        task_ids = [item for item in misc if item in typed and is_task_key(item.partition("=")[0])]
         hint = f"lin={word.hint:+d}" if hints and word.hint else ""
         feats = "|".join(filter(None, [hint, format_features(word.feats), *task_ids]))
         cells = ["", word.form, word.lemma, word.upos, word.xpos, feats, "", word.relation, ""]

@@ -21,22 +21,21 @@ class ServedModel:
 
     def __init__(self, name: str, path: str | None) -> None:
         self.name, self._path = name, model_path(path)
-        self._is_ready = is_ready = self._path != path
+        self._is_ready = self._path != path
         # What its owner would pass to `treesay.load`. Clients are not told the folder.
-        self.load_name = Path(self._path).parent.name if is_ready else Path(self._path).name
+        self.load_name = (Path(self._path).parent if self._is_ready else Path(self._path)).name
         self._realizers: dict[str, Realizer] = {}
         self._loading = Lock()
-        if not is_ready:
+        if not self._is_ready:
             for engine in self.info["engines"] or [None]:  # `Stages` refuses a model without any.
                 self.realizer(engine)
 
     @cached_property
     def info(self) -> dict[str, Any]:
         """What the model says of itself, and its language's `code` if treesay knows it."""
-        info = description_of(open_model(self._path))
-        language = info.get("language") or ""
-        folder = Path(self._path).parent if self._is_ready else folder_of(language)
-        return info | {"code": folder.name if folder else None}
+        model = open_model(self._path)
+        folder = Path(self._path).parent if self._is_ready else _folder_for(model)
+        return description_of(model) | {"code": folder.name if folder else None}
 
     def realizer(self, engine: str | None = None) -> Realizer:
         engines = self.info["engines"]
@@ -61,6 +60,12 @@ class ServedModel:
         if isinstance(result := next(realizer.realize_all([tree], errors="yield")), TreeError):
             raise ModelError(result.cause, result.fix, file=self._model.file)
         return realizer
+
+
+def _folder_for(model: Model) -> Path | None:
+    """A model that was not told its language may still have been given that language's tables."""
+    tables = model.part("language").json("tables")
+    return folder_of(model.info.get("language") or tables.get("name", ""))
 
 
 class Shelf:

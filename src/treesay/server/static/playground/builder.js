@@ -4,7 +4,7 @@ import { replaceText } from "./history.js";
 import { reporting } from "./notices.js";
 import { post } from "./server.js";
 import { currentExamples, currentModel } from "./settings.js";
-import { on, save, work } from "./work.js";
+import { on, work } from "./work.js";
 
 const ROLES = { subject: "Subject", object: "Object" };
 
@@ -82,7 +82,7 @@ export function startBuilder() {
     fitFields();
   };
   // Once the text is the form's own, it follows the form.
-  form.onchange = () => (isShown() && form.checkValidity() ? build() : save());
+  form.onchange = () => isShown() && form.checkValidity() && build();
   form.onsubmit = (event) => {
     event.preventDefault();
     build();

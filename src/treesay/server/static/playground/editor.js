@@ -65,7 +65,8 @@ function show({ record, word, text }) {
   const dependents = record.tree.words.filter((other) => other.head === given.id);
   const kinds = kindsOf(given, dependents);
   for (const part of form.querySelectorAll("[data-for]")) part.hidden = !kinds[part.dataset.for];
-  form.elements.hint.disabled = !given.head;
+  form.elements.hint.disabled = !given.head || work.settings.keep_order;
+  form.elements.xpos.disabled = record.track === "deep";
   shown = fieldsOf(given, dependents);
   fillForm(form, { ...shown, ...typed });
 }

@@ -43,11 +43,11 @@ async function explainChosen(ask) {
   announce("explanation", record ? { record, rivals, text: request.conllu } : null);
 }
 
-// One tree is quick, so it goes first.
+// One tree is quick, so it goes first, and does not share the server with all the others.
 function refresh() {
   clearTimeout(timer);
-  restart("explanation", explainChosen);
-  restart("sentences", realizeAll);
+  const explained = restart("explanation", explainChosen);
+  restart("sentences", (ask) => explained.then(() => realizeAll(ask)));
 }
 
 export function startRealizing() {

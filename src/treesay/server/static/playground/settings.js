@@ -35,10 +35,11 @@ function offerWhatTheModelHas(wanted) {
   byId("example").replaceChildren(prompt, ...options(titles));
 }
 
-function changeSettings() {
+function changeSettings({ target }) {
   // The user's own trees stay. Only an example gives way to one of the new language.
   const wasExample = !work.text || exampleShown(), { code } = currentModel();
-  offerWhatTheModelHas(readForm(byId("settings")));
+  // Another model starts with its best engine.
+  offerWhatTheModelHas(target.name === "model" ? {} : readForm(byId("settings")));
   if (wasExample && code !== currentModel().code) replaceText(firstExample());
   announce("settings");
 }

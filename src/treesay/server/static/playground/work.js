@@ -36,7 +36,7 @@ export function announce(name, detail) {
 }
 
 // Each tab has its own storage, so that two do not overwrite each other's work.
-export function save() {
+function save() {
   const smaller = [work, { ...work, past: [], future: [] }, { ...work, past: [], future: [], original: null }];
   announce("unsaved", !smaller.some(stored));
 }
@@ -58,5 +58,6 @@ function restored() {
   }
 }
 
-on("text settings tree word", save);
+// The small things wait for the page's end, since saving a long text takes a while.
+on("text settings", save);
 addEventListener("pagehide", save);
