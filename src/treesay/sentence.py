@@ -13,7 +13,7 @@ from treesay.batch.hypotheses import Reading
 from treesay.errors import TreeError, TreeWarning, check_choice
 from treesay.trees.drafts import Draft
 from treesay.trees.features import parse_features
-from treesay.trees.hints import derive_hints
+from treesay.trees.hints import derive_hints, hints_of
 from treesay.trees.penman_graphs import escape_line_breaks
 from treesay.trees.tree import Fusion, Tree, Word, draft_of, remember
 from treesay.trees.writer import comment_key, format_conllu, format_failure, one_line
@@ -49,6 +49,9 @@ class SpokenWord:
     line: int | None
     # The realiser supplied the word. Never so on the shallow track.
     added: bool = False
+    # As the model saw them. With these, the words are a tree that gives the same sentence.
+    xpos: str = ""
+    hint: int = 0
 
 
 _WORD_KEYS = [key.name for key in fields(SpokenWord)]
@@ -214,7 +217,7 @@ class Sentence:
             alternatives = [alternative._record() for alternative in self.alternatives]
             return _json_line(
                 {"sent_id": self.sent_id, **self._record(), "alternatives": alternatives}
-                | {"warnings": [{"kind": w.kind, **_fault(w)} for w in self.warnings]}
+                | {"warnings": [{"kind": w.kind, **fault_record(w)} for w in self.warnings]}
             )
         if format == "words":
             forms = self._reading.phrasing.forms
@@ -224,6 +227,15 @@ class Sentence:
     @cached_property
     def _ids(self) -> dict[int, int]:
         return {node: id for id, node in enumerate(self._reading.order, start=1)}
+
+    @cached_property
+    def _hints(self) -> dict[int, int]:
+        """Those of the nodes. Where rules put a deep tree in order, every word has its rank."""
+        skeleton, order = self._reading.skeleton, self._reading.order
+        if not self._snapshot.deep or self._reading.derivation:
+            return {node: skeleton.nodes[node].hint for node in order}
+        heads = [self._ids.get(skeleton.heads[node], 0) - 1 for node in order]
+        return dict(zip(order, hints_of(heads, ["dep"] * len(order), {"dep"}), strict=True))
 
     def _word(self, node: int) -> SpokenWord:
         skeleton, phrasing = self._reading.skeleton, self._reading.phrasing
@@ -242,6 +254,8 @@ class Sentence:
             source=None if added else row,
             line=written.line or None,
             added=added,
+            xpos=written.xpos or content.xpos,
+            hint=self._hints[node],
         )
 
     def _written(self, node: int) -> Word:
@@ -323,11 +337,11 @@ def error_record(error: TreeError) -> dict[str, Any]:
         "score": None,
         "confidence": 0.0,
     }
-    rest = {"alternatives": [], "warnings": [], "error": _fault(error)}
+    rest = {"alternatives": [], "warnings": [], "error": fault_record(error)}
     return {"sent_id": error.sent_id, **empty, **rest}
 
 
-def _fault(error: TreeError) -> dict[str, Any]:
+def fault_record(error: TreeError) -> dict[str, Any]:
     place = {"file": error.file, "line": error.line}
     return {**place, "cause": error.cause, "fix": error.fix, "message": str(error)}
 
