@@ -82,7 +82,12 @@ def test_so_does_a_treebank_of_any_language(english, data, file):
     ("key", "lemma", "what", "expected"),
     [
         ("otter", "otter", {"plural": True}, "Old otters smelled this iPhone, and left."),
-        ("otter", "iphone", {"lemma": "knife", "plural": True}, "An old otter smelled these knives, and left."),
+        (
+            "otter",
+            "iphone",
+            {"lemma": "knife", "plural": True},
+            "An old otter smelled these knives, and left.",
+        ),
         ("otter", "old", {"lemma": "young"}, "A young otter smelled this iPhone, and left."),
         ("otter", "otter", {"count": 3}, "3 old otters smelled this iPhone, and left."),
         ("otter", "otter", {"det": "the"}, "The old otter smelled this iPhone, and left."),
@@ -118,7 +123,10 @@ def test_the_voice_turns_and_turns_back(english):
     tree = read("otter")
     tree.remove(tree.find("leave"))
     tree.change(tree.root, passive=True)
-    assert kept(english(), tree).replace("smelt", "smelled") == "This iPhone was smelled by an old otter."
+    assert (
+        kept(english(), tree).replace("smelt", "smelled")
+        == "This iPhone was smelled by an old otter."
+    )
     tree.change(tree.root, passive=False, tense="present")
     assert kept(english(), tree) == "An old otter smells this iPhone."
 
@@ -161,6 +169,9 @@ def test_a_change_that_cannot_apply_is_never_silent():
     assert tree.find("otter").feats["Number"] == "Sing"
     with pytest.raises(TreeError, match="no tables for this tree's language"):
         tree.change(tree.root, negated=True, language="Basque")
+    tree.root.lemma = ""
+    with pytest.raises(TreeError, match="has no lemma"):
+        tree.change(tree.root, passive=True)
     with pytest.raises(TypeError, match="there is no change number="):
         tree.change(tree.root, number="Plur")
 
@@ -171,9 +182,16 @@ def test_any_changes_leave_a_tree_with_its_content_words(english, data, file):
     changes = [{"plural": True}, {"plural": False}, {"person": 1}, {"tense": "future"}]
     changes += [{"tense": "past"}, {"negated": True}, {"negated": False}, {"perfect": True}]
     changes += [{"passive": True}, {"passive": False}, {"question": True}, {"modal": None}]
-    random, trees = Random(0), list(islice(treesay.read(data / f"ud-current/{file}-dev.conllu.xz"), 60))
+    random, trees = (
+        Random(0),
+        list(islice(treesay.read(data / f"ud-current/{file}-dev.conllu.xz"), 60)),
+    )
     for tree in trees:
-        verbs = {word for word in tree if word.upos == "VERB" and not word.relation.startswith(("aux", "amod"))}
+        verbs = {
+            word
+            for word in tree
+            if word.upos == "VERB" and not word.relation.startswith(("aux", "amod"))
+        }
         for what in random.sample(changes, 4):
             try:
                 tree.change(random.choice([tree.root, random.choice(tree.words)]), **what)
@@ -191,8 +209,14 @@ def test_the_command_writes_pairs(cli, tmp_path):
     file.write_text(rows, encoding="utf-8")
     code, out, err = cli("change", file, "--set", "negated=no")
     assert (code, err) == (0, "2 pairs from 4 trees.\n")
-    assert out.splitlines() == ["2\tHe doesn't wash himself!\tHe washes himself!", "4\tHe won't row.\tHe will row."]
+    assert out.splitlines() == [
+        "2\tHe doesn't wash himself!\tHe washes himself!",
+        "4\tHe won't row.\tHe will row.",
+    ]
     out = cli("change", file, "--set", "plural", "--at", "obj", "--format", "jsonl").out
     assert json.loads(out.splitlines()[0])["after"].startswith("An old otter smelled these ")
-    assert len(treesay.parse(cli("change", file, "--set", "tense=past", "--format", "conllu").out)) == 6
+    assert (
+        len(treesay.parse(cli("change", file, "--set", "tense=past", "--format", "conllu").out))
+        == 6
+    )
     assert cli("change", file, "--set", "tense=later").code == cli("change", file).code == 2

@@ -35,7 +35,8 @@ BOX = noun("box", det="the")
 def theirs(verb, doer, thing, plural, tense, perfect, progressive, passive, negated, question):
     oracle.loadEn()
     subject, object = (
-        oracle.NP(oracle.D("the"), oracle.N(word).n("p" if plural else "s")) for word in (doer, thing)
+        oracle.NP(oracle.D("the"), oracle.N(word).n("p" if plural else "s"))
+        for word in (doer, thing)
     )
     kind = {"perf": perfect, "prog": progressive, "pas": passive, "neg": negated}
     sentence = oracle.S(subject, oracle.VP(oracle.V(verb).t(TENSES[tense]), object))
@@ -94,10 +95,14 @@ SENTENCES = {
     "a heavier crate than the box": noun("crate", adjective("heavy", than=BOX), det="a"),
     "She sings better.": clause("sing", SHE, None, adverb("well", degree="comparative")),
     "She washes herself.": clause("wash", SHE, pronoun("her", reflexive=True)),
-    "I see their dogs.": clause("see", pronoun("me"), noun("dog", owner=pronoun("they"), plural=True)),
+    "I see their dogs.": clause(
+        "see", pronoun("me"), noun("dog", owner=pronoun("they"), plural=True)
+    ),
     "the sailors' oar": noun("oar", owner=noun("sailor", det="the", plural=True)),
     "Whose car does she own?": clause("own", SHE, noun("car", owner=pronoun("who")), question=True),
-    "These are several boxes.": clause("be", pronoun("this", plural=True), noun("box", det="several")),
+    "These are several boxes.": clause(
+        "be", pronoun("this", plural=True), noun("box", det="several")
+    ),
     "She never opens it.": clause("open", SHE, IT, "never", negated=True),
     "a friend of mine": noun("friend", det="a", owner=pronoun("I")),
     "a red big apple": noun("apple", "red", "big", det="a"),
@@ -107,7 +112,9 @@ SENTENCES = {
         [noun("box", det="a", plural=True), noun("sheep", count=2), noun("knife", det="a")],
     ),
     "Maria or the box falls.": clause("fall", one_of(MARIA, BOX)),
-    "These boxes are red and small.": clause("be", noun("box", det="these"), all_of("red", "small")),
+    "These boxes are red and small.": clause(
+        "be", noun("box", det="these"), all_of("red", "small")
+    ),
     "The men who own the box leave.": clause(
         "leave", noun("man", clause("own", None, BOX), det="the", plural=True)
     ),

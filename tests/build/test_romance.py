@@ -12,7 +12,9 @@ from treesay.build import adjective, clause, name, noun, prep, pronoun, there_is
 
 pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 
-VERBS = "ouvrir envoyer prendre voir écrire acheter finir mettre recevoir appeler haïr offrir".split()
+VERBS = (
+    "ouvrir envoyer prendre voir écrire acheter finir mettre recevoir appeler haïr offrir".split()
+)
 MOVING = "arriver partir venir tomber naître".split()
 NOUNS = "fille ami homme héros porte armoire cheval hache heure école journal voix hibou".split()
 GENDERS = {"m": "masculine", "f": "feminine"}
@@ -21,7 +23,9 @@ FORMS = list(product(("Masc", "Fem"), ("Sing", "Plur")))
 
 
 def realizer_for(language, lines, folder):
-    treebank, model, lexicon = (folder / name for name in ("toy.conllu", "toy.treesay", "forms.tsv"))
+    treebank, model, lexicon = (
+        folder / name for name in ("toy.conllu", "toy.treesay", "forms.tsv")
+    )
     treebank.write_text(toys.treebank(toys.french, Random(0), 200), encoding="utf-8")
     treesay.train(treebank, model, engine="grammar", language=language)
     lexicon.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8")
@@ -34,7 +38,9 @@ def french_forms():
 
     oracle.loadFr()
     for verb in [*VERBS, *MOVING, "avoir", "être", "devoir", "donner", "lever"]:
-        for (person, number), (tense, code) in product(PERSONS, {"Pres": "p", "Imp": "i", "Fut": "f"}.items()):
+        for (person, number), (tense, code) in product(
+            PERSONS, {"Pres": "p", "Imp": "i", "Fut": "f"}.items()
+        ):
             form = said(oracle.V(verb).t(code).pe(person).n(number[0].lower()))
             yield verb, form, f"Number={number}|Person={person}|Tense={tense}"
         for gender, number in FORMS if verb != "être" else FORMS[:1]:
@@ -59,15 +65,22 @@ def fr(lemma, *modifiers, det="le", **options):
 
 
 def test_french_is_pyrealbs(french):
-    random, tenses = Random(0), {"present": ("p", "pc"), "past": ("pc", "pq"), "future": ("f", "fa")}
+    random, tenses = (
+        Random(0),
+        {"present": ("p", "pc"), "past": ("pc", "pq"), "future": ("f", "fa")},
+    )
     oracle.loadFr()
     for tense, perfect, passive, negated, plural in product(tenses, *[(False, True)] * 4):
         for verb in random.sample(VERBS, 3) + random.sample(MOVING, 1 - passive):
             words = random.sample(NOUNS, 2)[: 1 + (verb in VERBS)]
             options = {"tense": tense, "perfect": perfect, "passive": passive, "negated": negated}
             ours = clause(verb, *(fr(word, plural=plural) for word in words), **options)
-            subject, *objects = (oracle.NP(oracle.D("le"), oracle.N(w).n("sp"[plural])) for w in words)
-            theirs = oracle.S(subject, oracle.VP(oracle.V(verb).t(tenses[tense][perfect]), *objects))
+            subject, *objects = (
+                oracle.NP(oracle.D("le"), oracle.N(w).n("sp"[plural])) for w in words
+            )
+            theirs = oracle.S(
+                subject, oracle.VP(oracle.V(verb).t(tenses[tense][perfect]), *objects)
+            )
             expected = theirs.typ({"pas": passive, "neg": negated}).realize().strip()
             assert french.realize(ours).text == expected
 
@@ -76,17 +89,29 @@ def test_more_french(french):
     je, elles = pronoun("je"), pronoun("elles")
     sentences = {
         "Je ne les ai pas vues.": clause("voir", je, elles, perfect=True, negated=True),
-        "Je dois la leur donner.": clause("donner", je, pronoun("elle"), recipient=elles, modal="devoir"),
+        "Je dois la leur donner.": clause(
+            "donner", je, pronoun("elle"), recipient=elles, modal="devoir"
+        ),
         "Elles se sont levées.": clause("se lever", elles, tense="past"),
         "Qu'est-ce que j'ouvre?": clause("ouvrir", je, question="what"),
-        "Il n'y avait pas 3 chevaux.": there_is(fr("cheval", det=None, count=3), tense="past", negated=True),
-        "S'il arrive, je partirai.": clause("partir", je, None, prep("si", clause("arriver", pronoun("il")), first=True), tense="future"),
+        "Il n'y avait pas 3 chevaux.": there_is(
+            fr("cheval", det=None, count=3), tense="past", negated=True
+        ),
+        "S'il arrive, je partirai.": clause(
+            "partir",
+            je,
+            None,
+            prep("si", clause("arriver", pronoun("il")), first=True),
+            tense="future",
+        ),
         "les petites portes blanches": fr("porte", "blanc", "petit", plural=True),
         "ce bel homme": fr("homme", "beau", det="ce"),
         "mon armoire": fr("armoire", det=None, owner=je),
         "la porte d'Oslo": fr("porte", det=None, owner=name("Oslo")),
         "l'école la plus chère": fr("école", adjective("cher", degree="superlative")),
-        "les portes que j'ai ouvertes": fr("porte", clause("ouvrir", je, tense="past"), plural=True),
+        "les portes que j'ai ouvertes": fr(
+            "porte", clause("ouvrir", je, tense="past"), plural=True
+        ),
     }
     said = [french.realize(tree).text.replace(" ?", "?") for tree in sentences.values()]
     assert said == list(sentences)
@@ -105,7 +130,9 @@ def test_spanish(tmp_path):
     spanish, ana, ella = realizer_for("es", lines, tmp_path), name("Ana"), pronoun("ella")
     houses = noun("casa", det="el", plural=True, gender="feminine")
     sentences = {
-        "Ana no había visto las casas.": clause("ver", ana, houses, tense="past", perfect=True, negated=True),
+        "Ana no había visto las casas.": clause(
+            "ver", ana, houses, tense="past", perfect=True, negated=True
+        ),
         "Las casas fueron vistas por Ana.": clause("ver", ana, houses, tense="past", passive=True),
         "Ella ve a Ana e Inés.": clause("ver", ella, [ana, name("Inés")]),
         "¿Qué vio Ana?": clause("ver", ana, tense="past", question="what"),

@@ -51,6 +51,11 @@ def _change_shallow(rows: Rows, word: Word, what: dict[str, Any]) -> None:
     if "lemma" in what:
         nominals.replace_lemma(rows, word, what["lemma"])
     clause = VerbGroup(rows, word)
+    for own in (word, *clause.verbs):
+        if not own.lemma:
+            raise TreeError(
+                f"{shorten(own.form)} has no lemma, so it has no other form", "fill in LEMMA"
+            )
     if features := features_for(**{name: what[name] for name in OF_A_NOMINAL if name in what}):
         _inflect(rows, word, clause, features)
     if word.upos not in nominals.NOMINAL and not what.keys().isdisjoint(("count", "det")):
