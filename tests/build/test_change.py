@@ -13,6 +13,7 @@ FINITE = "Mood=Ind|VerbForm=Fin"
 SINGULAR, THIRD = "Number=Sing", "Number=Sing|Person=3"
 PRESENT, PAST = (f"{FINITE}|{THIRD}|Tense={tense}" for tense in ("Pres", "Past"))
 HE = f"Case=Nom|Gender=Masc|{THIRD}|PronType=Prs"
+HIMSELF = f"Case=Acc|Gender=Masc|{THIRD}|PronType=Prs|Reflex=Yes"
 SENTENCES = {
     "otter": f"""# text = An old otter smelled this iPhone, and left.
         1 An a DET _ Definite=Ind|PronType=Art 3 det _ _
@@ -31,7 +32,7 @@ SENTENCES = {
         2 does do AUX _ {PRESENT} 4 aux _ _
         3 n't not PART _ Polarity=Neg 4 advmod _ _
         4 wash wash VERB _ VerbForm=Inf 0 root _ _
-        5 himself himself PRON _ Case=Acc|Gender=Masc|{THIRD}|PronType=Prs|Reflex=Yes 4 obj _ SpaceAfter=No
+        5 himself himself PRON _ {HIMSELF} 4 obj _ SpaceAfter=No
         6 ! ! PUNCT _ _ 4 punct _ _""",
     "ready": f"""# text = is  the boat that leaks ready ?
         1 is be AUX _ {PRESENT} 6 cop _ _

@@ -5,7 +5,7 @@ import pyrealb as oracle
 import pytest
 
 import treesay
-from treesay import ModelError, TreeError, TreeWarning
+from treesay import TreeError, TreeWarning
 from treesay.build import (
     adjective,
     adverb,
@@ -21,10 +21,10 @@ from treesay.build import (
 )
 from treesay.trees.writer import format_task
 
-VERBS = """deliver carry stop buy catch choose hide throw write see take bring teach freeze steal sell
-shake find hold feed fix try admit visit cancel wrap hit put read draw break build send lose""".split()
+VERBS = """deliver carry stop buy catch choose hide throw write see take bring teach freeze steal
+sell shake find hold feed fix try admit visit cancel wrap hit put read draw break build send lose"""
 NOUNS = """box child woman knife otter wolf city hero mouse goose sheep bus church tomato engineer
-egg foot leaf baby fox""".split()
+egg foot leaf baby fox"""
 TENSES = {"present": "p", "past": "ps", "future": "f"}
 OPTIONS = ("perfect", "progressive", "passive", "negated", "question")
 
@@ -47,7 +47,7 @@ def test_every_verb_group_is_pyrealbs(english):
     random, trees, expected = Random(0), [], []
     for tense, plural, *flags in product(TENSES, *[(False, True)] * 6):
         for _ in range(3):
-            verb, (doer, thing) = random.choice(VERBS), random.sample(NOUNS, 2)
+            verb, (doer, thing) = random.choice(VERBS.split()), random.sample(NOUNS.split(), 2)
             subject, object = (noun(word, det="the", plural=plural) for word in (doer, thing))
             options = dict(zip(OPTIONS, flags, strict=True))
             trees.append(clause(verb, subject, object, tense=tense, **options))
@@ -214,5 +214,5 @@ def test_what_can_have_no_effect_is_a_warning(english):
 
 
 def test_a_model_without_tables_says_what_is_missing(toy_model):
-    with pytest.raises((TreeError, ModelError), match="no syntax tables.*--language"):
+    with pytest.raises(TreeError, match=r"no syntax tables.*--language"):
         treesay.load(toy_model).realize(clause("open", MARIA, BOX))

@@ -12,11 +12,14 @@ from treesay.build import adjective, clause, name, noun, prep, pronoun, there_is
 
 pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 
-VERBS = (
-    "ouvrir envoyer prendre voir écrire acheter finir mettre recevoir appeler haïr offrir".split()
+VERBS, MOVING, NOUNS = map(
+    str.split,
+    [
+        "ouvrir envoyer prendre voir écrire acheter finir mettre recevoir appeler haïr offrir",
+        "arriver partir venir tomber naître",
+        "fille ami homme héros porte armoire cheval hache heure école journal voix hibou",
+    ],
 )
-MOVING = "arriver partir venir tomber naître".split()
-NOUNS = "fille ami homme héros porte armoire cheval hache heure école journal voix hibou".split()
 GENDERS = {"m": "masculine", "f": "feminine"}
 PERSONS = list(product((1, 2, 3), ("Sing", "Plur")))
 FORMS = list(product(("Masc", "Fem"), ("Sing", "Plur")))
