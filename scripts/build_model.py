@@ -9,15 +9,15 @@ import argparse
 import sys
 import tempfile
 import tomllib
+from importlib import import_module
 from pathlib import Path
-
-import exports
 
 import treesay
 from treesay.cli.output import progress_bars
 from treesay.language import FOLDERS
 
 KINDS = ("treebanks", "dictionary", "words", "pronunciations")
+QUICK = {"engine": "grammar", "deep": False, "max_patterns": 20_000, "epochs": None, "width": None}
 
 
 def file_of(entry, data, scratch):
@@ -28,8 +28,11 @@ def file_of(entry, data, scratch):
             raise FileNotFoundError(f"{path} is missing")
         if "export" not in entry:
             return path
-        lines = getattr(exports, entry["export"])(*[path] * bool(path))
-        (path := scratch / f"{entry['export']}.tsv").write_text("\n".join(lines), encoding="utf-8")
+        module, _, function = entry["export"].rpartition(".")
+        export = getattr(import_module(f"dictionaries.{module}" if module else "exports"), function)
+        lines = export(*[path] * bool(path), **entry.get("options", {}))
+        path = scratch / entry.get("name", f"{entry['export']}.tsv")
+        path.write_text("\n".join(lines), encoding="utf-8")
     except (ImportError, FileNotFoundError) as error:
         sys.exit(f"{error}. Get it from: {entry['from']}")
     return path
@@ -52,10 +55,17 @@ def main():
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--output", type=Path, help="default: the package's own model")
+    parser.add_argument(
+        "--quick", action="store_true", help="no networks and a small grammar, to try out the forms"
+    )
     given = parser.parse_args()
+    if given.quick and not given.output:
+        parser.error("a --quick model is not one to ship, so name a file with -o")
     output = given.output or FOLDERS / given.code / "model.treesay"
     with tempfile.TemporaryDirectory() as scratch, progress_bars() as progress:
         arguments = arguments_of(given.code, given.data, Path(scratch))
+        if given.quick:
+            arguments |= QUICK
         treesay.train(output=output, progress=progress, **arguments)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -26,10 +26,13 @@ _ENOUGH_EVIDENCE = 14.0
 _KNOWN_SHARE = 0.4
 
 
-def take_inventory(skeletons: Sequence[Skeleton], spoken_as: Sequence[Skeleton] = ()) -> Contents:
+def take_inventory(
+    skeletons: Sequence[Skeleton], spoken_as: Sequence[Skeleton] = (), listed: Iterable[str] = ()
+) -> Contents:
     """The labels in the training data, its commonest lemmas, and how much of a text they cover.
 
     Deep trees may also have the features of the shallow trees that they are `spoken_as`.
+    `listed` has the bundles of features that only a dictionary may have shown.
     """
     nodes = Counter(node for skeleton in skeletons for node in skeleton.nodes)
     tagged: Counter[tuple[str, str]] = Counter()
@@ -46,7 +49,7 @@ def take_inventory(skeletons: Sequence[Skeleton], spoken_as: Sequence[Skeleton] 
     for (upos, lemma), count in tagged.items():
         words[upos] += count
         covered[upos] += count * (lemmas[lemma] > threshold)
-    bundles = {node.feats for tree in (*skeletons, *spoken_as) for node in tree.nodes}
+    bundles = {node.feats for tree in (*skeletons, *spoken_as) for node in tree.nodes} | {*listed}
     inventory = {
         "relations": sorted({node.relation for node in nodes}),
         "upos": sorted({node.upos for node in nodes}),

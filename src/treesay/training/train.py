@@ -203,11 +203,12 @@ def counted_parts(
     examples = [example for editions in sentences for example in editions]
     patterns = Part.of("grammar", train_grammar(examples, progress=progress, **grammar))
     wording, tables = train_wording(sentences, resources, seed=seed, progress=progress)
+    skeletons, listed = [e.skeleton for e in examples], (t.split("\t")[2] for t in wording["tags"])
     return [
         patterns,
         Part.of("wording", wording),
         Part.of("language", {"tables": tables}),
-        Part.of("inventory", take_inventory([example.skeleton for example in examples])),
+        Part.of("inventory", take_inventory(skeletons, listed=listed)),
     ]
 
 

@@ -7,12 +7,20 @@ from functools import lru_cache
 import numpy as np
 
 from treesay.modelfile import Part
-from treesay.stages.wording.edits import Edit
+from treesay.stages.wording.cues import values_of
+from treesay.stages.wording.edits import KEEP, Edit
 from treesay.stages.wording.tables import RowTable, read_strings
 from treesay.stages.wording.tags import Cell, feature_set
 
 # A compound's last part, and the word before it, are at least so long.
 _LAST_PART, _FIRST_PART = 4, 3
+# With so many slots, a language has more forms than a treebank shows, and the dictionary has them.
+RICH = 20
+
+
+def classes_served(upos: str) -> tuple[str, ...]:
+    """The word classes that take their forms from a rich dictionary's slots of this class."""
+    return {"VERB": ("VERB", "AUX"), "NOUN": ("NOUN", "PROPN")}.get(upos, (upos,))
 
 
 class WordList:
@@ -48,11 +56,29 @@ class Dictionary:
         lemmas, classes = read_strings(part, "listed"), part.array("listed-classes", np.int32)
         part.check(len(classes) == len(lemmas), "listed")
         self._classes = dict(zip(lemmas, classes.tolist(), strict=True))
-        paradigms = RowTable(part, "classes", [2**15, len(self._edits)])
-        self._paradigm = lru_cache(maxsize=None)(lambda number: paradigms[str(number)])
         # The links come commonest cell first.
         self._models = {(cell.upos, n): cell for cell, n in reversed(self._slots.items())}
         self._used = RowTable(part, "slot-edits", [len(self._edits)])
+        # Only a rich dictionary says what its slots are called.
+        self.is_rich = "slot-tags.json" in part.members
+        named = read_strings(part, "slot-tags", 2) if self.is_rich else ()
+        self._tags = [Cell(*line.split("\t")) for line in named]
+        paradigms = RowTable(part, "classes", [len(named) or 2**15, len(self._edits)])
+        self._paradigm = lru_cache(maxsize=None)(lambda number: paradigms[str(number)])
+        self._inflecting: dict[str, set[str]] = {}
+        for slot in self._tags:
+            for upos in classes_served(slot.upos):
+                self._inflecting.setdefault(upos, set()).update(values_of(slot.feats))
+
+    def inflecting(self, upos: str) -> set[str]:
+        """The names of the features on which a word class's forms depend, if they are known."""
+        return self._inflecting.get(upos, set())
+
+    def genders(self, base: str) -> set[str]:
+        """The genders under which a noun is listed as it is spelt."""
+        rows = self._rows(base) if self.is_rich else ()
+        slots = (self._tags[slot] for slot, edit in rows if self._edits[edit] == KEEP)
+        return {values_of(f).get("Gender", "") for upos, f in slots if upos == "NOUN"} - {""}
 
     def _model_of(self, cell: Cell) -> Cell:
         """The commonest cell that has the same forms as this one."""
@@ -91,9 +117,10 @@ class Dictionary:
         if cell in self._cells:
             return self._slots.get(cell, -1)
         wanted = feature_set(cell.feats)
-        within = [c for c in self._slots if c.upos == cell.upos and feature_set(c.feats) <= wanted]
-        best = max(within, key=lambda other: len(feature_set(other.feats)), default=None)
-        return self._slots[best] if best and best.feats else -1
+        own = [(c, slot) for c, slot in self._slots.items() if c.upos == cell.upos]
+        own += [(c, n) for n, c in enumerate(self._tags) if cell.upos in classes_served(c.upos)]
+        within = [(c, slot) for c, slot in own if c.feats and feature_set(c.feats) <= wanted]
+        return max(within, key=lambda link: len(feature_set(link[0].feats)), default=(cell, -1))[1]
 
     def _rows(self, base: str) -> list[list[int]]:
         return self._paradigm(self._classes.get(base))

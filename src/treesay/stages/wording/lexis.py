@@ -1,7 +1,7 @@
 """What the rules of completion need to know of a lemma."""
 
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from treesay.stages.wording.cues import values_of
 from treesay.stages.wording.edits import fold
@@ -14,6 +14,7 @@ _LONGEST_ENDING, _WITNESSES = 6, 2
 class Lexis:
     def __init__(self, vocabulary: Vocabulary, paradigms: Paradigms) -> None:
         self._vocabulary, self._paradigms = vocabulary, paradigms
+        self.gender = lru_cache(maxsize=30_000)(self._gender)
 
     def has_form(self, lemma: str, upos: str, feats: str) -> bool:
         """Whether a word can show these features by itself: *thinner*, but not *expensiver*."""
@@ -34,11 +35,17 @@ class Lexis:
         )
         return is_sure and is_told and first[0].form == second[0].form
 
-    def gender(self, lemma: str, upos: str) -> str:
+    def _gender(self, lemma: str, upos: str) -> str:
         """A noun's or a name's own gender, or else that of most nouns that end like it."""
+        base = self._vocabulary.base(lemma)
+        # Annotators slip, so a noun is as the dictionary has it. A name need not be.
+        listed = self._vocabulary.dictionary.genders(base)
+        if upos == "NOUN" and len(listed) == 1:
+            return min(listed)
         if known := self._seen(lemma, upos) or self._seen(lemma, "NOUN") or self._listed(lemma):
             return known
-        base = self._vocabulary.base(lemma)
+        if listed:
+            return "Masc" if "Masc" in listed else min(listed)
         for length in range(_LONGEST_ENDING, 0, -1):
             if (genders := self._endings.get(base[-length:])) and genders.total() >= _WITNESSES:
                 return genders.most_common(1)[0][0]

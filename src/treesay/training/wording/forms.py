@@ -47,6 +47,8 @@ _REGULAR, _MANY_LEMMAS, _MOST = 0.003, 1000, 0.9
 _ENOUGH_LEMMAS, _NEARLY_ALL = 30, 0.98
 # A form that was seen so often is no slip.
 _USUAL = 3
+# A form that a rich dictionary lacks is kept if it has this share of the uses too.
+_VARIANT = 0.15
 _LISTED_LESSONS = 12_000
 
 
@@ -58,11 +60,12 @@ def learn_forms(
     tags: Counter[Tag] = Counter()
     for (_, tag, _), count in sightings.items():
         tags[tag] += count
-    numbers = {tag: number for number, (tag, _) in enumerate(tags.most_common())}
-    cells = {cell: n for n, cell in enumerate(dict.fromkeys(tag.cell for tag in numbers))}
     paradigms = _paradigms(sightings, script)
     simple = {lemma: found for lemma, found in paradigms.items() if not script.is_joined(lemma)}
     listing = Listing(resources, {fold(script.spell(w)): found for w, found in simple.items()})
+    tags.update(Tag(upos, "", feats) for upos, feats in listing.unseen)
+    numbers = {tag: number for number, (tag, _) in enumerate(tags.most_common())}
+    cells = {cell: n for n, cell in enumerate(dict.fromkeys(tag.cell for tag in numbers))}
     regular = _regular_edits(_inflected(simple, script, listing))
     for lemma, entries in simple.items():
         entries[:] = _confirmed(script.spell(lemma), entries, listing, regular)
@@ -172,6 +175,9 @@ def _confirmed(
             edits = regular.get(listing.model_of(Cell("NOUN", plain.feats)))
         is_regular = edits is None or find_edit(base, form) in edits
         is_usual = count >= _USUAL and count == max(uses[model].values())
+        if listed and listing.is_rich:
+            is_variant = count >= max(_USUAL, _VARIANT * uses[model].total())
+            return form in listed or (is_variant and listing.exists(form))
         if listed:
             is_new = is_regular if listed == [base] else is_usual and len(form) >= len(base)
             return form in listed or (is_new and listing.exists(form))
@@ -179,10 +185,13 @@ def _confirmed(
             return is_regular and (keeps_core(form, core) or lemma.isalpha())
         return is_regular or is_usual or edits != [KEEP]
 
+    def is_checked(tag: Tag) -> bool:
+        return tag.upos in OPEN_CLASSES or bool(listing.forms(base, tag.cell))
+
     return [
         entry
         for entry in entries
-        if (not core and (is_marked(entry.tag.feats) or entry.tag.upos not in OPEN_CLASSES))
+        if (not core and (is_marked(entry.tag.feats) or not is_checked(entry.tag)))
         or is_right(entry.tag.cell, entry.form)
     ]
 

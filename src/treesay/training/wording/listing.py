@@ -12,6 +12,7 @@ import numpy as np
 
 from treesay.errors import TreeWarning
 from treesay.stages.wording.cues import values_of
+from treesay.stages.wording.dictionary import RICH, classes_served
 from treesay.stages.wording.edits import Edit, find_edit
 from treesay.stages.wording.tables import pack_table
 from treesay.stages.wording.tags import (
@@ -27,8 +28,10 @@ from treesay.training.wording.resources import Resources
 
 # A slot serves a cell if it gives this share of its forms. The tags count as so many lemmas.
 _AGREEMENT, _TAGS_WORTH = 0.75, 2
-# An auxiliary has more forms than a dictionary has slots, and the treebank has them all.
-_AUXILIARY_USES = 100
+# The likeness of a cell that has all of a slot's features. In a rich dictionary, it needs less.
+_NAMED, _OWN_AGREEMENT = 0.9, 0.5
+# An auxiliary has more forms than a dictionary with few slots, and the treebank has them all.
+_AUXILIARY_USES, _CONJUGATED = 100, 16
 _NO_SLOT = Cell("", "")
 
 
@@ -39,10 +42,14 @@ class Listing:
             base: own
             for base, slots in resources.forms.items()
             if (own := {slot: forms for slot, forms in slots.items() if slot.upos in OPEN_CLASSES})
-            and sum(e.uses for e in paradigms.get(base, ()) if e.tag.upos == "AUX")
-            < _AUXILIARY_USES
+            and (len(own) >= _CONJUGATED or not _is_auxiliary(paradigms.get(base, [])))
         }
-        self._slots = _links(self._forms, paradigms)
+        slots = sorted({slot for own in self._forms.values() for slot in own})
+        self.is_rich = len(slots) >= RICH
+        self._slots = _links(self._forms, slots, paradigms)
+        # The cells that the treebank never shows, though the language has them.
+        self.unseen = _unseen(slots, self._slots, paradigms) if self.is_rich else {}
+        self._slots |= self.unseen
         self._models = {(cell.upos, slot): cell for cell, slot in reversed(self._slots.items())}
         for slot, (file, line) in resources.slots.items():
             if slot.upos in OPEN_CLASSES and slot not in self._slots.values():
@@ -93,7 +100,8 @@ class Listing:
         used: dict[str, list[tuple[int]]] = defaultdict(list)
         for slot, edit in sorted({row for rows in classes for row in rows}):
             used[str(slot)].append((edit,))
-        return {
+        named = {"slot-tags": ["\t".join(slot) for slot in slots]} if self.is_rich else {}
+        return named | {
             "listed": list(listed),
             "listed-classes": np.array(list(listed.values()), np.int32),
             "listed-edits": ["\t".join(edit) for edit in edits],
@@ -103,8 +111,32 @@ class Listing:
         }
 
 
+def _is_auxiliary(entries: list[Entry]) -> bool:
+    return sum(entry.uses for entry in entries if entry.tag.upos == "AUX") >= _AUXILIARY_USES
+
+
+def _unseen(
+    slots: list[Cell], links: Mapping[Cell, Cell], paradigms: Mapping[str, list[Entry]]
+) -> dict[Cell, Cell]:
+    """A cell for each slot that serves none with all of its features."""
+    classes = {entry.tag.upos for entries in paradigms.values() for entry in entries} - {"PROPN"}
+    served = {
+        (cell.upos, slot)
+        for cell, slot in links.items()
+        if feature_set(slot.feats) <= feature_set(cell.feats)
+    }
+    return {
+        Cell(upos, slot.feats): slot
+        for slot in slots
+        for upos in classes_served(slot.upos)
+        if upos in classes and (upos, slot) not in served and "UniMorph" not in slot.feats
+    }
+
+
 def _links(
-    listed: Mapping[str, Mapping[Cell, list[str]]], paradigms: Mapping[str, list[Entry]]
+    listed: Mapping[str, Mapping[Cell, list[str]]],
+    slots: list[Cell],
+    paradigms: Mapping[str, list[Entry]],
 ) -> dict[Cell, Cell]:
     """Each cell's slot, the commonest cell first."""
     uses: Counter[Cell] = Counter()
@@ -117,15 +149,21 @@ def _links(
             for slot, forms in listed.get(base, {}).items():
                 shared[cell, slot] += 1
                 agreed[cell, slot] += form in forms
-    slots = sorted({slot for own in listed.values() for slot in own})
+    is_rich = len(slots) >= RICH
 
     def fit(cell: Cell, slot: Cell) -> tuple[float, int]:
-        right = agreed[cell, slot] + _TAGS_WORTH * _likeness(cell, slot)
-        return right / (shared[cell, slot] + _TAGS_WORTH), len(feature_set(slot.feats))
+        likeness, size = _likeness(cell, slot), len(feature_set(slot.feats))
+        share = (agreed[cell, slot] + _TAGS_WORTH * likeness) / (shared[cell, slot] + _TAGS_WORTH)
+        if is_rich and likeness == _NAMED and size:
+            # Many slots look alike on a few lemmas, and a rare cell is often tagged by mistake.
+            is_own = share >= _OWN_AGREEMENT or slot.feats == cell.feats
+            return (1.0 if is_own else share), size
+        return share * (likeness > 0 or not is_rich), size
 
     links = {}
     for cell, _ in uses.most_common():
         classes = ("PROPN", "NOUN") if cell.upos == "PROPN" else (cell.upos,)
+        classes += ("VERB",) * (is_rich and cell.upos == "AUX")
         fits = {slot: fit(cell, slot) for slot in slots if slot.upos in classes}
         best = max(fits, key=fits.__getitem__, default=None)
         if best and fits[best][0] >= _AGREEMENT and not is_marked(cell.feats):
@@ -139,4 +177,4 @@ def _likeness(cell: Cell, slot: Cell) -> float:
     if any(ours.get(name, value) != value for name, value in theirs.items()):
         return 0.0
     is_too_bare = not theirs and feature_set(cell.feats) & EXPRESSIVE
-    return 0.9 if theirs.keys() <= ours.keys() and not is_too_bare else 0.3
+    return _NAMED if theirs.keys() <= ours.keys() and not is_too_bare else 0.3

@@ -1,0 +1,234 @@
+"""Spanish, by rule and by the lists of spanish.toml.
+
+No tagged dictionary has a licence that fits. So word frequencies tell which words are verbs, nouns
+and adjectives, and which of the possible stems each has.
+"""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from dictionaries.common import AGREEMENTS, PERSONS, common_words, line, lines, table, zipf
+
+_LETTERS = "abcdefghijklmnopqrstuvwxyzáéíóúüñ"
+_RAREST_VERB, _RAREST_NOUN = 1.5, 2.4
+_ACCENTED, _PLAIN = str.maketrans("aeiou", "áéíóú"), str.maketrans("áéíóú", "aeiou")
+_CHANGES = [("e", "ie"), ("o", "ue"), ("e", "i"), ("i", "í"), ("u", "ú")]
+# Where the stress is on the stem.
+_STRESSED = (True, True, True, False, False, True)
+_ENDINGS = {
+    "present": ["o as a amos áis an", "o es e emos éis en", "o es e imos ís en"],
+    "subjunctive": ["e es e emos éis en", *["a as a amos áis an"] * 2],
+    "imperfect": ["aba abas aba ábamos abais aban", *["ía ías ía íamos íais ían"] * 2],
+    "preterite": ["é aste ó amos asteis aron", *["í iste ió imos isteis ieron"] * 2],
+}
+_TENSES = {
+    "present": "Mood=Ind|Tense=Pres",
+    "subjunctive": "Mood=Sub|Tense=Pres",
+    "imperfect": "Mood=Ind|Tense=Imp",
+    "preterite": "Mood=Ind|Tense=Past",
+    "future": "Mood=Ind|Tense=Fut",
+    "conditional": "Mood=Cnd",
+    "past subjunctive": "Mood=Sub|Tense=Imp",
+    "imperative": "Mood=Imp",
+}
+
+
+class Stems(NamedTuple):
+    """Of *dormir*: dorm, duerm, and durm where the ending has no stressed i."""
+
+    plain: str
+    stressed: str
+    weak: str
+
+
+def _zipf(word):
+    return zipf(word, "es")
+
+
+@cache
+def _listed(name):
+    return set(table("spanish")[name].split())
+
+
+def verbs():
+    for lemma in common_words("es", _LETTERS, _RAREST_VERB):
+        if not re.fullmatch(r"ir|[^áéíóú]+[aeií]r", lemma):
+            continue
+        forms = conjugated(lemma)
+        if _zipf(forms["gerund"]) and (_zipf(forms["participle"]) or _zipf(forms["present"][5])):
+            for key, tense in _TENSES.items():
+                yield from lines(lemma, forms[key], "VERB", PERSONS, tense, "VerbForm=Fin")
+            participles = [forms["participle"][:-1] + end for end in ("o", "a", "os", "as")]
+            yield from lines(lemma, participles, "VERB", AGREEMENTS, "VerbForm=Part")
+            yield line(lemma, forms["gerund"], "VERB", "VerbForm=Ger")
+            yield line(lemma, lemma, "VERB", "VerbForm=Inf")
+
+
+def conjugated(lemma):
+    """Every tense's six forms, the gerund and the participle."""
+    own = _irregular(lemma)
+    stems = _stems(lemma, own)
+    forms = {key: _tense(lemma, stems, key) for key in _ENDINGS}
+    forms["gerund"] = _joined(lemma, stems.weak, "ando" if lemma.endswith("ar") else "iendo")
+    forms["participle"] = _joined(lemma, stems.plain, "ado" if lemma.endswith("ar") else "ido")
+    if yo := own.get("yo"):
+        forms["present"][0] = yo
+        forms["subjunctive"] = [yo[:-1] + end for end in _ENDINGS["subjunctive"][1].split()]
+    if stem := own.get("past"):
+        third = "eron" if stem.endswith("j") else "ieron"
+        forms["preterite"] = [stem + end for end in ("e", "iste", "o", "imos", "isteis", third)]
+        forms["preterite"][2] = re.sub("co$", "zo", forms["preterite"][2])
+    forms |= {key: own[key].split() for key in _ENDINGS if key in own}
+    forms |= {key: own[key] for key in ("gerund", "participle") if key in own}
+    return forms | _derived(lemma, forms, own)
+
+
+def _derived(lemma, forms, own):
+    future = own.get("future", lemma.translate(_PLAIN))
+    past, wish = forms["preterite"][5].removesuffix("ron"), forms["subjunctive"]
+    pasts = [past + end for end in ("ra", "ras", "ra", "ramos", "rais", "ran")]
+    pasts[3] = past[:-1] + past[-1].translate(_ACCENTED) + "ramos"
+    command, we = own.get("command", forms["present"][2]), own.get("exhortation", wish[3])
+    return {
+        "future": [future + end for end in ("é", "ás", "á", "emos", "éis", "án")],
+        "conditional": [future + end for end in _ENDINGS["imperfect"][1].split()],
+        "past subjunctive": pasts,
+        "imperative": [None, command, wish[2], we, lemma[:-1] + "d", wish[5]],
+    }
+
+
+def _irregular(lemma):
+    """A verb's listed parts. A key that starts with a hyphen serves compounds too."""
+    listed = table("spanish")["verbs"]
+    for key in [lemma, *(f"-{lemma[cut:]}" for cut in range(len(lemma)))]:
+        if key in listed:
+            prefix = lemma.removesuffix(key.lstrip("-"))
+            own = {
+                name: " ".join(prefix + form for form in forms.split())
+                for name, forms in listed[key].items()
+            }
+            if prefix and (command := listed[key].get("command", "")).endswith("n"):
+                own["command"] = prefix + command.translate(_ACCENTED)  # Ten, but mantén.
+            return own
+    return {}
+
+
+def _stems(lemma, own):
+    plain = lemma[:-2]
+    changed = [re.sub(f"{old}(?=([^aeiou]|[gq]u)*$)", new, plain) for old, new in _CHANGES]
+    changed += [re.sub("(?<=[aeo])(h?)[iu](?=[^aeiou]+$)", _stressed_hiatus, plain)]
+    if not lemma.endswith(("ir", "ír")):
+        del changed[2]
+
+    def uses(stem):
+        # The plurals are the forms that are least often nouns too.
+        ends = ("an", "en")
+        return sum(_zipf(_joined(lemma, stem, end)) for end in ends)
+
+    stressed = own.get("stem") or max([plain, *changed], key=uses)
+    if lemma.endswith("ir") and re.search("e[^aeiou]+u?$", plain) and "stem" not in own:
+        stressed = max([plain, changed[0], changed[2]], key=uses)
+    weak = plain
+    if lemma.endswith(("ir", "ír")) and stressed.translate(_PLAIN) != plain:
+        weak = re.sub("[eo](?=([^aeiou]|[gq]u)*$)", lambda m: "iu"[m[0] == "o"], plain)
+    return Stems(plain, stressed, own.get("weak", weak))
+
+
+def _stressed_hiatus(match):
+    return match[0].translate(_ACCENTED)
+
+
+def _tense(lemma, stems, key):
+    endings = _ENDINGS[key]["aei".index(lemma[-2].translate(_PLAIN))].split()
+    forms = []
+    for is_stressed, ending in zip(_STRESSED, endings, strict=True):
+        stem = stems.weak if re.match("[aá]|i[óe]", ending) else stems.plain
+        if is_stressed and key in ("present", "subjunctive"):
+            stem = stems.stressed
+        forms.append(_joined(lemma, stem, ending))
+    return forms
+
+
+def _joined(lemma, stem, ending):
+    """A stem and an ending, spelt so that each keeps its sound."""
+    if lemma.endswith("ar"):
+        rules = [("gu-(?=[eé])", "gü"), ("c-(?=[eé])", "qu"), ("g-(?=[eé])", "gu")]
+        rules += [("z-(?=[eé])", "c")]
+    else:
+        rules = [("(?<=[aeiou])c-(?=[aáo])", "zc"), ("c-(?=[aáo])", "z"), ("g-(?=[aáo])", "j")]
+        rules += [("gu-(?=[aáo])", "g"), ("qu-(?=[aáo])", "c"), ("(?<=[ñi])-i(?=[eó])", "")]
+        rules += [("(?<=ll)-i(?=[eó])", ""), ("(?<=[aeo])-i(?=[eó])", "y"), ("(?<=[aeo])-i", "í")]
+        rules += [("(?<=[^gq]u)-(i(?=[eó])|(?=[aáeo]))", "y")]
+    word = f"{stem}-{ending}"
+    for pattern, new in rules:
+        word = re.sub(pattern, new, word)
+    return word.replace("-", "")
+
+
+def plural(word):
+    if listed := table("spanish")["plurals"].get(word):
+        return listed
+    if word[-1] in "aeiouáéó":
+        return word + "s"
+    is_long = len(re.findall("[aeiouáéíóú]+", word)) > 1
+    if word[-1] in "sx" and is_long and word[-2] not in "áéíóú":
+        return word
+    stem = re.sub("[áéóú](?=[ns]$)|(?<![aeo])í(?=[ns]$)", lambda m: m[0].translate(_PLAIN), word)
+    if is_long and re.fullmatch("[^áéíóú]+en", word):
+        stem = re.sub("[aeiou](?=[^aeiou]+en$)", lambda m: m[0].translate(_ACCENTED), word)
+    native = re.sub("z$", "c", stem) + "es"
+    is_native = re.search("[aeiouáéíóú][dlnrsz]$", word) and 2 * _zipf(native) > _zipf(word + "s")
+    return native if is_native or _zipf(native) >= _zipf(word + "s") else word + "s"
+
+
+def feminine(word):
+    """An adjective's feminine, or a person's."""
+    if word.endswith("o"):
+        return word[:-1] + "a"
+    if word in _listed("one_gender") or not re.search("(or|és|[áíó]n|ñol|luz)$", word):
+        return word
+    return word[:-2] + word[-2:].translate(_PLAIN) + "a"
+
+
+@cache
+def _nominals():
+    """The words that have a plural, and those that are listed."""
+    listed = _listed("feminine") | _listed("masculine") | _listed("either") | _listed("persons")
+    words = common_words("es", _LETTERS, _RAREST_NOUN)
+    found = {word for word in words if len(word) > 2 and _zipf(plural(word))}
+    plurals = {plural(word) for word in found if plural(word) != word}
+    return sorted(found - plurals | listed)
+
+
+def _genders(word):
+    if word in _listed("masculine"):
+        return ["Masc"]
+    if word in _listed("feminine"):
+        return ["Fem"]
+    if word in _listed("either") or re.search("..ista$", word):
+        return ["Masc", "Fem"]
+    is_feminine = re.search("(a|ión|[dt]ad|tud|umbre|ez|triz|[st]is|nave|especie)$", word)
+    return ["Fem" if is_feminine and not word.endswith("grama") else "Masc"]
+
+
+def nouns():
+    for word in _nominals():
+        for gender in _genders(word):
+            forms = [word, plural(word)]
+            yield from lines(
+                word, forms, "NOUN", ["Number=Sing", "Number=Plur"], f"Gender={gender}"
+            )
+        is_person = word in _listed("persons") or re.search("(ero|ario|[dt]or|ólogo)$", word)
+        if is_person and _genders(word) == ["Masc"] and _zipf(woman := feminine(word)):
+            forms = [woman, plural(woman)]
+            yield from lines(word, forms, "NOUN", ["Number=Sing", "Number=Plur"], "Gender=Fem")
+
+
+def adjectives():
+    for word in _nominals():
+        is_likely = re.search("([^a]|ista|ita|ola|ena|ida|ga|ta)$", word)
+        # "Bonita" is a form of "bonito", and "realista" a lemma.
+        is_form = word.endswith("a") and _zipf(word[:-1] + "os") > _zipf(word + "s") - 1.5
+        if is_likely and not is_form and _zipf(plural(woman := feminine(word))):
+            yield from lines(word, [word, woman, plural(word), plural(woman)], "ADJ", AGREEMENTS)
