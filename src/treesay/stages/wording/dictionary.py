@@ -10,7 +10,7 @@ from treesay.modelfile import Part
 from treesay.stages.wording.cues import values_of
 from treesay.stages.wording.edits import KEEP, Edit
 from treesay.stages.wording.tables import RowTable, read_strings
-from treesay.stages.wording.tags import Cell, feature_set
+from treesay.stages.wording.tags import Cell, feature_set, without
 
 # A compound's last part, and the word before it, are at least so long.
 _LAST_PART, _FIRST_PART = 4, 3
@@ -111,6 +111,22 @@ class Dictionary:
                 for form in self.forms(last, cell):
                     return first + form
         return None
+
+    def analogous_forms(self, base: str, cell: Cell) -> list[str]:
+        """The forms of a lemma that a rich dictionary lacks, like those of its listed ending."""
+        for cut in range(2, len(base) - _LAST_PART + 1) if self.is_rich else ():
+            if forms := self.forms(base[cut:], cell):
+                return [base[:cut] + form for form in forms]
+        return []
+
+    def in_own_gender(self, base: str, cell: Cell) -> list[str]:
+        """A noun's forms under the gender that it is listed with, whatever the cell's is."""
+        others = without(cell.feats, ("Gender=", "Animacy="))
+        slots = (self._tags[slot] for slot, _ in self._rows(base)) if self.is_rich else ()
+        for upos, feats in slots:
+            if upos == cell.upos == "NOUN" and without(feats, ("Gender=", "Animacy=")) == others:
+                return self.forms(base, Cell(upos, feats))
+        return []
 
     def _find_slot(self, cell: Cell) -> int:
         """A cell's slot, or -1. One that the treebank lacks takes the fullest that it includes."""

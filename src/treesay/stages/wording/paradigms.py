@@ -46,6 +46,8 @@ _GUESS, _JOINED_GUESS = 0.8, 2.0
 _LEAST_CHANCE, _MOST_GUESSES = 0.01, 5
 # How many sightings a dictionary's word is worth.
 _LISTED = 2.0
+# Each later form of a slot is worth this share of the one before.
+_LATER = 0.8
 # How a guess gains by being in the word list, and loses by an edit that few lemmas take.
 _ATTESTED, _IRREGULAR = 30.0, 0.03
 # A guess may be wrong even if it has no rival.
@@ -75,6 +77,8 @@ class FormEvidence(NamedTuple):
     cell: Cell
     # The form that the dictionary gives, if any.
     listed: str | None = None
+    # A rich dictionary's forms, if it has several for the context to choose from.
+    variants: Sequence[str] = ()
 
 
 class Vocabulary:
@@ -154,7 +158,7 @@ class Paradigms:
                 return []
             is_seen = is_seen or form == base
         listed = self._dictionary.forms(base, cell)
-        if listed[:1] not in ([], [base]):
+        if listed[:1] not in ([], [base]) or (len(listed) > 1 and self._dictionary.is_rich):
             return []
         return [Form(lemma, 0, 0.0, "seen" if is_seen or listed else "guessed")]
 
@@ -204,7 +208,9 @@ class Paradigms:
             for other, form, uses in entries:
                 if dictionary.model_of(other.cell) == model:
                     sightings[form] = sightings.get(form, 0.0) + uses
-            return FormEvidence(sightings, {}, entries, cell, listed[0])
+            variants = listed if dictionary.is_rich and len(listed) > 1 else ()
+            others = _by_rank(variants[1:], _LISTED * _LATER)
+            return FormEvidence(sightings, others, entries, cell, listed[0], variants)
         sightings = _sightings(entries, tag)
         if not sightings and self._regular and cell.upos not in OPEN_CLASSES:
             sightings = _nearest(entries, cell)
@@ -212,8 +218,10 @@ class Paradigms:
             sightings = {form: n for form, n in sightings.items() if keeps_core(form, core)}
         if sightings:
             return FormEvidence(sightings, {}, entries, cell)
-        if dictionary.is_form(base.rpartition("-")[2], cell):
+        if not dictionary.is_rich and dictionary.is_form(base.rpartition("-")[2], cell):
             return FormEvidence({}, {}, entries, cell, base)
+        if cell.upos != "PROPN" and not core and (like := dictionary.analogous_forms(base, cell)):
+            return FormEvidence({}, _by_rank(like, _GUESS), entries, cell, None, like)
         plain = next(self._plain_forms(lemma, base, cell, entries), None)
         guesses = {plain: _GUESS} if plain and keeps_core(plain, core) else {}
         return FormEvidence({}, guesses, entries, cell)
@@ -222,6 +230,8 @@ class Paradigms:
         self, lemma: str, base: str, cell: Cell, entries: list[Entry]
     ) -> Iterator[str]:
         dictionary, model = self._dictionary, self._dictionary.model_of(cell)
+        if dictionary.is_rich and cell.upos in ("DET", "PRON", "NUM"):
+            yield from dictionary.forms(base, Cell("ADJ", cell.feats))
         if self._regular and cell.upos == "VERB":
             yield from (entry.form for entry in entries if entry.tag.cell == ("AUX", cell.feats))
         yield from (e.form for e in entries if dictionary.model_of(e.tag.cell) == model)
@@ -253,6 +263,9 @@ class Paradigms:
                 continue
             if keeps_core(form, core):
                 weights[form] = chance if is_regular else chance * _IRREGULAR
+        # A noun has another gender by mistake, unless the word list knows a form for it.
+        for form in self._dictionary.in_own_gender(base, request.tag.cell)[:1]:
+            weights[form] = weights.get(form, 0.0) + _LISTED
         total = sum(weights.values())
         return {form: weight / total for form, weight in weights.items() if weight}
 
@@ -270,16 +283,17 @@ class Paradigms:
             weights[evidence.listed] = weights.get(evidence.listed, 0.0) + _LISTED
         weights = weights or {base: 1.0}
         seen = {evidence.listed, *(entry.form for entry in evidence.entries)}
+        seen.update(evidence.variants if evidence.listed else ())
         total = sum(weights.values())
         # The context has learnt from words with several forms, and would overrule a good guess.
         settled = not (
             evidence.sightings or evidence.cell in self._open or self._script.is_joined(lemma)
         )
-        labelled = len(weights) > 1 and not settled
+        labelled = len(weights) > 1 and bool(evidence.variants or not settled)
         return [
             Form(
                 with_capitals(form, spelt),
-                self._label(lemma, base, form, evidence.cell) if labelled else 0,
+                self._label(lemma, base, form, evidence) if labelled else 0,
                 math.log(weights[form] / total),
                 "seen" if form in seen else "guessed",
                 _DOUBT if self._regular and form not in seen and form != base else 0.0,
@@ -287,13 +301,21 @@ class Paradigms:
             for form in sorted(weights, key=weights.__getitem__, reverse=True)
         ]
 
-    def _label(self, lemma: str, base: str, form: str, cell: Cell) -> int:
+    def _label(self, lemma: str, base: str, form: str, evidence: FormEvidence) -> int:
+        cell = evidence.cell
+        if form in evidence.variants:
+            # What calls for a strong adjective in one cell does so in all.
+            return code(f"{cell.upos} variant {evidence.variants.index(form)}")
         if self._script.is_joined(lemma):
             # Joined morphemes differ in whether they contract, which is a matter of style.
             return code(f"shorter by {len(base) - len(form)}")
         # What the context learns of an edit in one cell must not overrule a guess in another.
         scope = cell.upos if cell.upos == "DET" else "\t".join(cell)
         return (edit_code(find_edit(base, form)) ^ code(scope)) or 1
+
+
+def _by_rank(forms: Sequence[str], worth: float) -> dict[str, float]:
+    return {form: worth * _LATER**rank for rank, form in enumerate(forms)}
 
 
 def _best(chances: dict[str, float], worth: float) -> dict[str, float]:

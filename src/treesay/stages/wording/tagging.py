@@ -13,6 +13,7 @@ from treesay.language import Language, Periphrasis
 from treesay.modelfile import Part
 from treesay.stages.wording.agreement import Agreement
 from treesay.stages.wording.lexis import Lexis
+from treesay.stages.wording.nearest import Nearest
 from treesay.stages.wording.paradigms import Paradigms, Vocabulary
 from treesay.stages.wording.tables import read_strings
 from treesay.stages.wording.tags import EXPRESSIVE, OPEN_CLASSES, Entry, Tag, feature_set, without
@@ -53,6 +54,7 @@ class Tagger:
         lexis: Lexis,
     ) -> None:
         self._vocabulary, self._paradigms = vocabulary, paradigms
+        self._nearest = Nearest(vocabulary)
         self._agreement = Agreement(part, vocabulary.tagset, language)
         self._infers = "inference" in read_strings(part, "habits")
         self._lexis, self._is_gendered = lexis, self._infers and _has_genders(vocabulary)
@@ -142,7 +144,7 @@ class Tagger:
     def _readings_of_any_lemma(self, tags: tuple[str, str, str, bool]) -> _Readings | None:
         """Most words' tags are whole, and are read alike whatever the lemma."""
         word = Lexeme("x", *tags)
-        tag = stated_tag(word)
+        tag = self._nearest.tag(stated_tag(word))
         stated = feature_set(tag.feats) & EXPRESSIVE
         may_lack = any(
             tag.upos not in OPEN_CLASSES or (f, tag.upos) in self._periphrases for f in stated
@@ -151,7 +153,7 @@ class Tagger:
         return self._readings_of(word) if is_sure else None
 
     def _readings_of(self, node: Lexeme) -> _Readings:
-        vocabulary, tag = self._vocabulary, stated_tag(node)
+        vocabulary, tag = self._vocabulary, self._nearest.tag(stated_tag(node))
         entries, base = vocabulary.entries(node.lemma), vocabulary.base(node.lemma)
         if self._infers and tag.upos in _TWINS and all(e.tag.upos != tag.upos for e in entries):
             twin = _TWINS[tag.upos]
@@ -167,6 +169,7 @@ class Tagger:
             or ("V" in vocabulary.alphabet.shape(base) and not vocabulary.words.spelling(base))
         )
         tags = vocabulary.tagset.readings(tag, entries, base, infer)
+        tags = self._nearest.readings(tag, tags, entries)
         # The inventory warns of a feature that the model has never seen at all.
         idle = [
             feature

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -16,6 +17,7 @@ from treesay.trees.writer import comment_key
 
 # Telephone and account numbers are nothing to keep, and control characters are no spelling.
 _UNFIT = re.compile(r"\d(\D{0,2}\d){6}|[\x00-\x1f\ud800-\udfff]")
+_MANY = 50
 
 
 class Said(NamedTuple):
@@ -53,6 +55,7 @@ def read_corpus(examples: Sequence[Example]) -> SpokenCorpus:
     corpus = SpokenCorpus()
     trees = [tree for _, tree in examples]
     spaced = {tree.file for tree in trees if tree.layout == "ud" and _shows_spacing(tree)}
+    spaced -= _tokenised(trees)
     tags: dict[tuple[str, str, str], Tag] = {}
     for skeleton, tree in examples:
         order = skeleton.row_order()
@@ -102,6 +105,17 @@ def _shows_spacing(tree: Tree) -> bool:
     return any(comment_key(comment) == "text" for comment in tree.comments) or any(
         "SpaceAfter=No" in word.misc for word in tree.words
     )
+
+
+def _tokenised(trees: Sequence[Tree]) -> set[str | None]:
+    """The files whose text has a space before nearly every comma, as no writer's has."""
+    commas = Counter(
+        (tree.file, "SpaceAfter=No" in before.misc)
+        for tree in trees
+        for before, word in pairwise(tree.words)
+        if word.form == ","
+    )
+    return {file for file, _ in commas if commas[file, False] > _MANY * (commas[file, True] + 1)}
 
 
 def _is_sound(node: Node, form: str) -> bool:

@@ -177,7 +177,8 @@ def _confirmed(
         is_usual = count >= _USUAL and count == max(uses[model].values())
         if listed and listing.is_rich:
             is_variant = count >= max(_USUAL, _VARIANT * uses[model].total())
-            return form in listed or (is_variant and listing.exists(form))
+            is_mistagged = listing.has(base, form)
+            return form in listed or (is_variant and listing.exists(form) and not is_mistagged)
         if listed:
             is_new = is_regular if listed == [base] else is_usual and len(form) >= len(base)
             return form in listed or (is_new and listing.exists(form))

@@ -67,6 +67,10 @@ class Listing:
     def forms(self, base: str, cell: Cell) -> list[str]:
         return self._forms.get(base, {}).get(self._slots.get(cell, _NO_SLOT), [])
 
+    def has(self, base: str, form: str) -> bool:
+        """Whether a lemma has a form in any slot."""
+        return any(form in forms for forms in self._forms.get(base, {}).values())
+
     def usual_forms(self) -> Iterator[tuple[str, Cell, str]]:
         """Each listed lemma's first form in each slot, with the commonest cell of that slot."""
         for base, slots in self._forms.items():

@@ -15,6 +15,7 @@ from treesay.errors import TreesayError, shorten
 from treesay.files import read_lines, source_name
 from treesay.language import folder_of, read_tables
 from treesay.stages.wording.alphabet import PREFIX
+from treesay.stages.wording.dictionary import RICH
 from treesay.stages.wording.edits import fold
 from treesay.stages.wording.lexicon import read_rows
 from treesay.stages.wording.tags import OPEN_CLASSES, Cell, Tag
@@ -96,8 +97,9 @@ def read_resources(
             if not (count := add(resources, name)):
                 raise TreesayError("it has no entries", _LINES[kind], file=str(name))
             resources.files.append({"file": Path(name).name, "kind": kind, "entries": count})
-    # A form gives way to a later one if the word list has only that.
-    for slots in resources.forms.values():
+    # A form gives way to a later one if the word list has only that. In a rich dictionary, though,
+    # a form's place says what it is for.
+    for slots in resources.forms.values() if len(resources.slots) < RICH else ():
         for forms in slots.values():
             forms.sort(key=lambda form: form not in resources.words)
     return resources

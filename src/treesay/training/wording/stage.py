@@ -164,7 +164,7 @@ def _learn_choice(
     options: list[list[Form]] = []
     right: list[int] = []
     for ((lemma, _), places), evidence in zip(uses.items(), found, strict=True):
-        if len(evidence.sightings.keys() | evidence.guesses.keys()) < 2:
+        if len({*evidence.sightings, *evidence.guesses, *evidence.variants}) < 2:
             continue
         for form, own in places.items():
             others = {f: n - (f == form) for f, n in evidence.sightings.items()}

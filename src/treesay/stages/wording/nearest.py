@@ -1,0 +1,86 @@
+"""From another treebank's tags to the nearest that the model knows.
+
+It is for languages with a rich dictionary, whose slots show which features a form depends on.
+"""
+
+from functools import lru_cache
+
+from treesay.stages.wording.cues import values_of
+from treesay.stages.wording.paradigms import Vocabulary
+from treesay.stages.wording.tags import Cell, Entry, Tag, feature_set, is_marked
+
+# Treebanks name one form in both ways. The second is tried if the model lacks a part of the first.
+_SYNONYMS = [
+    (feature_set(stated), feature_set(meant))
+    for stated, meant in (
+        ("Aspect=Imp|Tense=Past", "Tense=Imp"),
+        ("Tense=Imp", "Aspect=Imp|Tense=Past"),
+        ("Tense=Imp", "Tense=Past"),
+        ("VerbForm=Conv", "VerbForm=Ger"),
+        ("VerbForm=Ger", "VerbForm=Conv"),
+        ("VerbForm=Ger", "Tense=Pres|VerbForm=Part"),
+        ("Mood=Cnd", "Mood=Sub|Tense=Past"),
+        ("Gender=Masc", "Gender=Com"),
+        ("Gender=Fem", "Gender=Com"),
+    )
+]
+# The tree can supply these, and a function word's form depends on them above all.
+_AGREEING = frozenset({"Case", "Gender", "Number", "Person"})
+_DECLINED = ("DET", "PRON")
+
+
+class Nearest:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._dictionary = vocabulary.dictionary
+        self._bundles: dict[str, list[frozenset[str]]] = {}
+        for upos, feats in vocabulary.tagset.cells if self._dictionary.is_rich else ():
+            self._bundles.setdefault(upos, []).append(feature_set(feats))
+        self._known = {upos: frozenset().union(*own) for upos, own in self._bundles.items()}
+        self.tag = lru_cache(maxsize=4096)(self._tag)
+
+    def _tag(self, tag: Tag) -> Tag:
+        """A tag that is, or is short for, one of the model's, if that changes no form."""
+        if not (inflecting := self._dictionary.inflecting(tag.upos)) or tag.upos not in self._known:
+            return tag
+        stated, known = feature_set(tag.feats), self._known[tag.upos]
+        for theirs, ours in _SYNONYMS:
+            if theirs <= stated and not theirs <= known and ours <= known:
+                stated = stated - theirs | ours
+        if not any(stated & known <= bundle for bundle in self._bundles[tag.upos]):
+            stated = frozenset(f for f in stated if f.partition("=")[0] in inflecting)
+        if stated == feature_set(tag.feats) or is_marked(tag.feats):
+            return tag
+        return tag._replace(feats="|".join(sorted(stated, key=str.lower)))
+
+    def readings(self, tag: Tag, found: tuple[Tag, ...], entries: list[Entry]) -> tuple[Tag, ...]:
+        """Of a determiner or pronoun: the nearest cells that its lemma was seen in."""
+        if not self._bundles or tag.upos not in _DECLINED or not tag.feats:
+            return found
+        own = dict.fromkeys(
+            entry.tag.cell
+            for entry in entries
+            if entry.tag.upos in _DECLINED and not is_marked(entry.tag.feats)
+        )
+        if seen := [reading for reading in found if reading.cell in own]:
+            return _unowned(tag, seen)
+        fits = {cell: fit for cell in own if (fit := _fit(tag, cell))}
+        best = max(fits.values(), default=None)
+        return tuple(Tag(c.upos, "", c.feats) for c in fits if fits[c] == best) or found
+
+
+def _unowned(tag: Tag, readings: list[Tag]) -> tuple[Tag, ...]:
+    """Where *my* has the lemma *his*, only a stated owner makes it *my*."""
+    plain = [reading for reading in readings if "[psor]" not in reading.feats]
+    return tuple(readings if "[psor]" in tag.feats else plain or readings)
+
+
+def _fit(tag: Tag, cell: Cell) -> tuple[int, ...] | None:
+    """How well a cell does for a tag, the greater the better. None if it does not agree."""
+    stated, own = values_of(tag.feats), values_of(cell.feats)
+    shared = stated.keys() & own.keys()
+    same = {name for name in shared if {*stated[name].split(",")} & {*own[name].split(",")}}
+    telling = {name for name in shared if name.partition("[")[0] in _AGREEING}
+    if telling - same:
+        return None
+    unasked = own.keys() - stated.keys() - _AGREEING
+    return len(telling), len(same) - len(shared - same) - len(unasked), cell.upos == tag.upos
