@@ -69,15 +69,14 @@ def _read(path):
 
 
 def _whole(form):
-    """A separable verb is written as one word here: a tree has a word for a particle that is not."""
+    """A separable verb is one word here. A particle that stands apart is a word of the tree."""
     return "".join(reversed(form)) if isinstance(form, list) else form
 
 
 def _reformed(form, lemma):
     """The dictionary has "muß" and "schloß", as they were written until 1996."""
-    is_long = re.search("[^aei][aoöuü]ß", lemma) or (
-        re.search("[aä]ß", form) and "ass" not in lemma
-    )
+    is_long = re.search("[aä]ß", form) and "ass" not in lemma
+    is_long = is_long or re.search("[^aei][aoöuü]ß", lemma)
     return form if is_long else re.sub("(?<!ei|ie|[aeä]u)ß", "ss", form)
 
 

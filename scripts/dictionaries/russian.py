@@ -1,6 +1,6 @@
 """Russian: the common words of OpenCorpora, as pymorphy3 packs them, under UD's tags."""
 
-from dictionaries.common import common_words, line, zipf
+from dictionaries.common import common_words, lines, zipf
 
 _LETTERS = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя"
 _RAREST, _RAREST_PARTICIPLE = 2.9, 2.6
@@ -30,9 +30,9 @@ _TAGS = {
     for name, pairs in _FEATURES.items()
     for tag, value in (pair.split(":") for pair in pairs.split())
 }
-# Forms that are rare, informal or another word's, and names, whose forms the guesser finds.
+# Forms that are rare, informal or another word's.
 _UNWANTED = """Abbr Arch Cmp2 Dist Erro Infr Slng Supr V-be V-bi V-ej V-en V-ey V-ie V-oy V-sh acc2
-gen2 loc2 voct incl Init Name Surn Patr Orgn Trad"""
+gen2 loc2 voct incl Init Orgn Trad"""
 
 
 def opencorpora():
@@ -47,9 +47,9 @@ def opencorpora():
     for (lemma, _), parse in lexemes.items():
         for tags, form in _forms(parse).items():
             # Most writers leave the dots of ё out.
-            yield line(lemma.replace("ё", "е"), form.replace("ё", "е"), tags)
+            yield from lines(lemma.replace("ё", "е"), [form.replace("ё", "е")], "", [tags])
             if "ё" in lemma:
-                yield line(lemma, form, tags)
+                yield from lines(lemma, [form], "", [tags])
 
 
 def _forms(parse):
@@ -57,12 +57,30 @@ def _forms(parse):
     for form in parse.lexeme:
         grammemes = form.tag.grammemes
         if {"PRTF", "masc", "nomn"} <= grammemes:
-            stem = form.word[:-2].replace("ё", "е")
-            is_used = max(zipf(stem + e, "ru") for e in ("ые", "ие", "")) >= _RAREST_PARTICIPLE
-            is_used = is_used or zipf(form.word.replace("ё", "е"), "ru") >= _RAREST_PARTICIPLE
-        if form.tag.POS in _CLASSES and not grammemes & unwanted:
-            features = sorted(_TAGS[tag] for tag in grammemes if tag in _TAGS)
-            features += ["Person=2"] * ("excl" in grammemes)
-            if is_used or form.tag.POS != "PRTF":
-                forms.setdefault("|".join([_CLASSES[form.tag.POS], *features]), form.word)
+            is_used = _is_used(form.word.replace("ё", "е"))
+        is_wanted = not grammemes & unwanted and (is_used or form.tag.POS != "PRTF")
+        if form.tag.POS in _CLASSES and is_wanted:
+            forms.setdefault(tags := _tags(form), form.word)
+            # An imperfective verb makes its passive with the reflexive ending.
+            if {"VERB", "impf", "tran", "indc"} <= grammemes and not grammemes & {"1per", "2per"}:
+                ending = "сь" if form.word[-1] in "аеио" else "ся"
+                forms.setdefault(f"{tags}|Voice=Pass", form.word + ending)
+        elif "loc2" in grammemes and (tags := _tags(form, "loct")) in forms:
+            forms[tags] += f"/{form.word}"  # "О лесе", but "в лесу".
     return forms
+
+
+def _is_used(participle):
+    """A verb has a hundred forms of participles, which are listed only if people write them."""
+    forms = (participle, participle[:-2] + "ые", participle[:-2] + "ие")
+    return max(zipf(form, "ru") for form in forms) >= _RAREST_PARTICIPLE
+
+
+def _tags(form, *others):
+    grammemes = {*form.tag.grammemes, *others}
+    features = dict(_TAGS[tag].split("=") for tag in sorted(grammemes) if tag in _TAGS)
+    if "excl" in grammemes:
+        features["Person"] = "2"
+    if "actv" in grammemes and form.word.endswith("ся"):
+        features["Voice"] = "Mid"
+    return "|".join([_CLASSES[form.tag.POS], *(f"{name}={v}" for name, v in features.items())])

@@ -3,11 +3,13 @@
 It is for languages with a rich dictionary, whose slots show which features a form depends on.
 """
 
+from collections import Counter
 from functools import lru_cache
 
 from treesay.stages.wording.cues import values_of
 from treesay.stages.wording.paradigms import Vocabulary
-from treesay.stages.wording.tags import Cell, Entry, Tag, feature_set, is_marked
+from treesay.stages.wording.tags import Cell, Entry, Tag, differ_by_a_gender, feature_set, is_marked
+from treesay.trees.skeleton import Skeleton
 
 # Treebanks name one form in both ways. The second is tried if the model lacks a part of the first.
 _SYNONYMS = [
@@ -26,7 +28,8 @@ _SYNONYMS = [
 ]
 # The tree can supply these, and a function word's form depends on them above all.
 _AGREEING = frozenset({"Case", "Gender", "Number", "Person"})
-_DECLINED = ("DET", "PRON")
+_DECLINED, _VERBAL = ("DET", "PRON"), ("VERB", "AUX")
+_INFLECTED = frozenset({"Mood", "Number", "Tense"})
 
 
 class Nearest:
@@ -56,16 +59,40 @@ class Nearest:
         """Of a determiner or pronoun: the nearest cells that its lemma was seen in."""
         if not self._bundles or tag.upos not in _DECLINED or not tag.feats:
             return found
-        own = dict.fromkeys(
-            entry.tag.cell
-            for entry in entries
-            if entry.tag.upos in _DECLINED and not is_marked(entry.tag.feats)
-        )
+        own: Counter[Cell] = Counter()
+        for (upos, _, feats), _, uses in entries:
+            if upos in _DECLINED and not is_marked(feats):
+                own[Cell(upos, feats)] += uses
         if seen := [reading for reading in found if reading.cell in own]:
-            return _unowned(tag, seen)
+            return _gendered(tag, own) or _unowned(tag, seen)
         fits = {cell: fit for cell in own if (fit := _fit(tag, cell))}
         best = max(fits.values(), default=None)
         return tuple(Tag(c.upos, "", c.feats) for c in fits if fits[c] == best) or found
+
+    def keep_infinitives(self, skeleton: Skeleton, readings: list[tuple[Tag, ...]]) -> None:
+        """Some treebanks give an infinitive no features. It shows where other verbs have theirs."""
+        nodes = skeleton.nodes
+        verbs = [n for n, node in enumerate(nodes) if node.upos in _VERBAL] if self._bundles else []
+        for verb in verbs if any(nodes[n].feats for n in verbs) else ():
+            if not nodes[verb].feats and not _must_be_finite(skeleton, verb):
+                plain = (tag for tag in readings[verb] if not _INFLECTED & {*values_of(tag.feats)})
+                readings[verb] = tuple(plain) or readings[verb]
+
+
+def _must_be_finite(skeleton: Skeleton, verb: int) -> bool:
+    nodes = skeleton.nodes
+    clause = skeleton.heads[verb] if nodes[verb].relation.startswith(("aux", "cop")) else verb
+    others = [nodes[n] for n in (clause, *skeleton.dependents[clause])]
+    has_subject = any(node.relation.startswith("nsubj") for node in others[1:])
+    return has_subject and not any("Mood=" in node.feats for node in others)
+
+
+def _gendered(tag: Tag, own: Counter[Cell]) -> tuple[Tag, ...]:
+    """Only *l'* has no gender in some treebanks, but in others *le* has none. The noun decides."""
+    twins = [c for c in own if c.upos == tag.upos and differ_by_a_gender(c.feats, tag.feats)]
+    is_usual = sum(own[cell] for cell in twins) > own[tag.cell] and len(twins) > 1
+    is_open = tag.upos == "DET" and "Gender=" not in tag.feats and is_usual
+    return tuple(Tag(upos, "", feats) for upos, feats in twins) if is_open else ()
 
 
 def _unowned(tag: Tag, readings: list[Tag]) -> tuple[Tag, ...]:
@@ -83,4 +110,4 @@ def _fit(tag: Tag, cell: Cell) -> tuple[int, ...] | None:
     if telling - same:
         return None
     unasked = own.keys() - stated.keys() - _AGREEING
-    return len(telling), len(same) - len(shared - same) - len(unasked), cell.upos == tag.upos
+    return cell.upos == tag.upos, len(telling), len(same) - len(shared - same) - len(unasked)

@@ -218,10 +218,13 @@ class Paradigms:
             sightings = {form: n for form, n in sightings.items() if keeps_core(form, core)}
         if sightings:
             return FormEvidence(sightings, {}, entries, cell)
-        if not dictionary.is_rich and dictionary.is_form(base.rpartition("-")[2], cell):
-            return FormEvidence({}, {}, entries, cell, base)
-        if cell.upos != "PROPN" and not core and (like := dictionary.analogous_forms(base, cell)):
+        if dictionary.is_rich and (core or "V" not in self._vocabulary.alphabet.shape(base)):
+            return FormEvidence({}, {base: _GUESS}, entries, cell)  # Abbreviations do not decline.
+        if cell.upos != "PROPN" and (like := dictionary.analogous_forms(base, cell)):
             return FormEvidence({}, _by_rank(like, _GUESS), entries, cell, None, like)
+        is_lemma = dictionary.is_rich and (entries or dictionary.lists(base, cell.upos))
+        if not is_lemma and dictionary.is_form(base.rpartition("-")[2], cell):
+            return FormEvidence({}, {}, entries, cell, base)
         plain = next(self._plain_forms(lemma, base, cell, entries), None)
         guesses = {plain: _GUESS} if plain and keeps_core(plain, core) else {}
         return FormEvidence({}, guesses, entries, cell)
@@ -230,8 +233,6 @@ class Paradigms:
         self, lemma: str, base: str, cell: Cell, entries: list[Entry]
     ) -> Iterator[str]:
         dictionary, model = self._dictionary, self._dictionary.model_of(cell)
-        if dictionary.is_rich and cell.upos in ("DET", "PRON", "NUM"):
-            yield from dictionary.forms(base, Cell("ADJ", cell.feats))
         if self._regular and cell.upos == "VERB":
             yield from (entry.form for entry in entries if entry.tag.cell == ("AUX", cell.feats))
         yield from (e.form for e in entries if dictionary.model_of(e.tag.cell) == model)
@@ -250,13 +251,15 @@ class Paradigms:
         own = {base, *(entry.form for entry in request.entries)}
         # Nobody coins a form of a function word.
         is_closed = bool(words) and request.tag.upos not in OPEN_CLASSES and not core
+        # Where nothing is regular, a word that is likely to stay as it is counts as attested too.
+        stays = regular is None and base == max(chances, key=chances.__getitem__, default="")
         weights = {}
         for form, chance in chances.items():
             is_regular = form in own or (
                 not is_closed if regular is None else find_edit(base, form) in regular
             )
             # A rare edit often makes another word, which is no sign that it is right.
-            listed = words.spelling(form) if is_regular and form != base else None
+            listed = words.spelling(form) if is_regular and (form != base or stays) else None
             if listed and (listed.islower() != request.capital or not self._is_name(base)):
                 chance *= _ATTESTED
             elif is_closed and form not in own:

@@ -76,6 +76,7 @@ class Tagger:
             skeleton, words = trees.skeletons[tree], slice(*trees.starts[tree : tree + 2])
             own = gathered(readings, lexemes.numbers[words])
             self._drop_degrees(skeleton, own)
+            self._nearest.keep_infinitives(skeleton, own)
             if self._is_gendered:
                 self._pass_on_genders(skeleton, own)
             settled = self._agreement.settle(skeleton, own)
@@ -198,9 +199,9 @@ class Tagger:
         if is_periphrastic:
             return not self._paradigms.has_form(lemma, tag._replace(feats=feature), entries)
         if tag.upos == "AUX":
-            return (
-                len({entry.form for entry in own}) == 1 and sum(e.uses for e in own) >= _INVARIABLE
-            )
+            is_listed = self._vocabulary.dictionary.lists(self._vocabulary.base(lemma), tag.upos)
+            has_one = len({entry.form for entry in own}) == 1 and not is_listed
+            return has_one and sum(entry.uses for entry in own) >= _INVARIABLE
         # "Who" shows no number and can still be plural, but "he" cannot.
         name = feature.partition("=")[0] + "="
         return sum(entry.uses for entry in own if name in entry.tag.feats) >= _WELL_KNOWN

@@ -49,6 +49,8 @@ _ENOUGH_LEMMAS, _NEARLY_ALL = 30, 0.98
 _USUAL = 3
 # A form that a rich dictionary lacks is kept if it has this share of the uses too.
 _VARIANT = 0.15
+# If it is the form of another slot, it must be the usual one, and be seen so often.
+_HABITUAL = 10
 _LISTED_LESSONS = 12_000
 
 
@@ -177,7 +179,7 @@ def _confirmed(
         is_usual = count >= _USUAL and count == max(uses[model].values())
         if listed and listing.is_rich:
             is_variant = count >= max(_USUAL, _VARIANT * uses[model].total())
-            is_mistagged = listing.has(base, form)
+            is_mistagged = listing.has(base, form) and not (is_usual and count >= _HABITUAL)
             return form in listed or (is_variant and listing.exists(form) and not is_mistagged)
         if listed:
             is_new = is_regular if listed == [base] else is_usual and len(form) >= len(base)
