@@ -31,8 +31,8 @@ _DEGREES = {
     "nahe": ("näher", "nächst"),
     "groß": ("größer", "größt"),
 }
-_UMLAUTED = """alt arg arm dumm gesund grob hart jung kalt klug krank kurz lang scharf schwach schwarz
-stark warm"""
+_UMLAUTED = """alt arg arm dumm gesund grob hart jung kalt klug krank kurz lang scharf schwach
+schwarz stark warm"""
 _TIMES = ("Past", "Pres")
 _LONG = "ei|ie|[aeä]u|gr[oöuü]|stra|f[uü]|m[aä]|spa|blo|st[oö]|sü"
 _UMLAUTS = str.maketrans("aou", "äöü")

@@ -252,7 +252,8 @@ class Paradigms:
         # Nobody coins a form of a function word.
         is_closed = bool(words) and request.tag.upos not in OPEN_CLASSES and not core
         # Where nothing is regular, a word that is likely to stay as it is counts as attested too.
-        stays = regular is None and base == max(chances, key=chances.__getitem__, default="")
+        likeliest = max(chances, key=chances.__getitem__, default="")
+        stays = self._dictionary.is_rich and regular is None and likeliest == base
         weights = {}
         for form, chance in chances.items():
             is_regular = form in own or (

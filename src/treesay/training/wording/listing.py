@@ -166,8 +166,8 @@ def _links(
 
     links = {}
     for cell, _ in uses.most_common():
-        classes = ("PROPN", "NOUN") if cell.upos == "PROPN" else (cell.upos,)
-        classes += ("VERB",) * (is_rich and cell.upos == "AUX")
+        classes = ["PROPN", "NOUN"] if cell.upos == "PROPN" else [cell.upos]
+        classes += ["VERB"] * (is_rich and cell.upos == "AUX")
         fits = {slot: fit(cell, slot) for slot in slots if slot.upos in classes}
         best = max(fits, key=fits.__getitem__, default=None)
         if best and fits[best][0] >= _AGREEMENT and not is_marked(cell.feats):
