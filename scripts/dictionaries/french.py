@@ -19,6 +19,7 @@ _TENSES = {
     "ip": "Mood=Imp|Tense=Pres",
 }
 _GENDERS, _NUMBERS = {"m": "Masc", "f": "Fem"}, {"s": "Sing", "p": "Plur"}
+_FEMININES = [("er", "ère"), ("eur", "euse"), ("teur", "trice"), ("en", "enne"), ("ois", "oise")]
 _RAREST = 1.5
 
 
@@ -56,10 +57,24 @@ def _verb(lemma, stem, endings):
     for key, tense in _TENSES.items():
         if endings.get(key):
             yield from lines(lemma, forms(key), "VERB", PERSONS, tense, "VerbForm=Fin")
-    participles = (forms("pp") + [None] * 3)[:4]
-    yield from lines(lemma, participles, "VERB", AGREEMENTS, "Tense=Past|VerbForm=Part")
+    # Two tables misplace an accent: "pésé", "révelé".
+    if participle := lemma[:-2] + "é" if lemma.endswith("er") else forms("pp")[0]:
+        yield from lines(
+            lemma, _agreeing(participle), "VERB", AGREEMENTS, "Tense=Past|VerbForm=Part"
+        )
     yield from lines(lemma, forms("pr"), "VERB", ["Tense=Pres|VerbForm=Part"])
     yield line(lemma, lemma, "VERB", "VerbForm=Inf")
+
+
+def _agreeing(participle):
+    """By rule, since some of the lexicon's tables have these out of order."""
+    stem = (
+        re.sub("ous$", "out", participle).replace("û", "u")
+        if participle[-1] in "sû"
+        else participle
+    )
+    plural = participle if participle.endswith("s") else stem + "s"
+    return [participle, stem + "e", plural, stem + "es"]
 
 
 def _declined(lemma, entry, rules):
@@ -78,9 +93,19 @@ def _noun(lemma, own, forms):
         # The entry's gender is right more often than that of its table.
         kept = {key: form for key, form in forms.items() if key[0] == _GENDERS[own]} or forms
         forms = {(_GENDERS[own], number): form for (_, number), form in kept.items()}
+    if own == "m" and (woman := _feminine(lemma)):
+        yield from lines(lemma, [woman, woman + "s"], "NOUN", AGREEMENTS[1::2])
     for (gender, number), form in forms.items():
         for name in dict.fromkeys([lemma, forms.get((gender, "Sing"), lemma)]):
             yield line(name, form, "NOUN", f"Gender={gender}|Number={number}")
+
+
+def _feminine(lemma):
+    """The lexicon has "infirmier" and "infirmière" as two words."""
+    forms = [lemma.removesuffix(old) + new for old, new in _FEMININES if lemma.endswith(old)]
+    return max(
+        (form for form in forms if zipf(form, "fr")), key=lambda f: zipf(f, "fr"), default=""
+    )
 
 
 def spoken_treebank(path):

@@ -50,7 +50,7 @@ def verbs(path):
             forms = [participle[:-1] + ending for ending in "oaie"]
             yield from lines(lemma, forms, "VERB", AGREEMENTS, "Tense=Past|VerbForm=Part")
         # Its gerunds and infinitives have clitics on them.
-        if gerund := re.match(".*[ae]ndo", entry.get("ger", {}).get("pres", "")):
+        if gerund := re.match(".*[ae]ndo", entry.get("ger", {}).get("pres") or ""):
             yield line(lemma, gerund[0], "VERB", "VerbForm=Ger")
         yield line(lemma, lemma, "VERB", "VerbForm=Inf")
 
@@ -58,7 +58,7 @@ def verbs(path):
 def nouns(path):
     for lemma, entry in _entries(path):
         gender = {"M": "Gender=Masc", "F": "Gender=Fem"}.get(entry.get("G"))
-        plural = entry.get("P", "")
+        plural = entry.get("P") or ""
         forms = [lemma, max(plural, re.sub("ii$", "i", plural), key=_zipf)]
         yield from lines(lemma, forms, "NOUN", _NUMBERS, gender)
         if lemma.endswith("tore") and _zipf(woman := lemma.removesuffix("ore") + "rice"):

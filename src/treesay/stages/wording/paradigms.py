@@ -218,7 +218,9 @@ class Paradigms:
             sightings = {form: n for form, n in sightings.items() if keeps_core(form, core)}
         if sightings:
             return FormEvidence(sightings, {}, entries, cell)
-        if dictionary.is_rich and (core or "V" not in self._vocabulary.alphabet.shape(base)):
+        if dictionary.is_rich and (
+            core == base or "V" not in self._vocabulary.alphabet.shape(base)
+        ):
             return FormEvidence({}, {base: _GUESS}, entries, cell)  # Abbreviations do not decline.
         if cell.upos != "PROPN" and (like := dictionary.analogous_forms(base, cell)):
             return FormEvidence({}, _by_rank(like, _GUESS), entries, cell, None, like)
