@@ -27,7 +27,7 @@ _SYNONYMS = [
     )
 ]
 # The tree can supply these, and a function word's form depends on them above all.
-_AGREEING = frozenset({"Case", "Gender", "Number", "Person"})
+_AGREEING = frozenset({"Animacy", "Case", "Gender", "Number", "Person"})
 _DECLINED, _VERBAL = ("DET", "PRON"), ("VERB", "AUX")
 _INFLECTED = frozenset({"Mood", "Number", "Tense"})
 
@@ -63,7 +63,7 @@ class Nearest:
         for (upos, _, feats), _, uses in entries:
             if upos in _DECLINED and not is_marked(feats):
                 own[Cell(upos, feats)] += uses
-        if seen := [reading for reading in found if reading.cell in own]:
+        if seen := [one for one in found if one.cell in own and _fit(tag, one.cell)]:
             return _gendered(tag, own) or _unowned(tag, seen)
         fits = {cell: fit for cell in own if (fit := _fit(tag, cell))}
         best = max(fits.values(), default=None)
