@@ -2,6 +2,8 @@
 
 from dictionaries.common import common_words, lines, zipf
 
+from treesay.files import read_lines
+
 _LETTERS = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя"
 _RAREST, _RAREST_PARTICIPLE = 2.9, 2.6
 _CLASSES = {
@@ -33,6 +35,13 @@ _TAGS = {
 # Forms that are rare, informal or another word's.
 _UNWANTED = """Abbr Arch Cmp2 Dist Erro Infr Slng Supr V-be V-bi V-ej V-en V-ey V-ie V-oy V-sh acc2
 gen2 loc2 voct incl Init Orgn Trad"""
+
+
+def treebank(path):
+    """GSD has its quotation marks in a notation that no Russian text has."""
+    for row in read_lines(path):
+        yield row.rstrip("\n").replace("``", "«").replace("&#39;&#39;", "»").replace("&#39;", "'")
+    yield ""
 
 
 def opencorpora():
