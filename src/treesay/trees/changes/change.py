@@ -134,14 +134,15 @@ def _named(language: str) -> Language:
 
 
 def _likeliest(words: list[Word]) -> Language:
-    """The language whose tables list most of these function words."""
+    """The language whose tables list most of these function words, or else of their letters."""
     lemmas = [word.lemma for word in words if word.upos in _FUNCTION_WORDS]
+    letters = {c for word in words for c in word.lemma.lower() if c.isalpha() and not c.isascii()}
     votes = {
-        code: sum(has(syntax.common, lemma) for lemma in lemmas)
+        code: (sum(has(syntax.common, lemma) for lemma in lemmas), len(letters & {*syntax.common}))
         for code in (DEFAULT, *sorted(path.parent.name for path in FOLDERS.glob("*/tables.toml")))
         if (syntax := _named(code).syntax)
     }
     best = max(votes, key=votes.__getitem__)
-    is_foreign = len(lemmas) >= _TELLING and 4 * votes[best] < len(lemmas)
-    has_no_sign = not votes[best] and not all(word.lemma.isascii() for word in words)
+    is_foreign = len(lemmas) >= _TELLING and 4 * votes[best][0] < len(lemmas)
+    has_no_sign = letters and not any(votes[best])
     return Language({}) if is_foreign or has_no_sign else _named(best)
