@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, TypeVar
@@ -47,28 +47,66 @@ def read_treebank(file: Name, input: InputChoice = "auto", deep: bool = False) -
 
     With `deep`, it may be one of the task's deep training files instead.
     """
-    name = source_name(file)
-    examples: list[Example] = []
-    errors: list[TreeError] = []
+    faults = _Faults(source_name(file))
+    examples = list(_examples(file, input, deep, faults))
+    return Treebank(faults.file, examples, faults.skipped)
+
+
+def stream_treebank(file: Name, input: InputChoice = "auto") -> Iterator[Example]:
+    """The trees of `read_treebank`, one at a time. Its warnings and errors come at the end."""
+    return _examples(file, input, False, _Faults(source_name(file)))
+
+
+def _examples(file: Name, input: InputChoice, deep: bool, faults: "_Faults") -> Iterator[Example]:
+    first, count = None, 0
     for tree in read_trees(file, input=input):
         try:
-            examples.append(_example(tree, deep, examples[0].tree if examples else None))
+            example = _example(tree, deep, first)
         except TreeError as error:
-            errors.append(error.with_traceback(None))
-    total = counted(len(examples) + len(errors), "tree")
-    if len(errors) > len(examples):
-        cause = f"{len(errors):,} of {total} cannot be learnt from; in the first, {errors[0].cause}"
-        raise TreesayError(cause, errors[0].fix, **_place(errors[0]))
-    if not examples:
-        raise TreesayError("there are no trees in it", "give a treebank in CoNLL-U", file=name)
-    for fault in errors[:_SHOWN]:
-        _warn(TreeWarning(fault.cause, fault.fix, kind="skipped tree", **_place(fault)))
-    if errors:
-        cause = f"skipped {len(errors):,} of {total}"
-        fix = "mend them; treesay convert --to references lists them all"
-        _warn(TreeWarning(cause, fix, kind="skipped trees", file=name))
-    _warn_of_flaws(examples)
-    return Treebank(name, examples, len(errors))
+            faults.skip(error)
+            continue
+        first, count = first or example.tree, count + 1
+        faults.note(example.tree)
+        yield example
+    faults.report(count)
+
+
+class _Faults:
+    """What was skipped or mended in a file: how much, and the first few cases."""
+
+    def __init__(self, file: str) -> None:
+        self.file, self.skipped = file, 0
+        self._errors: list[TreeError] = []
+        self._flaws: dict[str, TreeWarning] = {}
+        self._counts: Counter[str] = Counter()
+
+    def skip(self, error: TreeError) -> None:
+        self.skipped += 1
+        if len(self._errors) < _SHOWN:
+            self._errors.append(error.with_traceback(None))
+
+    def note(self, tree: Tree) -> None:
+        for flaw in tree.warnings:
+            self._flaws.setdefault(flaw.kind, flaw)
+            self._counts[flaw.kind] += 1
+
+    def report(self, usable: int) -> None:
+        share = f"{self.skipped:,} of {counted(usable + self.skipped, 'tree')}"
+        if self.skipped > usable:
+            first = self._errors[0]
+            cause = f"{share} cannot be learnt from; in the first, {first.cause}"
+            raise TreesayError(cause, first.fix, **_place(first))
+        if not usable:
+            fix = "give a treebank in CoNLL-U"
+            raise TreesayError("there are no trees in it", fix, file=self.file)
+        for fault in self._errors:
+            _warn(TreeWarning(fault.cause, fault.fix, kind="skipped tree", **_place(fault)))
+        if self.skipped:
+            fix = "mend them; treesay convert --to references lists them all"
+            _warn(TreeWarning(f"skipped {share}", fix, kind="skipped trees", file=self.file))
+        for kind, flaw in self._flaws.items():
+            cause = f"{kind} in {counted(self._counts[kind], 'tree')}; in the first, {flaw.cause}"
+            _warn(TreeWarning(cause, flaw.fix, kind=kind, **_place(flaw)))
 
 
 def _example(tree: Tree | TreeError, deep: bool, first: Tree | None) -> Example:
@@ -85,14 +123,6 @@ def _example(tree: Tree | TreeError, deep: bool, first: Tree | None) -> Example:
     # Only the text is learnt from: it shows that the file records its spacing.
     tree.comments = [comment for comment in tree.comments if comment_key(comment) == "text"]
     return Example(skeleton_of(tree), tree)
-
-
-def _warn_of_flaws(examples: Sequence[Example]) -> None:
-    flaws = [flaw for example in examples for flaw in example.tree.warnings]
-    for kind, count in Counter(flaw.kind for flaw in flaws).items():
-        first = next(flaw for flaw in flaws if flaw.kind == kind)
-        cause = f"{kind} in {counted(count, 'tree')}; in the first, {first.cause}"
-        _warn(TreeWarning(cause, first.fix, kind=kind, **_place(first)))
 
 
 def _place(error: TreesayError) -> dict[str, Any]:
