@@ -20,7 +20,7 @@ SCHEMAS = {
     "grammar": 1,
     "inventory": 1,
     "language": 1,
-    "neural": 1,
+    "neural": 2,
     "seq2seq": 1,
     "wording": 2,
 }
@@ -69,5 +69,13 @@ def _wording_1(part: Part) -> Contents:
     return contents
 
 
+def _neural_1(part: Part) -> Contents:
+    """It had no seams."""
+    return {"seams": np.zeros(0, np.uint32), "seam-bonuses": np.zeros(0, np.float16)}
+
+
 # From each older schema of a part to the next.
-_STEPS: dict[tuple[str, int], Callable[[Part], Contents]] = {("wording", 1): _wording_1}
+_STEPS: dict[tuple[str, int], Callable[[Part], Contents]] = {
+    ("neural", 1): _neural_1,
+    ("wording", 1): _wording_1,
+}

@@ -1,6 +1,6 @@
 """Trees as a network learns from them: their features numbered, batched and partly hidden."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from treesay.batch.trees import Batch
 from treesay.stages.network.features import LEXICAL_DEPENDENTS, describe, encoder_inputs, look_up
 from treesay.stages.network.running import Inputs
 from treesay.training.networks.settings import Settings
+from treesay.training.tally import Tally, commonest
 from treesay.trees.skeleton import Skeleton
 
 # Attention is quadratic in a tree's size, and real trees this large are lists and tables.
@@ -17,6 +18,8 @@ MAX_TREE = 300
 _MIN_COUNT = 3
 _MIN_DEPENDENT_COUNT = 12
 _MAX_FEATURES = 40_000
+# So many distinct features are counted at a time.
+_ROOM = 1_000_000
 
 
 class KnownFeatures(NamedTuple):
@@ -26,15 +29,31 @@ class KnownFeatures(NamedTuple):
     counts: NDArray[np.int64]
 
 
+def in_batches(skeletons: Sequence[Skeleton]) -> Iterator[Batch]:
+    return (Batch(skeletons[start : start + 1000]) for start in range(0, len(skeletons), 1000))
+
+
 def vocabulary_of(skeletons: Sequence[Skeleton]) -> KnownFeatures:
     """The features that are common enough to learn from."""
-    pieces = range(0, len(skeletons), 1000)
-    rows = np.concatenate([describe(Batch(skeletons[start : start + 1000])) for start in pieces])
-    keys, counts = np.unique(rows, return_counts=True)
-    needed = np.where(np.isin(keys, rows[:, LEXICAL_DEPENDENTS]), _MIN_DEPENDENT_COUNT, _MIN_COUNT)
-    usable = np.flatnonzero((counts >= needed) & (keys > 0))
-    kept = np.sort(usable[np.argsort(-counts[usable], kind="stable")[:_MAX_FEATURES]])
-    return KnownFeatures(np.insert(keys[kept], 0, 0), np.insert(counts[kept], 0, 1))
+    return common_features(in_batches(skeletons), _MIN_COUNT)
+
+
+def common_features(batches: Iterable[Batch], least: int) -> KnownFeatures:
+    """The commonest of the features that were seen at least so often."""
+    seen, lexical = Tally(_ROOM), Tally(_ROOM)
+    for rows in map(describe, batches):
+        seen.add(rows[rows > 0])
+        lexical.add(rows[:, LEXICAL_DEPENDENTS])
+    needed = np.where(np.isin(seen.keys, lexical.keys), max(least, _MIN_DEPENDENT_COUNT), least)
+    usable = np.flatnonzero(seen.counts >= needed)
+    kept = usable[commonest(seen.counts[usable], _MAX_FEATURES)]
+    keys = seen.keys[kept].astype(np.uint32)
+    return KnownFeatures(np.insert(keys, 0, 0), np.insert(seen.counts[kept], 0, 1))
+
+
+def least_shown(settings: Settings) -> int:
+    """The lowest count at which `hide_features` ever lets a feature be seen."""
+    return 1 + int(settings.rarity * settings.feature_dropout / (1 - settings.feature_dropout))
 
 
 def plan_epoch(sizes: Sequence[int], words: int, random: np.random.Generator) -> list[list[int]]:

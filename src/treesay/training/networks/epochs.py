@@ -32,8 +32,8 @@ def run_epochs(
     for epoch in range(first, epochs):
         random = seeded(seed, 1 + epoch)
         batches = plan_epoch(sizes, learner.settings.batch_words, random)
-        for step, batch in enumerate(batches):
-            done = (epoch + step / len(batches)) / epochs
+        for behind, batch in learner.steps(epoch, batches, random):
+            done = (epoch + behind) / epochs
             learner.learn(batch, done, random)
             show(done, f"epoch {epoch + 1} of {epochs}{remark}")
         if checkpoint:

@@ -33,6 +33,12 @@ class Learner(ABC):
     def loss(self, lessons: list[int], random: np.random.Generator) -> Tensor:
         """The summed loss of the lessons with these indexes."""
 
+    def steps(
+        self, epoch: int, batches: list[list[int]], random: np.random.Generator
+    ) -> Iterator[tuple[float, list[int]]]:
+        """An epoch's batches, each with the share of the epoch that is then behind."""
+        return ((step / len(batches), batch) for step, batch in enumerate(batches))
+
     def learn(self, lessons: list[int], done: float, random: np.random.Generator) -> None:
         """Take one step, when the fraction `done` of all steps is behind."""
         self._network.train()

@@ -8,18 +8,22 @@ from torch import Tensor
 from torch.nn import functional
 
 from treesay.stages.network.running import Floats, Inputs
-from treesay.training.networks.batching import hide_features
+from treesay.training.networks.batching import KnownFeatures, hide_features
 from treesay.training.networks.learner import Learner, array_of
 from treesay.training.networks.settings import Settings
 from treesay.training.ordering.crf import loss_and_gradient
-from treesay.training.ordering.lessons import OrderLesson, batch_of, lessons_vocabulary, thin_out
+from treesay.training.ordering.lessons import OrderLesson, batch_of, thin_out
 from treesay.training.ordering.network import OrderingNetwork
 
 
 class OrderLearner(Learner):
-    def __init__(self, sentences: Sequence[Sequence[OrderLesson]], settings: Settings) -> None:
-        self.sentences = sentences
-        self.vocabulary = lessons_vocabulary(sentences)
+    def __init__(
+        self,
+        sentences: Sequence[Sequence[OrderLesson]],
+        vocabulary: KnownFeatures,
+        settings: Settings,
+    ) -> None:
+        self.sentences, self.vocabulary = sentences, vocabulary
         self.network = OrderingNetwork(len(self.vocabulary.keys), settings)
         super().__init__(self.network, settings)
 

@@ -14,7 +14,7 @@ from treesay.stages.network.running import Inputs
 from treesay.stages.ordering.neural.decoding import MAX_LIFT
 from treesay.stages.ordering.neural.families import Family, Packed, families_of, pack
 from treesay.training.conventions import reannotated
-from treesay.training.networks.batching import KnownFeatures, padded, vocabulary_of
+from treesay.training.networks.batching import MAX_TREE, KnownFeatures, padded
 from treesay.training.ordering.crf import MAX_MEMBERS
 from treesay.trees.skeleton import Node, Skeleton
 
@@ -40,6 +40,11 @@ class OrderBatch(NamedTuple):
     truth: NDArray[np.int64]
     # Each word's lift, and -1 for padding.
     heights: NDArray[np.int64]
+
+
+def has_order(skeleton: Skeleton) -> bool:
+    """Whether a tree has an order to learn from."""
+    return 1 < len(skeleton) <= MAX_TREE
 
 
 def true_lifts(skeleton: Skeleton) -> dict[int, int]:
@@ -94,11 +99,11 @@ def _learnable(family: Family, places: list[int]) -> Family:
     return family.among([member for member in family.members if member in kept])
 
 
-def lessons_vocabulary(sentences: Sequence[Sequence[OrderLesson]]) -> KnownFeatures:
-    """The features to learn, from one version of each sentence, and from some thinned trees."""
+def typical_trees(sentences: Sequence[Sequence[OrderLesson]]) -> list[Skeleton]:
+    """Trees with the features to learn: one version of each sentence, and some thinned ones."""
     lessons = [versions[number % len(versions)] for number, versions in enumerate(sentences)]
     sparse = [thinned(lesson, True, True, True) for lesson in lessons[::8]]
-    return vocabulary_of([lesson.skeleton for lesson in (*lessons, *sparse)])
+    return [lesson.skeleton for lesson in (*lessons, *sparse)]
 
 
 def thinned(

@@ -1,6 +1,6 @@
 """From a treebank's trees to the neural engine's part of a model file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -15,15 +15,32 @@ from treesay.evaluation.metrics import corpus_scores
 from treesay.modelfile import Contents
 from treesay.progress import Progress, silent
 from treesay.stages.ordering.neural.decoding import derive
-from treesay.training.networks.batching import MAX_TREE, plan_epoch
+from treesay.stages.ordering.neural.seams import NO_SEAMS, Seams
+from treesay.training.networks.batching import (
+    MAX_TREE,
+    common_features,
+    in_batches,
+    least_shown,
+    plan_epoch,
+)
 from treesay.training.networks.checkpoint import Checkpoint
 from treesay.training.networks.epochs import run_epochs, shown_sample
 from treesay.training.networks.export import ENCODER_AXES, export_graph
 from treesay.training.networks.learner import torch_set_up
-from treesay.training.networks.settings import ordering_settings
+from treesay.training.networks.settings import Settings, ordering_settings
 from treesay.training.ordering.crf import loss_and_gradient
 from treesay.training.ordering.learner import OrderLearner
-from treesay.training.ordering.lessons import OrderLesson, batch_of, lesson_of, versions_of
+from treesay.training.ordering.lessons import (
+    OrderLesson,
+    batch_of,
+    has_order,
+    lesson_of,
+    typical_trees,
+    versions_of,
+)
+from treesay.training.ordering.seams import count_seams
+from treesay.training.ordering.silver import SilverLearner, blocks_of
+from treesay.training.silver import Silver
 from treesay.trees.skeleton import Example, Skeleton
 
 _NO_LIFTS = 1.0
@@ -35,6 +52,7 @@ def train_neural(
     sentences: Sequence[Sequence[Example]],
     dev: Sequence[Example],
     *,
+    silver: Silver | None = None,
     epochs: int | None = None,
     width: int | None = None,
     seed: int = 0,
@@ -44,12 +62,12 @@ def train_neural(
 ) -> Contents:
     """Train the ordering network on sentences, each given as its tree in one release or several.
 
-    `dev` decides how sure the network is, and how readily it lifts words.
+    It learns from `silver` too. `dev` decides how sure it is, and how readily it lifts words.
     """
     show = partial(progress, "neural")
     show(0.0, "")
     random = Random(seed)
-    editions = ([skeleton for skeleton, _ in trees if _fits(skeleton)] for trees in sentences)
+    editions = ([skeleton for skeleton, _ in trees if has_order(skeleton)] for trees in sentences)
     lessons = [versions_of(skeletons, random) for skeletons in editions if skeletons]
     if not lessons:
         cause = f"no tree has from 2 to {MAX_TREE} words, so there is no order to learn"
@@ -57,29 +75,50 @@ def train_neural(
     trees = [lesson.skeleton for versions in lessons for lesson in versions]
     sizes = [len(versions[0].skeleton) for versions in lessons]
     settings = ordering_settings(sum(sizes), width, epochs)
-    saved = Checkpoint(checkpoint, trees, settings, seed) if checkpoint else None
+    # Other silver trees make another training, as another seed does.
+    run = seed + (silver.checksum if silver else 0)
+    saved = Checkpoint(checkpoint, trees, settings, run) if checkpoint else None
+    seams = count_seams(_with_silver([versions[0].skeleton for versions in lessons], silver))
     sample = shown_sample(dev)
     with torch_set_up(seed, jobs):
-        learner = OrderLearner(lessons, settings)
+        learner = _learner(lessons, settings, silver, seed)
         run_epochs(
             learner, sizes, seed, saved, show, lambda: f"dev {_bleu(learner, 0.5, sample):.1f}"
         )
         learner.network.scorer.cool(_temperature(learner, _lessons(dev)))
-        bleu = {threshold: _bleu(learner, threshold, dev) for threshold in _LIFT_THRESHOLDS}
+        bleu = {threshold: _bleu(learner, threshold, dev, seams) for threshold in _LIFT_THRESHOLDS}
         threshold = max(bleu, key=bleu.__getitem__)
         graphs = _graphs(learner)
     show(
         1.0, f"dev BLEU with true forms {bleu[threshold]:.2f}; {bleu[_NO_LIFTS]:.2f} without lifts"
     )
-    return {"vocabulary": learner.vocabulary.keys, "lift_threshold": threshold, **graphs}
+    arrays = {
+        "vocabulary": learner.vocabulary.keys,
+        "seams": seams.keys,
+        "seam-bonuses": seams.bonuses,
+    }
+    return {**arrays, "lift_threshold": threshold, **graphs}
 
 
-def _fits(skeleton: Skeleton) -> bool:
-    return 1 < len(skeleton) <= MAX_TREE
+def _learner(
+    lessons: list[list[OrderLesson]], settings: Settings, silver: Silver | None, seed: int
+) -> OrderLearner:
+    vocabulary = common_features(
+        _with_silver(typical_trees(lessons), silver), least_shown(settings)
+    )
+    if silver:
+        return SilverLearner(lessons, vocabulary, settings, silver, seed)
+    return OrderLearner(lessons, vocabulary, settings)
+
+
+def _with_silver(trees: Sequence[Skeleton], silver: Silver | None) -> Iterator[Batch]:
+    """The treebanks come last, so that a full tally forgets least of them."""
+    yield from map(Batch, blocks_of(silver) if silver else ())
+    yield from in_batches(trees)
 
 
 def _lessons(examples: Sequence[Example]) -> list[OrderLesson]:
-    return [lesson_of(skeleton) for skeleton, _ in examples if _fits(skeleton)]
+    return [lesson_of(skeleton) for skeleton, _ in examples if has_order(skeleton)]
 
 
 def _temperature(learner: OrderLearner, dev: Sequence[OrderLesson]) -> float:
@@ -96,10 +135,14 @@ def _temperature(learner: OrderLearner, dev: Sequence[OrderLesson]) -> float:
     return _TEMPERATURES[losses.argmin()]
 
 
-def _bleu(learner: OrderLearner, lift_threshold: float, dev: Sequence[Example]) -> float:
+def _bleu(
+    learner: OrderLearner, lift_threshold: float, dev: Sequence[Example], seams: Seams = NO_SEAMS
+) -> float:
     """BLEU when every word gets its true form, so that only the order counts."""
     trees = Batch(example.skeleton for example in dev)
-    derivations = derive(learner, learner.vocabulary.keys, lift_threshold, trees, 1) if dev else []
+    derivations = (
+        derive(learner, learner.vocabulary.keys, lift_threshold, trees, 1, seams) if dev else []
+    )
     outputs, references = [], []
     for (skeleton, tree), derivation in zip(dev, derivations, strict=True):
         forms = [word.form for word in tree.words]

@@ -1,7 +1,7 @@
 """From a network's scores to derivations. Training scores its dev set through this too."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,8 @@ from treesay.batch.derivation import Decision, Derivation, Option
 from treesay.batch.trees import Batch
 from treesay.stages.network.running import MAX_RUN, Floats, Inputs, encode
 from treesay.stages.ordering.neural.families import Family, families_of, pack, rings
-from treesay.stages.ordering.neural.lattice import best_orders
+from treesay.stages.ordering.neural.lattice import NEXT_LEFT, Ints, best_orders
+from treesay.stages.ordering.neural.seams import NO_SEAMS, Seams, edges_of, link_bonuses, word_keys
 from treesay.trees.skeleton import Skeleton
 
 # A word is lifted past at most this many heads.
@@ -20,6 +21,8 @@ BEAM_WIDTH = 256
 # A wider family is ordered in rings of so many, since the work is quadratic in its size.
 _MAX_FAMILY = 40
 _RING = 7
+# A family gets a second look if its best order is less likely than this.
+_SURE = 0.8
 
 
 class Network(Protocol):
@@ -34,8 +37,21 @@ class Network(Protocol):
         ...
 
 
+class _Scored(NamedTuple):
+    """Families as the search takes them."""
+
+    pairs: Floats
+    starts: Ints
+    before: Ints
+
+
 def derive(
-    network: Network, vocabulary: NDArray[np.uint32], lift_threshold: float, trees: Batch, k: int
+    network: Network,
+    vocabulary: NDArray[np.uint32],
+    lift_threshold: float,
+    trees: Batch,
+    k: int,
+    seams: Seams = NO_SEAMS,
 ) -> list[Derivation]:
     """Order trees. A word is lifted if the chance that it should be is above the threshold."""
     owners: list[int] = []
@@ -60,7 +76,14 @@ def derive(
         before.append(packed.before)
     derivations: list[Derivation] = [[] for _ in range(len(trees))]
     if parts:
-        ranked = _options(parts, np.concatenate(pair_scores), np.concatenate(before), k)
+        sizes = np.array([len(part.members) for part in parts])
+        scored = _Scored(np.concatenate(pair_scores), _starts(sizes), np.concatenate(before))
+        members = np.array([member for part in parts for member in part.members])
+        orders, scores = best_orders(*scored, BEAM_WIDTH, k)
+        if len(seams.keys):
+            words = members + trees.starts[owners].repeat(sizes)
+            _reconsider(scored, orders, scores, trees, words, seams)
+        ranked = _options(members, scored.starts, orders, scores)
         for tree, part, options in zip(owners, parts, ranked, strict=True):
             head, derivation = part.members[0], derivations[tree]
             if derivation and derivation[-1].head == head:
@@ -89,13 +112,35 @@ def _families(batch: list[Skeleton], lifts: Floats, threshold: float) -> list[li
     return families
 
 
+def _starts(sizes: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(sizes)])
+
+
+def _reconsider(
+    scored: _Scored,
+    orders: Ints,
+    scores: NDArray[np.float64],
+    trees: Batch,
+    words: Ints,
+    seams: Seams,
+) -> None:
+    """Order the doubtful families again, in place, knowing which words would meet in them."""
+    doubtful, sizes = scores[:, 0] < np.log(_SURE), np.diff(scored.starts)
+    if not doubtful.any():
+        return
+    spoken = scored.starts[:-1].repeat(sizes) + orders[:, 0]
+    members, starts = np.flatnonzero(doubtful.repeat(sizes)), _starts(sizes[doubtful])
+    edges = edges_of(words, scored.starts, spoken, len(trees.heads)).take(members)
+    pairs = scored.pairs[doubtful.repeat(sizes * (sizes - 1))]
+    pairs[:, NEXT_LEFT:] += link_bonuses(seams, word_keys(trees), edges, starts)[:, None]
+    again = best_orders(pairs, starts, scored.before[members], BEAM_WIDTH, orders.shape[1])
+    orders[members], scores[doubtful] = again
+
+
 def _options(
-    families: list[Family], pair_scores: Floats, before: NDArray[np.int64], k: int
+    members: Ints, starts: Ints, orders: Ints, scores: NDArray[np.float64]
 ) -> Iterator[tuple[Option, ...]]:
-    sizes = [len(family.members) for family in families]
-    starts = np.cumsum([0, *sizes])
-    orders, scores = best_orders(pair_scores, starts, before, BEAM_WIDTH, k)
-    members = np.array([member for family in families for member in family.members])
+    sizes, k = np.diff(starts), orders.shape[1]
     spans = list(map(slice, starts[:-1].tolist(), starts[1:].tolist()))
     ranks = [
         map(Option, map(tuple(spoken).__getitem__, spans), own)

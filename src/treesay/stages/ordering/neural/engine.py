@@ -1,4 +1,4 @@
-"""The neural engine as a model file holds it: two ONNX graphs and a vocabulary."""
+"""The neural engine as a model file holds it: two ONNX graphs, a vocabulary and the seams."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,7 @@ from treesay.stages.network.running import Floats, Inputs
 from treesay.stages.network.session import Graph
 from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive
 from treesay.stages.ordering.neural.lattice import PAIR_SCORES
+from treesay.stages.ordering.neural.seams import Seams
 
 
 class NeuralEngine:
@@ -21,11 +22,14 @@ class NeuralEngine:
         part.check(len(self._vocabulary) > 0, "vocabulary")
         self._lift_threshold = part.json("lift_threshold")
         part.check(isinstance(self._lift_threshold, float), "lift_threshold")
+        keys, bonuses = part.array("seams", np.uint32), part.array("seam-bonuses", np.float16)
+        part.check(len(keys) == len(bonuses) and np.isfinite(bonuses).all(), "seams")
+        self._seams = Seams(keys, bonuses)
         self._encoder = Graph(part, "encoder")
         self._scorer = Graph(part, "scorer")
 
     def order(self, trees: Batch, k: int = 1) -> list[Derivation]:
-        return derive(self, self._vocabulary, self._lift_threshold, trees, k)
+        return derive(self, self._vocabulary, self._lift_threshold, trees, k, self._seams)
 
     def encode(self, inputs: Inputs) -> Sequence[Floats]:
         outputs = self._encoder.run(**inputs)

@@ -133,7 +133,7 @@ def pack(families: Sequence[Family], offsets: Sequence[int]) -> Packed:
     roles[starts[:-1]] = _HEAD
     # A word has one vector as a dependent and, after it, one as a head.
     vectors = 2 * words + (roles == _HEAD)
-    first, second = _pairs(starts, sizes)
+    first, second = pairs_within(starts, sizes)
     kinds = 3 * roles[first] + roles[second]
     kinds += 9 * (hosts[first] == second) + 18 * (
         (hosts[second] == first) & (hosts[first] != second)
@@ -142,9 +142,10 @@ def pack(families: Sequence[Family], offsets: Sequence[int]) -> Packed:
     return Packed(starts, np.array(before, np.int64), pairs)
 
 
-def _pairs(
+def pairs_within(
     starts: NDArray[np.int64], sizes: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The places of the first and the second member in each ordered pair of each family."""
     partners = np.repeat(sizes - 1, sizes)
     first = np.repeat(np.arange(starts[-1]), partners)
     turn = np.arange(len(first)) - (np.cumsum(partners) - partners)[first]
