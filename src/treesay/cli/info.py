@@ -17,6 +17,7 @@ _KINDS = {
     "dictionary": "Dictionary",
     "words": "Words",
     "pronunciations": "Sounds",
+    "silver": "Silver",
 }
 
 
@@ -83,7 +84,7 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
         ("Tracks", ", ".join(facts["tracks"])),
     ]
     for bank in [*facts["treebanks"], *facts.get("resources", ())]:
-        size = "{entries:,} entries" if "kind" in bank else "{trees:,} trees, {words:,} words"
+        size = "{entries:,} entries" if "entries" in bank else "{trees:,} trees, {words:,} words"
         rows.append((_KINDS[bank.get("kind")], f"{bank['file']}: {size.format(**bank)}"))
         rows.append(("  Licence", bank["licence"] or "not stated"))
         rows.append(("  Credit", bank["credit"] or "not stated"))

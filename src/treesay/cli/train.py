@@ -14,7 +14,7 @@ from treesay.training import train as training
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS
 from treesay.training.repositories import sources_of
 
-_FOR_EACH = "once for all FILEs, or for each; then, if you like, for each dictionary and list."
+_FOR_EACH = "once for all FILEs, or for each; then, if you like, for each other file but --dev."
 
 
 class TrainedEngine(StrEnum):
@@ -36,6 +36,12 @@ def train(
     dev: Annotated[
         list[str] | None,
         Option(metavar="FILE", help="Trees to tune and score on. Repeat it for several files."),
+    ] = None,
+    silver: Annotated[
+        list[str] | None,
+        Option(
+            metavar="FILE", help="A parser's trees, to learn from too. Repeat it for each file."
+        ),
     ] = None,
     engine: Annotated[
         TrainedEngine, Option(help="neural needs torch, and trains the grammar as well.")
@@ -99,10 +105,12 @@ def train(
         raise BadParameter("a model is written to a file, not to stdout", param_hint="-o")
     if (epochs or width) and engine is not TrainedEngine.neural:
         raise BadParameter("they go with the neural engine", param_hint="--epochs and --width")
+    if silver and engine is not TrainedEngine.neural:
+        raise BadParameter("it goes with the neural engine", param_hint="--silver")
     if (width or 0) % 4:
         raise BadParameter("it must be a multiple of 4", param_hint="--width")
     found, dev_files, language = sources_of(files, dev or (), language)
-    others = [*(dictionary or ()), *(words or ()), *(pronunciations or ())]
+    others = [*(dictionary or ()), *(words or ()), *(pronunciations or ()), *(silver or ())]
     protect_inputs(output, [*found, *dev_files, *others])
     for flag, values in (("--licence", licence), ("--credit", credit)):
         if values and len(values) not in (1, len(found), len(found) + len(others)):
@@ -116,6 +124,7 @@ def train(
             found,
             output,
             dev=dev_files,
+            silver=silver or (),
             engine=engine.value,
             deep=deep,
             inflector=inflector.value,

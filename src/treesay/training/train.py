@@ -25,6 +25,7 @@ from treesay.task.shallow import to_reference
 from treesay.training.completion.pairs import pairs_of
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
 from treesay.training.repositories import sources_of
+from treesay.training.silver import read_silver
 from treesay.training.treebanks import Name, Treebank, editions_of, hold_out, read_treebank
 from treesay.training.wording import train_wording
 from treesay.training.wording.resources import Resources, read_resources
@@ -38,6 +39,7 @@ def train(
     output: Name,
     *,
     dev: Name | Iterable[Name] = (),
+    silver: Name | Iterable[Name] = (),
     engine: Literal["neural", "grammar"] = "neural",
     deep: bool = False,
     inflector: Literal["lexicon", "seq2seq"] = "lexicon",
@@ -59,8 +61,8 @@ def train(
     """Learn a model from UD treebanks, their folders or the task's files, and write it to `output`.
 
     The keywords are the flags of `treesay train`. `licence` and `credit` are given once for all
-    treebanks, once for each, or once for each and then for each dictionary, word list and file of
-    pronunciations. `progress` is called with a stage, its fraction done and a remark.
+    treebanks, once for each, or once for each and then for each dictionary, word list, file of
+    pronunciations and silver file. `progress` is given a stage, its fraction done and a remark.
     """
     check_choice("engine", engine, ("neural", "grammar"))
     check_choice("inflector", inflector, ("lexicon", "seq2seq"))
@@ -74,7 +76,9 @@ def train(
     files, dev, language = sources_of(_listed(files), _listed(dev), language)
     progress = progress or silent
     lists = [_listed(given) for given in (dictionary, words, pronunciations)]
-    others = [file for given in lists for file in given]
+    if (silver := _listed(silver)) and engine != "neural":
+        raise ValueError("silver trees go with the neural engine")
+    others = [file for given in (*lists, silver) for file in given]
     credits = _credits(len(files), len(others), licence, credit)
     networks = engine == "neural" or deep
     _check_ahead(files, [*dev, *others], output, needs_torch=networks or inflector == "seq2seq")
@@ -89,6 +93,10 @@ def train(
     examples = [editions[0] for editions in sentences]
     tests = [editions[0] for editions in held] or _examples(dev_banks)
     pairs = pairs_of(examples, treebanks) if deep else []
+    parsed = read_silver(silver, input, tests, output, progress) if silver else None
+    if parsed:
+        resources.files += parsed.files
+        resources.silver = parsed.forms.beyond((e[0] for e in everything), resources.forms)
 
     # The counted stages come first: their peak of memory is over before torch is loaded.
     parts = counted_parts(sentences, resources, seed=seed, progress=progress, **grammar)
@@ -101,7 +109,7 @@ def train(
         from treesay.training.ordering import train_neural
 
         saved = checkpoint_of(output, "neural")
-        contents = train_neural(sentences, tests, checkpoint=saved, **shape, **run)
+        contents = train_neural(sentences, tests, silver=parsed, checkpoint=saved, **shape, **run)
         parts.append(Part.of("neural", contents))
     if deep:
         from treesay.training.completion.trainer import train_completion

@@ -53,12 +53,14 @@ class Resources:
     words: dict[str, str] = field(default_factory=dict)
     # By folded word, whether it begins with a vowel.
     onsets: dict[str, bool] = field(default_factory=dict)
+    # Forms from parsed text, as sightings, which count only where the treebanks have none.
+    silver: Counter[tuple[str, Tag, str]] = field(default_factory=Counter)
     # What the manifest says of each file that the user named.
     files: list[dict[str, Any]] = field(default_factory=list)
 
     def sightings(self) -> Counter[tuple[str, Tag, str]]:
         """A dictionary's function words, which have cells of their own, as if seen twice."""
-        return Counter(
+        return self.silver + Counter(
             {
                 (lemma, Tag(upos, "", feats), forms[0]): 2
                 for lemma, slots in self.forms.items()
