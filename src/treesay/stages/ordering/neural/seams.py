@@ -44,7 +44,7 @@ NO_SEAMS = Seams(np.zeros(0, np.uint32), np.zeros(0, np.float16))
 def word_keys(trees: Batch) -> Keys:
     """Each word's checksum in each view, and in a last row those of `EDGE`."""
     keys = [_keys(lexeme.lemma, lexeme.upos) for lexeme in trees.lexemes.values]
-    return np.array([*keys, (0, 1)], np.uint32)[np.append(trees.lexemes.numbers, EDGE)]
+    return np.array([*keys, (0, 1)], np.uint32).take(np.append(trees.lexemes.numbers, EDGE), 0)
 
 
 @lru_cache(maxsize=1 << 15)
