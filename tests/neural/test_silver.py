@@ -18,7 +18,7 @@ from treesay.training.networks.settings import Settings
 from treesay.training.ordering import silver as streaming
 from treesay.training.ordering.lessons import lesson_of
 from treesay.training.silver import read_silver
-from treesay.training.tally import Tally
+from treesay.training.tally import KeyCounts
 from treesay.training.treebanks import read_treebank
 
 
@@ -102,7 +102,7 @@ def test_what_has_been_read_is_not_kept_in_memory(tmp_path):
 
 
 def test_a_tally_keeps_to_its_room_and_forgets_the_rarest():
-    tally = Tally(100)
+    tally = KeyCounts(100)
     for start in range(10, 5000, 50):
         tally.add(np.array([7, 7, 3, 3, 3, *range(start, start + 50)], np.uint32))
         assert len(tally.keys) <= 100 and (np.diff(tally.keys.astype(int)) > 0).all()

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Tally:
+class KeyCounts:
     """Counts of sorted keys. When there are over `room` of them, the rarest are forgotten."""
 
     def __init__(self, room: int) -> None:

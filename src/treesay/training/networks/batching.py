@@ -10,7 +10,7 @@ from treesay.batch.trees import Batch
 from treesay.stages.network.features import LEXICAL_DEPENDENTS, describe, encoder_inputs, look_up
 from treesay.stages.network.running import Inputs
 from treesay.training.networks.settings import Settings
-from treesay.training.tally import Tally, commonest
+from treesay.training.tally import KeyCounts, commonest
 from treesay.trees.skeleton import Skeleton
 
 # Attention is quadratic in a tree's size, and real trees this large are lists and tables.
@@ -40,7 +40,7 @@ def vocabulary_of(skeletons: Sequence[Skeleton]) -> KnownFeatures:
 
 def common_features(batches: Iterable[Batch], least: int) -> KnownFeatures:
     """The commonest of the features that were seen at least so often."""
-    seen, lexical = Tally(_ROOM), Tally(_ROOM)
+    seen, lexical = KeyCounts(_ROOM), KeyCounts(_ROOM)
     for rows in map(describe, batches):
         seen.add(rows[rows > 0])
         lexical.add(rows[:, LEXICAL_DEPENDENTS])

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from treesay.batch.trees import Batch
 from treesay.stages.ordering.neural.seams import EDGE, Keys, Seams, pair_keys, word_keys
-from treesay.training.tally import Tally, commonest
+from treesay.training.tally import KeyCounts, commonest
 
 # For each view, how far its counts are believed beside the network.
 _WEIGHTS = (0.17, 0.08)
@@ -18,7 +18,7 @@ _ROOM, _KEPT = 1_000_000, 300_000
 
 def count_seams(batches: Iterable[Batch]) -> Seams:
     """Learn from trees whose rows are in spoken order."""
-    tallies = [Tally(_ROOM) for _ in _WEIGHTS]
+    tallies = [KeyCounts(_ROOM) for _ in _WEIGHTS]
     for trees in batches:
         spoken = trees.words_of(skeleton.row_order() for skeleton in trees.skeletons)
         words = word_keys(trees)[np.insert(spoken, trees.starts, EDGE)].astype(np.uint64)
