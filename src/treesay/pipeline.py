@@ -12,6 +12,8 @@ def run(stages: Stages, request: Request) -> list[list[Reading]]:
         stages.order,  # Each head's dependents get their places, by the engine and the hints.
         stages.word,  # Forms, contractions, capitals, multiword tokens and spaces.
     ]
+    if stages.free:
+        steps = [stages.free]  # A text-to-text network does all three at once, unconstrained.
     if stages.reranker is None:
         found = _through(steps, request)
     else:

@@ -24,15 +24,17 @@ def load(
     lexicon: str | os.PathLike[str] | None = None,
     lm: str | os.PathLike[str] | None = None,
     lm_weight: float | None = None,
+    free: bool = False,
 ) -> "Realizer":
     """Load a model, by default the ready English one, with its best engine or the one named.
 
     `path` is a model file, or else one of the codes that `list_languages` gives.
     `lexicon` is a file of the user's own forms, which win over the model's. `lm` is a causal
     language model, by its name on the Hugging Face hub or its folder, that chooses among the best
-    sentences; `lm_weight` is how much it counts.
+    sentences; `lm_weight` is how much it counts. `free` lifts the text2text engine's constraints,
+    so that it may drop or invent words.
     """
-    return Realizer(load_stages(path, engine, lexicon, lm, lm_weight))
+    return Realizer(load_stages(path, engine, lexicon, lm, lm_weight, free))
 
 
 class Realizer:

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from treesay.batch.derivation import Decision, Option
 from treesay.batch.hypotheses import Reading
+from treesay.batch.style import DROPPED, INVENTED
 from treesay.errors import TreeError, TreeWarning, check_choice
 from treesay.trees.drafts import Draft
 from treesay.trees.features import parse_features
@@ -47,7 +48,7 @@ class SpokenWord:
     # The word's index in the input's `Tree.words`, and its line in the file, if it has them.
     source: int | None
     line: int | None
-    # The realiser supplied the word. Never so on the shallow track.
+    # The realiser supplied the word. On the shallow track, only free decoding does.
     added: bool = False
     # As the model saw them. With these, the words are a tree that gives the same sentence.
     xpos: str = ""
@@ -140,7 +141,9 @@ class Sentence:
     def warnings(self) -> tuple[TreeWarning, ...]:
         """The flaws of the input that were worked around, at most one of each kind."""
         snapshot, notes = self._snapshot, self._reading.notes
-        if snapshot.deep or not notes:
+        if snapshot.deep:
+            notes = [note for note in notes if note.kind in (DROPPED, INVENTED)]
+        if not notes:
             return snapshot.warnings
         place, rows = (
             {"file": snapshot.file, "sent_id": snapshot.sent_id},

@@ -88,6 +88,11 @@ def realize_stream(
 def check_wishes(stages: Stages, wishes: Wishes) -> None:
     if wishes.strict and stages.idle_lexicon_lines:
         raise stages.idle_lexicon_lines[0]
+    if stages.free and (
+        wishes.keep_order or wishes.keep_forms or wishes.style.contractions != "auto"
+    ):
+        cause = "free decoding cannot be told to keep the order or the forms, or when to contract"
+        raise TreesayError(cause, "decode with constraints, or leave the option out")
     if wishes.style.contractions != "auto" and not stages.word.contractor.can_be_steered:
         cause = "the model is of format 1, which cannot be told when to contract"
         raise ModelError(cause, "train it again, or leave the option out", file=stages.model.file)
@@ -143,6 +148,9 @@ def _take(
 
 def _deep_flaws(stages: Stages, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
     if is_stated(skeleton):
+        if stages.free:
+            cause = "this tree is built to be said by rule, which free decoding cannot do"
+            raise tree_error(tree, cause, "decode with constraints")
         foreign = [
             w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"
         ]

@@ -8,7 +8,8 @@ from helpers import random_tree, table
 
 import treesay
 from treesay import phrase
-from treesay.stages.engines import ENGINES
+from treesay.modelfile import open_model
+from treesay.stages.engines import engines_of
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::treesay.TreeWarning"),
@@ -16,7 +17,7 @@ pytestmark = [
 ]
 
 
-@pytest.mark.parametrize("engine", list(ENGINES))
+@pytest.mark.parametrize("engine", engines_of(open_model()))
 def test_the_orders_shown_spell_the_sentence_that_was_said(english, engine):
     random = Random(0)
     for best in english(engine).realize_all([random_tree(random) for _ in range(25)], n_best=2):

@@ -8,13 +8,14 @@ import pytest
 from helpers import obeys_hints, random_tree, toy_tree
 
 import treesay
-from treesay.stages.engines import ENGINES
+from treesay.modelfile import open_model
+from treesay.stages.engines import engines_of
 from treesay.trees.writer import format_conllu
 
 pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 
 
-@pytest.fixture(params=list(ENGINES))
+@pytest.fixture(params=engines_of(open_model()))
 def realizer(request, english):
     return english(request.param)
 

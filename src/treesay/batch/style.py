@@ -15,6 +15,10 @@ class Style(NamedTuple):
 DEFAULT_STYLE = Style()
 
 
+# The kinds of note that free decoding leaves, one for each word. They hold on either track.
+DROPPED, INVENTED = "dropped word", "invented word"
+
+
 class Note(NamedTuple):
     """What the wording had to work around at a node. It becomes a warning of the sentence."""
 

@@ -6,7 +6,7 @@ from typing import Literal
 from treesay.check.checker import Checker
 from treesay.check.doubts import Kind
 from treesay.check.findings import Finding, rank, weights_for
-from treesay.errors import TreeError, check_choice
+from treesay.errors import TreeError, TreesayError, check_choice
 from treesay.sentence import Sentence
 from treesay.stages.loading import Stages
 from treesay.streaming import Wishes, realize_stream
@@ -52,6 +52,9 @@ def regenerate(
     stages: Stages, trees: Iterable[Tree | TreeError], strict: bool
 ) -> Iterator[Sentence | TreeError]:
     """Each tree said again in its own order, or the reason why it cannot be checked."""
+    if stages.engine_name == "text2text":
+        cause = "the text2text engine knows the odds of a few orders only, so it cannot check"
+        raise TreesayError(cause, "use the grammar engine, or a neural one")
     return realize_stream(stages, map(_spoken, trees), Wishes(keep_order=True, strict=strict))
 
 

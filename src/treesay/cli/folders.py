@@ -43,7 +43,7 @@ class FileTask:
         lexicon = [(line.lemma, line.form, sorted(line.conditions)) for line in lines]
         lm = stages.reranker and (stages.reranker.name, stages.reranker.weight)
         options = self.input, self.track, self.hints, writer.wishes, writer.format, writer.scored
-        everything = __version__, model, stages.engine_name, lexicon, lm, options
+        everything = __version__, model, stages.engine_name, lexicon, lm, options, bool(stages.free)
         return sha256(ascii(everything).encode()).hexdigest()
 
 

@@ -129,6 +129,7 @@ def stages_for(
     lexicon: str | None,
     lm: str | None = None,
     lm_weight: float | None = None,
+    free: bool = False,
 ) -> "Stages":
     """The stages that the options describe. `files` are those of the trees."""
     from treesay.stages.loading import load_stages
@@ -137,7 +138,7 @@ def stages_for(
         raise BadParameter("stdin cannot hold both lexicon and trees", param_hint="--lexicon")
     if lm_weight is not None and (lm is None or math.isnan(lm_weight)):
         raise BadParameter("it is a number that goes with --lm", param_hint="--lm-weight")
-    stages = load_stages(model, engine and str(engine), lexicon, lm, lm_weight)
+    stages = load_stages(model, engine and str(engine), lexicon, lm, lm_weight, free)
     for warning in stages.idle_lexicon_lines:
         note(f"warning: {warning}")
     return stages

@@ -14,6 +14,7 @@ from typing import Any
 
 import typer
 
+from treesay.cli.fidelity import FreeOutcome, fidelity_report
 from treesay.errors import TreeError, TreesayError, TreeWarning, counted
 from treesay.files import atomic_write, same_file
 from treesay.progress import Progress
@@ -71,6 +72,7 @@ class Tally:
     # For each kind of warning, the first one and their number.
     first: dict[str, str] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)
+    fidelity: dict[str, int] = field(default_factory=dict)
 
     def count(self, outcome: Outcome) -> None:
         if isinstance(outcome, TreeError):
@@ -79,6 +81,8 @@ class Tally:
                 self.errors.append(str(outcome))
             return
         self.good += 1
+        if isinstance(outcome, FreeOutcome):
+            self.fidelity = dict(outcome.fidelity + Counter(self.fidelity))
         for warning in outcome:
             self.first.setdefault(warning.kind, str(warning))
             self.counts[warning.kind] = self.counts.get(warning.kind, 0) + 1
@@ -96,6 +100,7 @@ class Report:
         self._cause = ""
         self._first: dict[str, TreeWarning | str] = {}
         self._counts: Counter[str] = Counter()
+        self._fidelity: Counter[str] = Counter()
 
     def count(self, outcome: Outcome) -> None:
         if isinstance(outcome, TreeError):
@@ -109,6 +114,7 @@ class Report:
         self._bad += tally.bad
         self._first = {**tally.first, **self._first}
         self._counts.update(tally.counts)
+        self._fidelity.update(tally.fidelity)
         for error in tally.errors:
             note(f"error: {error}")
         if more := tally.bad - len(tally.errors):
@@ -124,6 +130,8 @@ class Report:
         """Count a tree that was dealt with, and its warnings. If strict, raise the first."""
         self._good += 1
         self._end_run()
+        if isinstance(warnings, FreeOutcome):
+            self._fidelity.update(warnings.fidelity)
         for warning in warnings:
             if self._strict:
                 raise warning
@@ -158,6 +166,8 @@ class Report:
         self._end_run()
         for name, count in self._counts.items():
             note(f"warning: {name} in {counted(count, 'tree')}; first at {self._first[name]}")
+        if self._fidelity and kind is None:
+            note(fidelity_report(self._fidelity))
         if self._bad and kind is None:
             note(f"error: {self._bad:,} of {counted(self._good + self._bad, 'tree')} failed.")
             raise typer.Exit(1)

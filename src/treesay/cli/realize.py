@@ -61,6 +61,10 @@ def realize(
     ] = None,
     lm: options.LanguageModel = None,
     lm_weight: options.LanguageModelWeight = None,
+    free: Annotated[
+        bool,
+        Option("--free", help="Lift the text2text engine's constraints, and count its slips."),
+    ] = False,
     jobs: options.Jobs = 1,
     cluster: options.ClusterAddress = None,
     strict: options.Strict = False,
@@ -78,7 +82,7 @@ def realize(
     rows = options.read_rows(files, input, track, no_hints)
     style = Style(contractions.value, quotes.value if quotes else None)
     wishes = Wishes(keep_order, n_best or 1, strict, style, keep_forms=keep_forms)
-    stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight)
+    stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight, free)
     check_wishes(stages, wishes)
     writer = Writer(stages, wishes, format.value, scored=n_best is not None)
     executor, inputs = executor_of(stages, jobs, cluster), [*files, model_path(model), lexicon]

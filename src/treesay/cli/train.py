@@ -20,6 +20,7 @@ _FOR_EACH = "once for all FILEs, or for each; then, if you like, for each dictio
 class TrainedEngine(StrEnum):
     neural = "neural"
     grammar = "grammar"
+    text2text = "text2text"
 
 
 class InflectorName(StrEnum):
@@ -38,8 +39,15 @@ def train(
         Option(metavar="FILE", help="Trees to tune and score on. Repeat it for several files."),
     ] = None,
     engine: Annotated[
-        TrainedEngine, Option(help="neural needs torch, and trains the grammar as well.")
+        TrainedEngine,
+        Option(help="neural and text2text need torch, and train the grammar as well."),
     ] = TrainedEngine.neural,
+    pretrained: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="The Hugging Face model (name or folder) for text2text to tune."
+        ),
+    ] = None,
     deep: Annotated[
         bool,
         Option(
@@ -97,8 +105,12 @@ def train(
     """
     if output == "-":
         raise BadParameter("a model is written to a file, not to stdout", param_hint="-o")
-    if (epochs or width) and engine is not TrainedEngine.neural:
-        raise BadParameter("they go with the neural engine", param_hint="--epochs and --width")
+    if (engine is TrainedEngine.text2text) != bool(pretrained):
+        message = "it and --engine text2text go together; try google-t5/t5-small"
+        raise BadParameter(message, param_hint="--pretrained")
+    if (width or (epochs and not pretrained)) and engine is not TrainedEngine.neural:
+        message = "they go with the neural engine, and --epochs also with text2text"
+        raise BadParameter(message, param_hint="--epochs and --width")
     if (width or 0) % 4:
         raise BadParameter("it must be a multiple of 4", param_hint="--width")
     found, dev_files, language = sources_of(files, dev or (), language)
@@ -117,6 +129,7 @@ def train(
             output,
             dev=dev_files,
             engine=engine.value,
+            pretrained=pretrained,
             deep=deep,
             inflector=inflector.value,
             clauses=clauses,

@@ -1,12 +1,15 @@
 """Rows in and text out, so that all the work of `realize` between them can be a worker's."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from treesay.batch.style import DROPPED
+from treesay.cli.fidelity import FreeOutcome
 from treesay.cli.output import Outcome
 from treesay.errors import TreeError
 from treesay.executors import batched
-from treesay.sentence import Format, Sentence, format_error
+from treesay.sentence import Format, Sentence, format_error, inside
 from treesay.stages.loading import Stages
 from treesay.streaming import BATCH_WORDS, Wishes, realize_stream
 from treesay.trees.reader import TreeRows
@@ -39,8 +42,17 @@ class Writer:
                 results.append((format_error(result, self.format, number), result))
             else:
                 text = _scored(result, self.format) if self.scored else result.format(self.format)
-                results.append((text, result.warnings))
+                outcome: Outcome = result.warnings
+                if self.stages.free:
+                    outcome = FreeOutcome(result.warnings, fidelity_of(result))
+                results.append((text, outcome))
         return results
+
+
+def fidelity_of(sentence: Sentence) -> Counter[str]:
+    counts = Counter(note.kind for note in inside(sentence)[1].notes)
+    counts["words"] = counts[DROPPED] + sum(not word.added for word in sentence.words)
+    return counts
 
 
 def _scored(sentence: Sentence, format: Format) -> str:

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from treesay.errors import TreesayError
 from treesay.explain.drawing import draw
 from treesay.explain.forms import explain_forms
 from treesay.explain.orders import explain_orders
@@ -43,6 +44,8 @@ def _short(number: str) -> float:
 
 def explain(sentence: Sentence, stages: Stages) -> Explanation:
     """Explain a sentence by its own derivation. Raises `ValueError` if other stages made it."""
+    if stages.free:
+        raise TreesayError("free decoding has no derivation to explain", "load without free=True")
     _, reading = inside(sentence)
     orders, forms = explain_orders(reading, stages), explain_forms(reading, stages)
     return Explanation(sentence=sentence, engine=stages.engine_name, orders=orders, forms=forms)

@@ -22,6 +22,7 @@ SCHEMAS = {
     "language": 1,
     "neural": 1,
     "seq2seq": 1,
+    "text2text": 1,
     "wording": 2,
 }
 

@@ -1,17 +1,20 @@
 """The ordering engines, the best first. To add one, add its line."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from treesay.batch.derivation import Engine
 from treesay.modelfile import Model, Part
 
+if TYPE_CHECKING:
+    from treesay.stages.wording.stage import Wording
+
 
 class EngineKind(NamedTuple):
-    """The part of a model that an engine needs, and how it is made from that."""
+    """The part of a model that an engine needs, and how it is made from that and the wording."""
 
     part: str
-    load: Callable[[Part], Engine]
+    load: Callable[[Part, "Wording"], Engine]
 
 
 # Each engine's libraries are slow to import, so none is imported until it is asked for.
@@ -27,10 +30,17 @@ def _grammar(part: Part, wholes: bool = False) -> Engine:
     return GrammarEngine(part, wholes)
 
 
+def _text2text(part: Part, wording: "Wording") -> Engine:
+    from treesay.stages.text2text.engine import Text2TextEngine
+
+    return Text2TextEngine(part, wording)
+
+
 ENGINES = {
-    "neural": EngineKind("neural", _neural),
-    "grammar": EngineKind("grammar", _grammar),
-    "grammar-2019": EngineKind("grammar", lambda part: _grammar(part, wholes=True)),
+    "neural": EngineKind("neural", lambda part, _: _neural(part)),
+    "text2text": EngineKind("text2text", _text2text),
+    "grammar": EngineKind("grammar", lambda part, _: _grammar(part)),
+    "grammar-2019": EngineKind("grammar", lambda part, _: _grammar(part, wholes=True)),
 }
 
 

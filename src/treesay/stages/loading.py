@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
+from treesay.batch.derivation import Engine
+from treesay.batch.hypotheses import Stage
 from treesay.errors import ModelError, TreesayError, TreeWarning, check_choice, shorten
 from treesay.language import Language
 from treesay.modelfile import Model, open_model
@@ -36,6 +38,7 @@ class Stages:
         engine: str | None = None,
         lexicon: Lexicon | None = None,
         reranker: Reranker | None = None,
+        free: bool = False,
     ) -> None:
         self.model = model
         self.engine_name = _choose_engine(model, engine)
@@ -44,16 +47,17 @@ class Stages:
         with _loading(model):
             self.language = language = Language(model.part("language").json("tables"))
             self.inventory = Inventory(model.part("inventory"))
-            self.engine = kind.load(model.part(kind.part))
-            self.order = Ordering(self.engine, language)
             self.word = Wording(
                 model.part("wording"), language, lexicon, model.parts.get("seq2seq")
             )
             self.complete = Completing(lambda: self._completer, language, self.word.lexis)
             self.lexicon_doubts = LexiconDoubts(lexicon, self.word.vocabulary) if lexicon else None
+            self.engine = kind.load(model.part(kind.part), self.word)
+            self.order = Ordering(self.engine, language)
+            self.free = _free_writing(model, language, self.engine, lexicon) if free else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Stages, (self.model, self.engine_name, self.lexicon, self.reranker)
+        return Stages, (self.model, self.engine_name, self.lexicon, self.reranker, bool(self.free))
 
     @property
     def idle_lexicon_lines(self) -> list[TreeWarning]:
@@ -82,6 +86,7 @@ def load_stages(
     lexicon: Name | None = None,
     lm: Name | None = None,
     lm_weight: float | None = None,
+    free: bool = False,
 ) -> Stages:
     """The stages for the arguments of `treesay.load`."""
     if engine is not None:
@@ -92,7 +97,7 @@ def load_stages(
     model, reranker = open_model(path), None
     if lm is not None:
         reranker = Reranker(os.fspath(lm), WEIGHT if lm_weight is None else lm_weight)
-    stages = Stages(model, engine, forms, reranker)
+    stages = Stages(model, engine, forms, reranker, free)
     for warning in stages.idle_lexicon_lines:
         warnings.warn(warning, stacklevel=3)
     return stages
@@ -114,10 +119,25 @@ def _loading(model: Model) -> Iterator[None]:
         raise damaged(model.file, what) from error
 
 
+def _free_writing(
+    model: Model, language: Language, engine: Engine, lexicon: Lexicon | None
+) -> Stage:
+    from treesay.stages.text2text.engine import Text2TextEngine
+    from treesay.stages.text2text.free import FreeWriting
+
+    if not isinstance(engine, Text2TextEngine):
+        fix = "use that engine, of a model trained with --engine text2text"
+        raise ModelError("only the text2text engine decodes freely", fix, file=model.file)
+    if lexicon is not None:
+        raise TreesayError("free decoding cannot be held to a lexicon", "leave one of them out")
+    return FreeWriting(model, language, engine)
+
+
 def _choose_engine(model: Model, engine: str | None) -> str:
     if not (engines := engines_of(model)):
         raise damaged(model.file, "it holds no engine")
     if engine is not None and engine not in engines:
         cause = f"the model has no {engine} engine, only {' and '.join(engines)}"
-        raise ModelError(cause, "use one of those, or train with --engine neural", file=model.file)
+        fix = f"use one of those, or train with --engine {ENGINES[engine].part}"
+        raise ModelError(cause, fix, file=model.file)
     return engine or engines[0]

@@ -20,6 +20,7 @@ from treesay.sentence import Sentence
 from treesay.stages.engines import engines_of
 from treesay.stages.inventory import take_inventory
 from treesay.stages.loading import Stages
+from treesay.stages.text2text.network import load_base
 from treesay.task.deep import deepen, guess_language
 from treesay.task.shallow import to_reference
 from treesay.training.completion.pairs import pairs_of
@@ -38,7 +39,8 @@ def train(
     output: Name,
     *,
     dev: Name | Iterable[Name] = (),
-    engine: Literal["neural", "grammar"] = "neural",
+    engine: Literal["neural", "grammar", "text2text"] = "neural",
+    pretrained: Name | None = None,
     deep: bool = False,
     inflector: Literal["lexicon", "seq2seq"] = "lexicon",
     clauses: Iterable[str] = CLAUSES,
@@ -62,15 +64,19 @@ def train(
     treebanks, once for each, or once for each and then for each dictionary, word list and file of
     pronunciations. `progress` is called with a stage, its fraction done and a remark.
     """
-    check_choice("engine", engine, ("neural", "grammar"))
+    check_choice("engine", engine, ("neural", "grammar", "text2text"))
+    if (engine == "text2text") != bool(pretrained):
+        raise ValueError('engine="text2text" and pretrained, the model that it tunes, go together')
     check_choice("inflector", inflector, ("lexicon", "seq2seq"))
     if max_patterns < 0 or jobs < 1:
         raise ValueError("max_patterns must not be negative, and jobs must be at least 1")
     shape: dict[str, Any] = {
         key: n for key, n in (("epochs", epochs), ("width", width)) if n is not None
     }
-    if shape and (engine != "neural" or min(shape.values()) < 1 or (width or 0) % 4):
+    if shape and (engine == "grammar" or min(shape.values()) < 1 or (width or 0) % 4):
         raise ValueError("epochs and width go with the neural engine, and width is a multiple of 4")
+    if pretrained and width:
+        raise ValueError("width goes with the neural engine; a pretrained model has its own")
     files, dev, language = sources_of(_listed(files), _listed(dev), language)
     progress = progress or silent
     lists = [_listed(given) for given in (dictionary, words, pronunciations)]
@@ -79,12 +85,13 @@ def train(
     networks = engine == "neural" or deep
     _check_ahead(files, [*dev, *others], output, needs_torch=networks or inflector == "seq2seq")
     grammar: dict[str, Any] = {"clauses": _relations(clauses), "max_patterns": max_patterns}
+    base = load_base(os.fspath(pretrained)) if pretrained else None
 
     resources = read_resources(language, *lists)
     treebanks = _read(files, input, deep, progress)
     dev_banks = _read(dev, input, False, _renamed(progress, "{} dev"))
     everything = editions_of(treebanks)
-    holding_out = networks and not dev
+    holding_out = (networks or bool(base)) and not dev
     sentences, held = hold_out(everything, seed) if holding_out else (everything, [])
     examples = [editions[0] for editions in sentences]
     tests = [editions[0] for editions in held] or _examples(dev_banks)
@@ -109,6 +116,16 @@ def train(
         saved, dev_pairs = checkpoint_of(output, "deep"), pairs_of(tests, dev_banks or treebanks)
         contents = train_completion(pairs, dev_pairs, checkpoint=saved, **run)
         parts.append(Part.of("completion", contents))
+    if base:
+        from treesay.training.text2text import SCORED_TREES, train_text2text
+
+        saved = checkpoint_of(output, "text2text")
+        contents = train_text2text(examples, pairs, base, checkpoint=saved, **shape, **run)
+        parts.append(Part.of("text2text", contents))
+        tests = tests[:: 1 + len(tests) // SCORED_TREES]
+        # The folder that it lay in is nobody's business.
+        folder = Path(base.name)
+        shape["pretrained"] = folder.resolve().name if folder.is_dir() else base.name
     scores = dev_scores(Model.of({}, parts), tests, progress)
     if holding_out:  # Counting again is cheap, and the model then knows every word it was given.
         progress = _renamed(progress, "{}, all")
@@ -126,7 +143,7 @@ def train(
         "dev_scores": scores,
     }
     save_model(Model.of(info, parts), output)
-    for network in ("neural", "deep"):
+    for network in ("neural", "deep", "text2text"):
         checkpoint_of(output, network).unlink(missing_ok=True)
 
 

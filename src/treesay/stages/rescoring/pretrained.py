@@ -122,11 +122,8 @@ def load_encoder(name: str, layers: int) -> Pretrained:
 
 def load_language_model(name: str) -> LanguageModel:
     """A masked model such as BERT or a causal one such as GPT-2, whichever `name` is."""
-    transformers = _transformers()
     config = _from_pretrained("AutoConfig", name)
-    masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING and not getattr(
-        config, "is_decoder", False
-    )
+    masked = _is_masked(config)
     refusal = ModelError(
         "this model was not trained to predict a sentence's words",
         "name a masked model, such as google-bert/bert-base-cased, or a causal one, such as "
@@ -151,6 +148,27 @@ def load_causal_model(name: str) -> LanguageModel:
     return model
 
 
+def load_writer(name: str) -> Pretrained:
+    """An encoder-decoder such as T5 or a causal model such as GPT-2, whichever `name` is."""
+    config = _from_pretrained("AutoConfig", name)
+    fix = "name one such as google-t5/t5-small or distilbert/distilgpt2"
+    if _is_masked(config):
+        raise ModelError("this model is masked, and cannot write text", fix, file=name)
+    loader = "AutoModelForSeq2SeqLM" if config.is_encoder_decoder else "AutoModelForCausalLM"
+    tokenizer, network, missing = _load(name, loader)
+    if missing:
+        raise ModelError("this model was not trained to write text", fix, file=name)
+    if not hasattr(tokenizer, "backend_tokenizer") or tokenizer.eos_token_id is None:
+        cause = "its tokenizer cannot be saved as a tokenizer.json, or has no end-of-text token"
+        raise ModelError(cause, fix, file=name)
+    return Pretrained(name, tokenizer, network)
+
+
+def _is_masked(config: Any) -> bool:
+    reads_both_ways = not (config.is_encoder_decoder or getattr(config, "is_decoder", False))
+    return reads_both_ways and type(config) in quiet_transformers().MODEL_FOR_MASKED_LM_MAPPING
+
+
 def _load(name: str, loader: str, **settings: Any) -> tuple[Any, Any, list[str]]:
     network, report = _from_pretrained(loader, name, output_loading_info=True, **settings)
     tokenizer = _from_pretrained("AutoTokenizer", name)
@@ -161,7 +179,7 @@ def _load(name: str, loader: str, **settings: Any) -> tuple[Any, Any, list[str]]
 
 
 def _from_pretrained(loader: str, name: str, **options: Any) -> Any:
-    load = getattr(_transformers(), loader).from_pretrained
+    load = getattr(quiet_transformers(), loader).from_pretrained
     if Path(name).is_file():
         raise ModelError("this is a file", "give the folder that holds config.json", file=name)
     try:
@@ -175,7 +193,7 @@ def _from_pretrained(loader: str, name: str, **options: Any) -> Any:
         ) from error
 
 
-def _transformers() -> Any:
+def quiet_transformers() -> Any:
     require("torch", "lm")
     transformers = require("transformers", "lm")
     transformers.logging.set_verbosity_error()

@@ -5,35 +5,40 @@ import io
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, Protocol
 
 import torch
 
 from treesay.errors import TreeWarning
 from treesay.files import atomic_write
-from treesay.training.networks.learner import Learner
-from treesay.training.networks.settings import Settings
 from treesay.trees.skeleton import Skeleton
 from treesay.version import __version__
+
+
+class Resumable(Protocol):
+    def state(self) -> list[dict[str, Any]]: ...
+
+    def restore(self, state: list[dict[str, Any]]) -> None: ...
 
 
 class Checkpoint:
     """A file that serves only the training that wrote it: the same trees, settings and seed."""
 
-    def __init__(self, path: Path, trees: Sequence[Skeleton], settings: Settings, seed: int):
+    def __init__(self, path: Path, trees: Sequence[Skeleton], settings: object, seed: int):
         self._path = path
         digest = hashlib.sha256(repr((__version__, settings, seed)).encode())
         for skeleton in trees:
             digest.update(repr((skeleton.nodes, skeleton.heads, skeleton.rows)).encode())
         self._training = digest.hexdigest()
 
-    def save(self, learner: Learner, epochs_done: int) -> None:
+    def save(self, learner: Resumable, epochs_done: int) -> None:
         # In memory first: torch would turn a full disk's error into one of its own.
         state = io.BytesIO()
         torch.save((self._training, epochs_done, learner.state()), state)
         with atomic_write(self._path) as stream:
             stream.write(state.getbuffer())
 
-    def restore(self, learner: Learner) -> int:
+    def restore(self, learner: Resumable) -> int:
         """Give the learner its saved state, if there is one. Returns how many epochs are done."""
         if not self._path.exists():
             return 0

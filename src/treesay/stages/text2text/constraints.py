@@ -1,0 +1,68 @@
+"""Which subwords may come next, if each word is to be said once and each hint obeyed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from treesay.trees.skeleton import Skeleton
+
+Subwords = tuple[int, ...]
+# Like words multiply the parses. Each can be finished, so it is safe to forget all but these.
+_MOST_PARSES = 32
+
+
+class Parse(NamedTuple):
+    """Which nodes the subwords so far may stand for, and what is left to write of the last."""
+
+    order: tuple[int, ...]
+    rest: Subwords
+
+
+# After "the", it is still open which of a tree's articles that was.
+Parses = tuple[Parse, ...]
+START: Parses = (Parse((), ()),)
+
+
+class Constraints:
+    """The rules for one tree. `spellings` has the ways to write each node, none of them empty."""
+
+    def __init__(self, skeleton: Skeleton, spellings: Sequence[Sequence[Subwords]], end: int):
+        self._skeleton, self._spellings, self._end = skeleton, spellings, end
+
+    def moves(self, parses: Parses, _: object = None) -> Iterator[tuple[int, Parses]]:
+        following: dict[int, dict[Parse, None]] = defaultdict(dict)
+        for order, rest in parses:
+            if rest:
+                following[rest[0]][Parse(order, rest[1:])] = None
+            elif len(order) == len(self._skeleton):
+                # No longer a parse of anything that could go on.
+                following[self._end][Parse(order, (self._end,))] = None
+            else:
+                for node in next_nodes(self._skeleton, order):
+                    for spelling in self._spellings[node]:
+                        following[spelling[0]][Parse((*order, node), spelling[1:])] = None
+        return ((token, tuple(own)[:_MOST_PARSES]) for token, own in following.items())
+
+
+def next_nodes(skeleton: Skeleton, order: Sequence[int]) -> Iterator[int]:
+    """The nodes that may follow an unfinished order. A phrase that is begun must be ended first."""
+    spoken, head = set(order), order[-1] if order else 0
+    while not _next_members(skeleton, head, spoken):
+        head = skeleton.heads[head]
+    phrases = [head]
+    for head in phrases:
+        for member in _next_members(skeleton, head, spoken):
+            if member == head:
+                yield head
+            else:
+                phrases.append(member)
+
+
+def _next_members(skeleton: Skeleton, head: int, spoken: set[int]) -> list[int]:
+    """Of a head and its dependents, the unspoken ones that wait for no other by their hints."""
+    hints = {n: skeleton.nodes[n].hint for n in skeleton.dependents[head] if n not in spoken}
+    chained = {node: hint for node, hint in hints.items() if hint}
+    chained |= {} if head in spoken else {head: 0}
+    lowest = min(chained.values(), default=0)
+    free = [node for node, hint in hints.items() if not hint]
+    return [node for node, hint in chained.items() if hint == lowest] + free
