@@ -38,7 +38,7 @@ def test_it_learns_the_order_of_trees_that_it_has_not_seen(realizers, base):
 
 @pytest.mark.parametrize("base", ["t5", "bart", "gpt2"])
 def test_a_draft_does_not_depend_on_its_place_in_the_beam(realizers, base):
-    network = realizers(base)._stages.engine.writer.network
+    network = realizers(base)._stages.engine.tuned.network
     with on_one_thread():
         alone, among = Drafts(network, [5, 6, 7]), Drafts(network, [5, 6, 7])
         alone.extend([0], [9])

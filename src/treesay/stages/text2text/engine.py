@@ -9,7 +9,7 @@ from treesay.batch.derivation import Decision, Derivation, Option
 from treesay.batch.trees import Batch
 from treesay.modelfile import Part
 from treesay.stages.text2text.constraints import START, Constraints, Subwords
-from treesay.stages.text2text.network import Writer
+from treesay.stages.text2text.network import TunedNetwork
 from treesay.stages.text2text.notation import tag_of
 from treesay.stages.text2text.search import beam_search
 from treesay.stages.wording.edits import with_capitals
@@ -33,7 +33,7 @@ class Text2TextEngine:
     """Orders trees. The forms that it writes on the way are not kept: wording comes later."""
 
     def __init__(self, part: Part, wording: Wording) -> None:
-        self.writer, self._wording = Writer(part), wording
+        self.tuned, self._wording = TunedNetwork(part), wording
         self.seen: dict[str, dict[str, list[str]]] = part.json("spellings")
 
     def order(self, trees: Batch, k: int = 1) -> list[Derivation]:
@@ -56,7 +56,7 @@ class Text2TextEngine:
 
     def _spelt(self, form: str) -> Subwords:
         """A form that the tokenizer makes nothing of must take a step all the same."""
-        notation = self.writer.notation
+        notation = self.tuned.notation
         subwords = [subword for subword in notation.subwords(form) if subword != notation.end]
         return tuple(subwords[:_LONGEST_WORD] or [notation.first_label])
 
@@ -67,7 +67,7 @@ class Text2TextEngine:
         for head in heads:
             if not skeleton.dependents[head]:
                 continue
-            phrase = _phrase(skeleton, head, self.writer.positions)
+            phrase = _phrase(skeleton, head, self.tuned.positions)
             if self._fits(piece := self._piece(skeleton, phrase, spellings)):
                 yield from self._decide(piece)
             else:
@@ -92,17 +92,17 @@ class Text2TextEngine:
         heads = [places.get(whole.heads[node], -1) for node in nodes]
         top = whole.nodes[nodes[0]]._replace(relation="root", hint=0)
         skeleton = arrange([top, *(whole.nodes[node] for node in nodes[1:])], heads, nodes)
-        source = self.writer.notation.source(skeleton, False, _LONGEST_WORD)
+        source = self.tuned.notation.source(skeleton, False, _LONGEST_WORD)
         return _Piece(skeleton, source, [spellings[node] for node in skeleton.rows])
 
     def _fits(self, piece: _Piece) -> bool:
         longest = sum(max(map(len, own)) for own in piece.spellings)
-        return len(piece.source) + longest < self.writer.positions
+        return len(piece.source) + longest < self.tuned.positions
 
     def _decide(self, piece: _Piece) -> Iterator[Decision]:
-        end = self.writer.notation.end
+        end = self.tuned.notation.end
         moves = Constraints(piece.skeleton, piece.spellings, end).moves
-        found = beam_search(self.writer.network, piece.source, START, moves, end)
+        found = beam_search(self.tuned.network, piece.source, START, moves, end)
         return _decisions(piece.skeleton, [(score, parses[0].order) for score, parses in found])
 
 

@@ -30,7 +30,7 @@ _TREE_SHARE = 0.75
 _FIX = "decode with constraints, and each word is said once"
 
 
-class Said(NamedTuple):
+class Transcript(NamedTuple):
     """Free words as a tree: its nodes in spoken order, their forms, and what went wrong."""
 
     skeleton: Skeleton
@@ -52,11 +52,11 @@ class FreeWriting:
 
     def __init__(self, model: Model, language: Language, engine: Text2TextEngine) -> None:
         self._engine = engine
-        self._spacing = Wording(model.part("wording"), language, _AsWritten(), None)
+        self._spacing = Wording(model.part("wording"), language, _AsWritten("", {}), None)
         self._function_words = frozenset(model.part("text2text").json("function-words"))
 
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
-        said, members = list[Said](), list[Hypothesis]()
+        said, members = list[Transcript](), list[Hypothesis]()
         trees = zip(request.trees.skeletons, self._engine.forms(request.trees), strict=True)
         for source, (skeleton, forms) in enumerate(trees):
             deep = request.deep[source]
@@ -75,17 +75,17 @@ class FreeWriting:
 
     def _write(self, skeleton: Skeleton, deep: bool) -> list[tuple[list[str], float]]:
         """The sentences found, each as its words and its log probability, the best first."""
-        writer, notation = self._engine.writer, self._engine.writer.notation
+        tuned, notation = self._engine.tuned, self._engine.tuned.notation
         *tree, cue = notation.source(skeleton, deep)
-        source = [*tree[: int(_TREE_SHARE * writer.positions)], cue]
+        source = [*tree[: int(_TREE_SHARE * tuned.positions)], cue]
         # A sentence has about half the tokens of its tree. A longer one is going round in circles.
-        moves = partial(self._moves, min(len(source), writer.positions - len(source) - 1))
+        moves = partial(self._moves, min(len(source), tuned.positions - len(source) - 1))
         start: Subwords = ()
-        found = beam_search(writer.network, source, start, moves, notation.end)
+        found = beam_search(tuned.network, source, start, moves, notation.end)
         return [(_words(notation.text(subwords[:-1]), skeleton), p) for p, subwords in found]
 
     def _moves(self, most: int, draft: Subwords, chances: Floats) -> list[tuple[int, Subwords]]:
-        notation = self._engine.writer.notation
+        notation = self._engine.tuned.notation
         if len(draft) >= most:
             return [(notation.end, (*draft, notation.end))]
         likeliest = np.argpartition(-chances[: notation.first_label], BEAM)[:BEAM].tolist()
@@ -93,7 +93,7 @@ class FreeWriting:
 
     def compare(
         self, skeleton: Skeleton, forms: list[list[str]], words: list[str], deep: bool
-    ) -> Said:
+    ) -> Transcript:
         """Find a tree's nodes among some words. `forms` are the engine's for that tree."""
         seen = [
             {fold(form) for own in self._engine.seen.get(node.lemma, {}).values() for form in own}
@@ -120,7 +120,7 @@ class FreeWriting:
             "seen" if place in taken and fold(word) in seen[taken[place]] else "guessed"
             for place, word in enumerate(words)
         ]
-        return Said(*as_said(skeleton, places, added), words, origins, notes)
+        return Transcript(*as_said(skeleton, places, added), words, origins, notes)
 
 
 def _words(text: str, skeleton: Skeleton) -> list[str]:
@@ -138,7 +138,7 @@ def _added(word: str) -> Node:
     return Node(relation, 0, word, upos, "", "", False)
 
 
-def _with_forms_for_lemmas(said: Said) -> Skeleton:
+def _with_forms_for_lemmas(said: Transcript) -> Skeleton:
     forms = dict(zip(said.order, said.words, strict=True))
     nodes = [node._replace(lemma=forms[n]) for n, node in enumerate(said.skeleton.nodes)]
     return replace(said.skeleton, nodes=nodes)

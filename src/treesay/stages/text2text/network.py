@@ -34,7 +34,7 @@ def load_base(name: str) -> Pretrained:
     return base
 
 
-class Writer:
+class TunedNetwork:
     """A network, and the notation that it has learnt. It may be shared by threads."""
 
     def __init__(self, part: Part) -> None:
