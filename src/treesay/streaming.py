@@ -3,57 +3,26 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
 from treesay import pipeline
 from treesay.batch.hypotheses import Request
-from treesay.batch.settled import Settled, as_written
-from treesay.batch.style import DEFAULT_STYLE, Style
 from treesay.batch.trees import Batch
 from treesay.errors import (
-    ModelError,
     TreeError,
     TreesayError,
-    TreeWarning,
     debugging,
     require,
     shorten,
 )
 from treesay.executors import Executor, batched, executor_for
+from treesay.intake import Taken, Wishes, check_wishes, take
 from treesay.sentence import Sentence, Snapshot
-from treesay.stages.completion.obeying import withheld
-from treesay.stages.completion.rules.sentence import is_stated
-from treesay.stages.completion.vetting import vet_open, vet_stated
 from treesay.stages.loading import Stages
-from treesay.trees.reader import AMBIGUOUS
-from treesay.trees.skeleton import Skeleton, skeleton_of
-from treesay.trees.structure import current_warnings
-from treesay.trees.tree import Tree, current, draft_of, tree_error, tree_warning
+from treesay.trees.tree import Tree
 
 MAX_N_BEST = 100
 # The network takes trees of one size together, so a large batch makes for fewer, fuller calls.
 BATCH_WORDS = 13_000
-
-
-class Wishes(NamedTuple):
-    """What is asked of every tree of a run."""
-
-    keep_order: bool = False
-    n_best: int = 1
-    strict: bool = False
-    style: Style = DEFAULT_STYLE
-    # No tree is taken after a bad one.
-    raising: bool = False
-    keep_forms: bool = False
-
-
-class _Taken(NamedTuple):
-    """All that is needed of a tree. Its owner may edit it and pass it again at once."""
-
-    skeleton: Skeleton
-    snapshot: Snapshot
-    unplaced: frozenset[int] | None
-    kept: Settled | None
 
 
 def realize_stream(
@@ -67,30 +36,19 @@ def realize_stream(
     """A sentence or an error for each tree, lazily and in order. `first` is the first's number."""
     check_wishes(stages, wishes)
 
-    def taken() -> Iterator[_Taken | TreeError]:
+    def taken() -> Iterator[Taken | TreeError]:
         for number, tree in enumerate(trees, first):
-            if (
-                isinstance(item := _take(stages, tree, wishes, number), TreeError)
-                and wishes.raising
-            ):
+            if isinstance(item := take(stages, tree, wishes, number), TreeError) and wishes.raising:
                 raise item
             yield item
 
-    def weight(item: _Taken | TreeError) -> int:
-        return len(item.skeleton) * wishes.n_best if isinstance(item, _Taken) else 1
+    def weight(item: Taken | TreeError) -> int:
+        return len(item.skeleton) * wishes.n_best if isinstance(item, Taken) else 1
 
     work = partial(_realize, stages, wishes)
     return chain.from_iterable(
         executor_of(stages, jobs, cluster).map(work, batched(taken(), weight, BATCH_WORDS))
     )
-
-
-def check_wishes(stages: Stages, wishes: Wishes) -> None:
-    if wishes.strict and stages.idle_lexicon_lines:
-        raise stages.idle_lexicon_lines[0]
-    if wishes.style.contractions != "auto" and not stages.word.contractor.can_be_steered:
-        cause = "the model is of format 1, which cannot be told when to contract"
-        raise ModelError(cause, "train it again, or leave the option out", file=stages.model.file)
 
 
 def executor_of(stages: Stages, jobs: int, cluster: str | None = None) -> Executor:
@@ -102,87 +60,14 @@ def executor_of(stages: Stages, jobs: int, cluster: str | None = None) -> Execut
     return Cluster(cluster, jobs)
 
 
-def _take(
-    stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int
-) -> _Taken | TreeError:
-    if isinstance(tree, TreeError):
-        return tree
-    if not isinstance(tree, Tree):
-        name = type(tree).__name__
-        raise TypeError(f"expected a Tree, not {name}; treesay.read and treesay.parse give them")
-    if draft := draft_of(tree):
-        skeleton, flaws = draft.skeleton, list(tree.warnings)
-    else:
-        try:
-            tree = current(tree)
-            skeleton, flaws = skeleton_of(tree), current_warnings(tree)
-            if tree.track == "deep":
-                flaws += _deep_flaws(stages, tree, skeleton)
-        except TreeError as error:
-            return error
-    if tree.track != "deep":
-        flaws += stages.inventory.warnings(tree, skeleton)
-    if stages.lexicon_doubts:
-        flaws += stages.lexicon_doubts.near_misses(skeleton)
-    if any(flaw.kind == AMBIGUOUS for flaw in flaws) and _holds_lemmas(stages, skeleton):
-        flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
-    if wishes.keep_forms and not any(word.form for word in tree):
-        cause, fix = "the tree has no forms to keep", "fill in FORM, or leave --keep-forms out"
-        flaws.append(tree_warning(tree, "no forms", cause, fix))
-    # A built tree's rows are in no order that anybody chose.
-    keep_order = wishes.keep_order and not (tree.track == "deep" and is_stated(skeleton))
-    if wishes.keep_order and not keep_order:
-        cause, fix = "a built tree has no order to keep", "leave --keep-order out"
-        flaws.append(tree_warning(tree, "no order", cause, fix))
-    if flaws and wishes.strict:
-        return flaws[0]
-    unplaced = _added_rows(tree) if keep_order else None
-    kept = as_written(tree) if wishes.keep_forms else None
-    return _Taken(skeleton, Snapshot.of(tree, flaws, number), unplaced, kept)
-
-
-def _deep_flaws(stages: Stages, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
-    if is_stated(skeleton):
-        foreign = [
-            w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"
-        ]
-        return vet_stated(tree, stages.language.rules) + foreign
-    if "deep" not in stages.model.tracks:
-        cause = "this is a deep tree, and the model has no deep track"
-        fix = "train it with --deep; if the tree is shallow, say --track shallow"
-        raise tree_error(tree, cause, fix)
-    if all(node.is_silent for node in skeleton.nodes):
-        raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
-    if syntax := stages.language.rules:
-        return stages.deep_inventory.warnings(tree, withheld(skeleton, syntax))
-    return stages.deep_inventory.warnings(tree, skeleton) + vet_open(tree)
-
-
-def _holds_lemmas(stages: Stages, skeleton: Skeleton) -> bool:
-    """Whether words that might have been forms are safely taken for lemmas.
-
-    They are if the treebank inflects one of them as its tags ask, or if none would change.
-    """
-    ((reading,),) = pipeline.run(stages, Request(Batch([skeleton]), [False], [frozenset()]))
-    words = zip(skeleton.nodes, reading.phrasing.forms, reading.phrasing.origins, strict=True)
-    changed = {origin for node, form, origin in words if form.lower() != node.lemma.lower()}
-    return not changed or "seen" in changed
-
-
-def _added_rows(tree: Tree) -> frozenset[int]:
-    """The words added since the tree was read. A tree built in code is in its builder's order."""
-    added = frozenset(row for row, word in enumerate(tree.words) if word.line is None)
-    return added if len(added) < len(tree.words) else frozenset()
-
-
 def _realize(
-    stages: Stages, wishes: Wishes, items: list[_Taken | TreeError]
+    stages: Stages, wishes: Wishes, items: list[Taken | TreeError]
 ) -> list[Sentence | TreeError]:
-    sentences = iter(_sentences(stages, wishes, [i for i in items if isinstance(i, _Taken)]))
-    return [next(sentences) if isinstance(item, _Taken) else item for item in items]
+    sentences = iter(_sentences(stages, wishes, [i for i in items if isinstance(i, Taken)]))
+    return [next(sentences) if isinstance(item, Taken) else item for item in items]
 
 
-def _sentences(stages: Stages, wishes: Wishes, items: list[_Taken]) -> list[Sentence | TreeError]:
+def _sentences(stages: Stages, wishes: Wishes, items: list[Taken]) -> list[Sentence | TreeError]:
     deep, unplaced = [item.snapshot.deep for item in items], [item.unplaced for item in items]
     try:
         kept = {number: item.kept for number, item in enumerate(items) if item.kept}

@@ -10,9 +10,10 @@ from typer import BadParameter, Option
 from treesay.cli import options
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
+from treesay.intake import Wishes
 from treesay.modelfile import model_path
 from treesay.sentence import Sentence
-from treesay.streaming import Wishes, realize_stream
+from treesay.streaming import realize_stream
 from treesay.trees.changes.change import OF_A_NOMINAL, check_changes
 from treesay.trees.changes.rows import has_role
 from treesay.trees.penman_graphs import escape_line_breaks

@@ -13,13 +13,9 @@ from treesay.cli.folders import FileTask, realize_files
 from treesay.cli.output import Report, open_output
 from treesay.cli.shards import names_a_folder, plan_shards
 from treesay.cli.writer import Writer
+from treesay.intake import Wishes, check_wishes
 from treesay.modelfile import model_path
-from treesay.streaming import (
-    MAX_N_BEST,
-    Wishes,
-    check_wishes,
-    executor_of,
-)
+from treesay.streaming import MAX_N_BEST, executor_of
 
 
 class SentenceFormat(StrEnum):
@@ -61,6 +57,10 @@ def realize(
     ] = None,
     lm: options.LanguageModel = None,
     lm_weight: options.LanguageModelWeight = None,
+    free: Annotated[
+        bool,
+        Option("--free", help="Lift the text2text engine's constraints, and count its slips."),
+    ] = False,
     jobs: options.Jobs = 1,
     cluster: options.ClusterAddress = None,
     strict: options.Strict = False,
@@ -78,7 +78,7 @@ def realize(
     rows = options.read_rows(files, input, track, no_hints)
     style = Style(contractions.value, quotes.value if quotes else None)
     wishes = Wishes(keep_order, n_best or 1, strict, style, keep_forms=keep_forms)
-    stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight)
+    stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight, free)
     check_wishes(stages, wishes)
     writer = Writer(stages, wishes, format.value, scored=n_best is not None)
     executor, inputs = executor_of(stages, jobs, cluster), [*files, model_path(model), lexicon]

@@ -20,6 +20,7 @@ _FOR_EACH = "once for all FILEs, or for each; then, if you like, for each other 
 class TrainedEngine(StrEnum):
     neural = "neural"
     grammar = "grammar"
+    text2text = "text2text"
 
 
 class InflectorName(StrEnum):
@@ -44,8 +45,15 @@ def train(
         ),
     ] = None,
     engine: Annotated[
-        TrainedEngine, Option(help="neural needs torch, and trains the grammar as well.")
+        TrainedEngine,
+        Option(help="neural and text2text need torch, and train the grammar as well."),
     ] = TrainedEngine.neural,
+    pretrained: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="The Hugging Face model (name or folder) for text2text to tune."
+        ),
+    ] = None,
     deep: Annotated[
         bool,
         Option(
@@ -103,8 +111,12 @@ def train(
     """
     if output == "-":
         raise BadParameter("a model is written to a file, not to stdout", param_hint="-o")
-    if (epochs or width) and engine is not TrainedEngine.neural:
-        raise BadParameter("they go with the neural engine", param_hint="--epochs and --width")
+    if (engine is TrainedEngine.text2text) != bool(pretrained):
+        message = "it and --engine text2text go together; try google-t5/t5-small"
+        raise BadParameter(message, param_hint="--pretrained")
+    if (width or (epochs and not pretrained)) and engine is not TrainedEngine.neural:
+        message = "they go with the neural engine, and --epochs also with text2text"
+        raise BadParameter(message, param_hint="--epochs and --width")
     if silver and engine is not TrainedEngine.neural:
         raise BadParameter("it goes with the neural engine", param_hint="--silver")
     if (width or 0) % 4:
@@ -126,6 +138,7 @@ def train(
             dev=dev_files,
             silver=silver or (),
             engine=engine.value,
+            pretrained=pretrained,
             deep=deep,
             inflector=inflector.value,
             clauses=clauses,
