@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from dictionaries.common import AGREEMENTS, PERSONS, common_words, line, lines, table, zipf
 
+from treesay.files import read_lines
+
 _LETTERS = "abcdefghijklmnopqrstuvwxyzáéíóúüñ"
 _RAREST_VERB, _RAREST_NOUN = 1.5, 2.4
 _ACCENTED, _PLAIN = str.maketrans("aeiou", "áéíóú"), str.maketrans("áéíóú", "aeiou")
@@ -232,3 +234,13 @@ def adjectives():
         is_form = word.endswith("a") and _zipf(word[:-1] + "os") > _zipf(word + "s") - 1.5
         if is_likely and not is_form and _zipf(plural(woman := feminine(word))):
             yield from lines(word, [word, woman, plural(word), plural(woman)], "ADJ", AGREEMENTS)
+
+
+def spoken_treebank(path):
+    """COSER spells words as they were said, "pa" and "dejao", and has the standard in MISC."""
+    for row in read_lines(path):
+        cells = row.rstrip("\n").split("\t")
+        if len(cells) == 10 and (standard := re.search(r"Ortho=([^|]+)", cells[9])):
+            cells[1] = standard[1]
+        yield "\t".join(cells)
+    yield ""

@@ -51,6 +51,8 @@ _DECLENSIONS = {
         ("", "et", "er", "erna"),
     ],
 }
+# A strong verb's vowel in the present, the past and the supine.
+_ABLAUTS = ["iei", "iau", "yöu", "uöu"]
 _ADJECTIVE_TAGS = ["INDF;MASC+FEM;SG", "INDF;NEUT;SG", "INDF;PL", "DEF", "DEF;COMPV"]
 _ADJECTIVE_TAGS += ["INDF;PL;SPRL", "DEF;SPRL"]
 
@@ -90,7 +92,7 @@ def _noun(lemma, own):
 def _verb(lemma, forms, voice):
     yield from lines(lemma, forms, "VERB", _VERB_CELLS.values(), f"Voice={voice}")
     # A deponent such as "finnas" is its own lemma, and has no voice.
-    if voice == "Pass" and forms[0] and _zipf(forms[0]) >= 3:
+    if voice == "Pass" and forms[0] and _zipf(forms[0]) >= 2:
         yield from lines(forms[0], forms, "VERB", _VERB_CELLS.values())
 
 
@@ -98,17 +100,36 @@ def regular(path):
     """Words that UniMorph lacks, and the degrees of those that it has, if all forms are in use."""
     listed = {tuple(row.split("\t")[::2]) for row in read_lines(path)}
     for lemma in common_words("sv", _LETTERS, 2.0):
-        if lemma.endswith("a") and (lemma, "V;ACT;NFIN") not in listed:
-            forms = [lemma + ending for ending in ("", "r", "de", "t")]
+        if (lemma, "V;ACT;NFIN") not in listed:
+            forms = max(_conjugations(lemma), key=lambda own: min(map(_zipf, own)), default=[""])
             if all(map(_zipf, forms)):
+                present = lemma if forms[1] == lemma + "r" else re.sub("s$", "se", lemma[:-1])
                 yield from _verb(lemma, forms, "Act")
-                yield from _verb(lemma, [form.removesuffix("r") + "s" for form in forms], "Pass")
-        if len(lemma) > 3 and all(map(_zipf, forms := _positive(lemma))):
+                yield from _verb(lemma, [f + "s" for f in (lemma, present, *forms[2:])], "Pass")
+        if len(lemma) > 2 and all(map(_zipf, forms := _positive(lemma))):
             is_new = (lemma, "ADJ;DEF") not in listed
             degrees = [forms[2][:-1] + ending for ending in ("are", "ast", "aste")]
             is_graded = (lemma, "ADJ;DEF;COMPV") not in listed and _zipf(degrees[2])
             forms = [*(forms if is_new else [None] * 4), *(degrees if is_graded else [None] * 3)]
             yield from lines(lemma, forms, "ADJ", _ADJECTIVE_CELLS)
+
+
+def _conjugations(lemma):
+    """The infinitive, present, past and supine that a verb would have in each conjugation."""
+    stem = lemma[:-1]
+    if lemma[-1] in "eoyå":
+        yield [lemma, lemma + "r", lemma + "dde", lemma + "tt"]
+    if lemma[-1] != "a" or len(stem) < 2:
+        return
+    yield [lemma, lemma + "r", lemma + "de", lemma + "t"]
+    present = stem if re.search("[aeiouyåäö]r$", stem) else stem + "er"
+    short = re.sub("(?<=m)m$|(?<=n)n$|(?<=[^aeiouyåäö])[dt]$", "", stem)
+    past = short + ("te" if stem[-1] in "kpstx" else "de")
+    yield [lemma, present, past, re.sub("d$", "t", short) + "t"]
+    for vowels in _ABLAUTS:
+        past, supine = (re.sub(f"{vowels[0]}(?=[^aeiouyåäö]+$)", new, stem) for new in vowels[1:])
+        if past != stem:
+            yield [lemma, present, past, supine + "it"]
 
 
 def regular_nouns():

@@ -22,6 +22,8 @@ class Letters:
     shapes: dict[str, str] = field(default_factory=dict)
     # A regular expression for words that begin otherwise than they are written.
     spelt: str = ""
+    # For a language with several scripts, the name of a character set that holds each.
+    scripts: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -107,9 +109,13 @@ class Language:
         self.singular_numerals = frozenset(agreement.get("singular_numerals", ()))
         self.numerals_first = bool(order.get("numerals_first"))
         self.subjects_first = bool(order.get("subjects_first"))
+        self.verb_second = bool(order.get("verb_second"))
+        self.verb_last = frozenset(order.get("verb_last", "").split())
         self.question_words = frozenset(order.get("question_words", ()))
         classes = enumerate(order.get("adjectives", ()))
         self.adjectives: dict[str, int] = {w: n for n, words in classes for w in words.split()}
+        # What else decides between a word's forms, as features that the training learns fast.
+        self.form_rules: list[str] = tables.get("form_rules", [])
         # The opening and closing double quotes, and then the single ones.
         self.quotes: str = tables.get("quotes", "“”‘’")
 

@@ -13,6 +13,7 @@ import numpy as np
 from treesay.batch.derivation import Derivation, Option, spoken_order
 from treesay.batch.trees import Batch, Indices
 from treesay.language import Language
+from treesay.stages.ordering.verbs import is_not_last, is_not_second
 from treesay.trees.marks import CLOSER, EDGE, HYPHEN, OPENER, PAUSE, WORD, clash, kind_of
 from treesay.trees.skeleton import Node, Skeleton, is_subject
 
@@ -23,6 +24,8 @@ OPTIONS = 16
 FAULT = 9.0
 # A question may be put as a statement, so that counts for less than a whole fault.
 _STATEMENT = 0.3
+# Writers too sometimes put a verb elsewhere.
+_VERB = 0.4
 _COUNTED = (("NOUN", "", ""), ("NOUN", "", "Number=Plur"))
 _EARLY = ("nsubj", "nsubj:pass", "nummod")
 _DETERMINER = HYPHEN + 1
@@ -43,6 +46,7 @@ class Proofreader:
         self._adjectives, self._numerals_first = language.adjectives, language.numerals_first
         self._subjects_first = language.subjects_first
         self._question_words = language.question_words
+        self._verb_second, self._verb_last = language.verb_second, language.verb_last
         inverting = (entry for entry in language.contractions if entry.inverted is not None)
         self._not_before_subject = {entry.full for entry in inverting if uncontracted}
         self._telling = {"?", *self._not_before_subject}
@@ -59,6 +63,7 @@ class Proofreader:
         is_amod = relations.map("amod".__eq__)
         doubtful = _CLASHES[before, said] | _CLASHES[said, after] | (kinds == OPENER)
         doubtful |= lexemes.map(lambda word: word.lemma in self._telling)
+        doubtful |= self._verb_second or bool(self._verb_last)
         rows = np.argsort(spoken)
         doubtful[spoken] |= relations.map(is_subject)[spoken] & (after == PAUSE)
         doubtful |= relations.map(_EARLY.__contains__) & (rows > rows[trees.heads])
@@ -119,11 +124,14 @@ class Proofreader:
             faults += _starts_with_verb(members, place)
             # Worse than a stranded comma, which the wording can drop.
             faults += 2 * _pauses_after_subject(skeleton, order, place)
+        slips = _VERB * (self._verb_second and is_not_second(skeleton, head, order))
+        if self._verb_last:
+            slips += _VERB * is_not_last(skeleton, head, order, self._verb_last)
         if self._question_words and _is_uninverted(skeleton, head, order):
             subject = (order[0], *skeleton.dependents[order[0]])
             lemmas = (skeleton.nodes[node].lemma.lower() for node in subject)
-            return faults + _STATEMENT * self._question_words.isdisjoint(lemmas)
-        return faults
+            slips += _STATEMENT * self._question_words.isdisjoint(lemmas)
+        return faults + slips
 
     def _classes(self, skeleton: Skeleton, members: Sequence[int]) -> dict[int, int]:
         """The class of each adjective that the language's table knows, and no hint places."""

@@ -48,7 +48,7 @@ class Agreement:
         undecided = [node for node, options in enumerate(readings) if len(options) > 1]
         # Nouns go first, since the others agree with them.
         for node in sorted(undecided, key=lambda node: tags[node].upos not in _NOMINAL):
-            key = _allowed(skeleton, node, readings[node]), cues.of(node)
+            key = _allowed(skeleton, node, readings), cues.of(node)
             tag = self._decided.get(key)
             if tag is None:
                 tag = self._likeliest(*key)
@@ -64,12 +64,18 @@ class Agreement:
         return options[scores.index(max(scores))]
 
 
-def _allowed(skeleton: Skeleton, node: int, options: tuple[Tag, ...]) -> tuple[Tag, ...]:
+def _allowed(skeleton: Skeleton, node: int, readings: Sequence[tuple[Tag, ...]]) -> tuple[Tag, ...]:
     """A noun that has no features, and no word that could count it, stays singular."""
-    below = (skeleton.nodes[other].relation for other in skeleton.dependents[node])
-    if skeleton.nodes[node][3:6] != ("NOUN", "", "") or any(r.startswith(_COUNTING) for r in below):
+    options, nodes = readings[node], skeleton.nodes
+    counters = (n for n in skeleton.dependents[node] if nodes[n].relation.startswith(_COUNTING))
+    if nodes[node][3:6] != ("NOUN", "", "") or not all(_agrees(readings[n]) for n in counters):
         return options
     return tuple(tag for tag in options if "Number=Sing" in tag.feats) or options
+
+
+def _agrees(options: tuple[Tag, ...]) -> bool:
+    """Whether a word takes its number from its noun, and so does not show it."""
+    return {"Sing", "Plur"} <= {values_of(tag.feats).get("Number") for tag in options}
 
 
 @lru_cache(maxsize=4096)

@@ -17,7 +17,8 @@ from treesay.stages.wording.tags import Tag
 from treesay.trees.skeleton import Skeleton
 
 _PLACES = ["self", "prev", "next", "prev2", "next2", "head", "subject", "root", "last", "speaker"]
-_OF_WORD = ["lemma", "ending", "upos", "xpos", "feats", "tag"]
+_PLACES += ["object", "determiner"]
+_OF_WORD = ["lemma", "ending", "tail", "upos", "xpos", "feats", "tag"]
 _OF_PLACE = ["relation", "side", "quote", "opens", "span"]
 _OF_FORM = [
     "form",
@@ -101,7 +102,8 @@ class Context:
         near = rows + np.array([[-1], [1], [-2], [2]])
         near[(near < first) | (near > last)] = -1
         subject, speaker = speech.rows[_subjects(trees)[words]], speech.rows[_speakers(trees)]
-        self._places = np.vstack([rows, near, head, subject, speech.rows[first], last, speaker])
+        kin = speech.rows[[_own(trees, "obj")[words], _determiners(trees)[words]]]
+        self._places = np.vstack([rows, near, head, subject, speech.rows[first], last, speaker, kin])
         quotes = _quotes(speech)
         spoken = np.cumsum(is_word := ~speech.lexemes.map(_is_mark) & (quotes == 0)) - is_word
         self._facts = np.zeros((len(_COLUMNS), self.size + 1), np.uint32)
@@ -143,11 +145,23 @@ def _is_mark(word: Lexeme) -> bool:
     return word.upos == "PUNCT" or word.lemma in "([“‘«¿¡"
 
 
+def _own(trees: Batch, relation: str) -> Indices:
+    """Each word's dependent of a relation, or -1. The last entry stands for no word."""
+    found = np.full(len(trees.heads) + 1, -1)
+    own = np.flatnonzero(trees.relations.map(lambda name: name.startswith(relation)))
+    found[trees.heads[own]] = own
+    return found
+
+
+def _determiners(trees: Batch) -> Indices:
+    """The determiner of the noun that each word modifies, alone or as a conjunct; else -1."""
+    is_conjunct = trees.relations.map("conj".__eq__)
+    return _own(trees, "det")[np.where(is_conjunct, trees.heads[trees.heads], trees.heads)]
+
+
 def _subjects(trees: Batch) -> Indices:
     """The subject of each word, or of the nearest word above it that has one; else -1."""
-    subjects = np.full(len(trees.heads) + 1, -1)
-    own = np.flatnonzero(trees.relations.map(lambda relation: relation.startswith("nsubj")))
-    subjects[trees.heads[own]] = own
+    subjects = _own(trees, "nsubj")
     found, heads = subjects.tolist(), trees.heads.tolist()
     for word in np.flatnonzero(subjects[:-1] < 0).tolist():
         found[word] = found[heads[word]]
@@ -180,8 +194,8 @@ def _quotes(speech: Speech) -> Indices:
 
 
 @lru_cache(maxsize=30_000)
-def _lemma_facts(lemma: str) -> tuple[int, int]:
-    return code(lemma.lower()), code(lemma[-3:])
+def _lemma_facts(lemma: str) -> tuple[int, int, int]:
+    return code(lemma.lower()), code(lemma[-3:]), code(lemma[-1:])
 
 
 @lru_cache(maxsize=4096)

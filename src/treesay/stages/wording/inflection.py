@@ -63,6 +63,17 @@ def is_fixed(word: Node | Lexeme) -> bool:
     return word.verbatim or is_literal(word.lemma)
 
 
+def _in_own_script(options: list[Form], nodes: list[Node], scripts: list[str]) -> list[Form]:
+    """The forms in the script of the tree's lemmas: the plural of 他 is 他們 or 他们."""
+
+    def strangers(text: str, script: str) -> int:
+        return len(text) - len(text.encode(script, "ignore").decode(script))
+
+    lemmas = "".join([node.lemma for node in nodes])
+    script = min(scripts, key=lambda script: strangers(lemmas, script))
+    return [option for option in options if not strangers(option.form, script)] or options
+
+
 class Inflector:
     def __init__(
         self,
@@ -75,7 +86,7 @@ class Inflector:
         self._vocabulary, self._paradigms, self._lexicon = vocabulary, paradigms, lexicon
         self._variants = Variants(language, vocabulary.alphabet)
         self._templates, self._ranker = Templates(part, "form"), Ranker(part, "form-weights")
-        self._known = Memo()
+        self._known, self._scripts = Memo(), language.letters.scripts
         # Contracting comes later and makes these. Alone, they would give "we wo not go".
         self._full_forms = {
             short: full
@@ -115,6 +126,8 @@ class Inflector:
         for row in np.flatnonzero(lexemes.map(self._variants.decide) & ~given).tolist():
             if row not in settled:
                 choices[row] = self._variant(speech, tags, inflected.forms, row)
+        for row in choices if self._scripts else ():
+            choices[row] = _in_own_script(choices[row], speech.locate(row)[0].nodes, self._scripts)
         for row in demands.keys() & choices.keys():
             choices[row] = [o for o in choices[row] if fold(o.form) == demands[row]] or choices[row]
         self._choose(inflected, choices)

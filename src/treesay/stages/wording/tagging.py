@@ -1,5 +1,6 @@
 """The tag by which each word is inflected, and the stated features that no form can show."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,8 +23,9 @@ from treesay.trees.skeleton import Node, Skeleton
 # A function word that was seen so often has shown all that it can be, and an auxiliary that was
 # seen so often in one form has no other.
 _WELL_KNOWN, _INVARIABLE = 100, 20
-# One treebank's "their" is a pronoun, and another's a determiner.
-_TWINS = {"DET": "PRON", "PRON": "DET"}
+# One treebank's "their" is a pronoun, and another's a determiner. A lemma is taken for the twin
+# class if it was seen that many times as often in it.
+_TWINS = {"DET": ("PRON", math.inf), "PRON": ("DET", math.inf), "AUX": ("VERB", 50)}
 _AGREEING = ("acl", "amod", "det")
 # On a function word, these only say what it is.
 _LEXICAL = ("Polarity=", "Definite=")
@@ -156,9 +158,8 @@ class Tagger:
     def _readings_of(self, node: Lexeme) -> _Readings:
         vocabulary, tag = self._vocabulary, self._nearest.tag(stated_tag(node))
         entries, base = vocabulary.entries(node.lemma), vocabulary.base(node.lemma)
-        if self._infers and tag.upos in _TWINS and all(e.tag.upos != tag.upos for e in entries):
-            twin = _TWINS[tag.upos]
-            tag = Tag(twin, "", tag.feats) if any(e.tag.upos == twin for e in entries) else tag
+        if self._infers and tag.upos in _TWINS:
+            tag = _in_known_class(tag, entries)
         stated = feature_set(tag.feats) & EXPRESSIVE
         if stated and (lacking := [f for f in stated if self._lacks(node.lemma, tag, entries, f)]):
             names = tuple(feature.partition("=")[0] + "=" for feature in lacking)
@@ -205,6 +206,12 @@ class Tagger:
         # "Who" shows no number and can still be plural, but "he" cannot.
         name = feature.partition("=")[0] + "="
         return sum(entry.uses for entry in own if name in entry.tag.feats) >= _WELL_KNOWN
+
+
+def _in_known_class(tag: Tag, entries: list[Entry]) -> Tag:
+    twin, lead = _TWINS[tag.upos]
+    own, other = (sum(e.uses for e in entries if e.tag.upos == upos) for upos in (tag.upos, twin))
+    return Tag(twin, "", tag.feats) if other and own <= other / lead else tag
 
 
 def _has_genders(vocabulary: Vocabulary) -> bool:

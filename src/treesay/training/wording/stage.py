@@ -72,7 +72,7 @@ def train_wording(
         if (fold(lemma), tag.cell) not in known:
             sightings[lemma, tag, form] = count
     contents = learn_forms(sightings, resources, language, rng)
-    contents["templates"] = TEMPLATES
+    contents["templates"] = TEMPLATES | {"form": (*TEMPLATES["form"], *language.form_rules)}
     vocabulary = Vocabulary(part := Part.of("wording", contents), language)
     progress("wording", 0.3, "agreement")
     contents["agreement-weights"] = learn_agreement(corpus, vocabulary.tagset, language, rng)
@@ -81,7 +81,7 @@ def train_wording(
     speech = Speech(Batch(said.skeleton for said in shown), [said.order for said in shown])
     tags = Column.of(said.tags[node] for said in shown for node in said.order)
     context = Context(speech, tags, Column.of(_inflected(full)), vocabulary.alphabet)
-    contents["form-weights"] = _learn_choice(full, context, vocabulary, part, rng)
+    contents["form-weights"] = _learn_choice(full, context, vocabulary, part, language, rng)
     features = partial(context.features, Templates(part, "contraction"))
     contents["contraction-weights"] = learn_contracting(
         corpus, full, speech, features, language, rng
@@ -150,6 +150,7 @@ def _learn_choice(
     context: Context,
     vocabulary: Vocabulary,
     part: Part,
+    language: Language,
     rng: np.random.Generator,
 ) -> Any:
     """Learn to choose among a word's forms, each time as if that use of it had not been seen."""
@@ -176,7 +177,10 @@ def _learn_choice(
                 options += [offered] * len(own)
                 right += [folded.index(form)] * len(own)
     templates = Templates(part, "form")
-    paces = [_SOUND if "next.first" in text else _STYLE for text in templates.texts]
+    paces = [
+        _SOUND if "next.first" in text or text in language.form_rules else _STYLE
+        for text in templates.texts
+    ]
     choices = form_choices(context.features(templates, np.array(rows, np.intp)), options)
     return fit(choices, right, rng, [rate for rate, _ in paces], [hidden for _, hidden in paces])
 
