@@ -21,6 +21,7 @@ _PARTICIPLES = {
 }
 _RAREST, _ATTESTED_SHARE = 2.5, 0.6
 _SOFT = {"ch": "š", "ck": "čt", "sk": "št", "k": "c", "h": "z", "g": "z", "r": "ř"}
+_SHORT = {"á": "a", "í": "i", "ou": "u"}
 _SPELLING = [("ďe|ďě", "dě"), ("ťe|ťě", "tě"), ("ňe|ňě", "ně"), ("(?<=[cčjlřsšzž])ě", "e")]
 _SPELLING += [("ď(?=[ií])", "d"), ("ť(?=[ií])", "t"), ("ň(?=[ií])", "n")]
 
@@ -132,12 +133,29 @@ def _conjugations(lemma):
             yield _uses([*present[1:], past + "a"], 0.45) * bool(_zipf(past)), present, past
 
 
+def _commands(lemma, present):
+    """The imperative is made of the stem of "they", whose long vowel it shortens."""
+    stem = re.sub("aj$", "ej", re.sub("(ou|í)$", "", present[5]))
+    if present[5].endswith("í") and re.search("[eě]t$", lemma):
+        stem = max(stem, lemma[:-1] + "j", key=lambda stem: _zipf(stem + "te"))
+    short = re.sub("(á|í|ou)(?=[^aáeéěiíoóuúůyý]+$)", lambda match: _SHORT[match[0]], stem)
+    stem = table("czech")["commands"].get(lemma) or max(short, stem, key=lambda s: _zipf(s + "te"))
+    if re.search("(^|[^aáeéěiíoóuúůyý])[^aáeéěiíoóuúůyý]$", stem.replace("ch", "h")):
+        one, we, you = (_joined(stem, ending) for ending in ("i", "ěme", "ěte"))
+    else:
+        one = stem[:-1] + {"d": "ď", "t": "ť", "n": "ň"}.get(stem[-1], stem[-1])
+        we, you = one + "me", one + "te"
+    return [None, one, None, we, you, None]
+
+
 def _verb(lemma, present, past):
     for prefix, polarity in (("", "Polarity=Pos"), ("ne", "Polarity=Neg")):
         forms = [prefix + form for form in present]
         yield from lines(
             lemma, forms, "VERB", PERSONS, "Mood=Ind|Tense=Pres|VerbForm=Fin", polarity
         )
+        forms = [command and prefix + command for command in _commands(lemma, present)]
+        yield from lines(lemma, forms, "VERB", PERSONS, "Mood=Imp|VerbForm=Fin", polarity)
         yield line(lemma, prefix + lemma, "VERB", "VerbForm=Inf", polarity)
         for tags, ending in _PARTICIPLES.items():
             stem = re.sub("šel$", "šl", past) if ending else past

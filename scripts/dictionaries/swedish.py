@@ -102,7 +102,8 @@ def regular(path):
     for lemma in common_words("sv", _LETTERS, 2.0):
         if (lemma, "V;ACT;NFIN") not in listed:
             forms = max(_conjugations(lemma), key=lambda own: min(map(_zipf, own)), default=[""])
-            if all(map(_zipf, forms)):
+            # "Gedde" is written now and then, but it is no past of "ge".
+            if min(map(_zipf, forms)) > max(0, _zipf(lemma) - 2.5):
                 present = lemma if forms[1] == lemma + "r" else re.sub("s$", "se", lemma[:-1])
                 yield from _verb(lemma, forms, "Act")
                 yield from _verb(lemma, [f + "s" for f in (lemma, present, *forms[2:])], "Pass")

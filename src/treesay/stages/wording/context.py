@@ -103,7 +103,9 @@ class Context:
         near[(near < first) | (near > last)] = -1
         subject, speaker = speech.rows[_subjects(trees)[words]], speech.rows[_speakers(trees)]
         kin = speech.rows[[_own(trees, "obj")[words], _determiners(trees)[words]]]
-        self._places = np.vstack([rows, near, head, subject, speech.rows[first], last, speaker, kin])
+        self._places = np.vstack(
+            [rows, near, head, subject, speech.rows[first], last, speaker, kin]
+        )
         quotes = _quotes(speech)
         spoken = np.cumsum(is_word := ~speech.lexemes.map(_is_mark) & (quotes == 0)) - is_word
         self._facts = np.zeros((len(_COLUMNS), self.size + 1), np.uint32)

@@ -69,6 +69,16 @@ class Nearest:
         best = max(fits.values(), default=None)
         return tuple(Tag(c.upos, "", c.feats) for c in fits if fits[c] == best) or found
 
+    def as_animate(
+        self, base: str, found: tuple[Tag, ...], entries: list[Entry]
+    ) -> tuple[Tag, ...]:
+        """Whether a noun is animate is no more the sentence's to decide than its gender is."""
+        if len({values_of(tag.feats).get("Animacy") for tag in found if tag.upos == "NOUN"}) < 2:
+            return found
+        seen = {values_of(entry.tag.feats).get("Animacy") for entry in entries}
+        alike = [tag for tag in found if values_of(tag.feats).get("Animacy") in seen]
+        return tuple(alike or [t for t in found if self._dictionary.forms(base, t.cell)] or found)
+
     def keep_infinitives(self, skeleton: Skeleton, readings: list[tuple[Tag, ...]]) -> None:
         """Some treebanks give an infinitive no features. It shows where other verbs have theirs."""
         nodes = skeleton.nodes

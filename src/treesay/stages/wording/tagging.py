@@ -171,7 +171,7 @@ class Tagger:
             or ("V" in vocabulary.alphabet.shape(base) and not vocabulary.words.spelling(base))
         )
         tags = vocabulary.tagset.readings(tag, entries, base, infer)
-        tags = self._nearest.readings(tag, tags, entries)
+        tags = self._nearest.as_animate(base, self._nearest.readings(tag, tags, entries), entries)
         # The inventory warns of a feature that the model has never seen at all.
         idle = [
             feature
