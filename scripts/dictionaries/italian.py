@@ -95,3 +95,6 @@ def adjectives():
         if len(stem) > 2 and all(map(_zipf, forms)):
             yield from lines(lemma, forms, "ADJ", AGREEMENTS)
             yield from lines(lemma, forms[::2], "ADJ", _NUMBERS)
+            if _zipf(utmost := forms[2] + "ssimo"):
+                utmosts = [utmost[:-1] + ending for ending in "oaie"]
+                yield from lines(lemma, utmosts, "ADJ", AGREEMENTS, "Degree=Abs")

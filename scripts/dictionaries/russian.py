@@ -1,5 +1,8 @@
 """Russian: the common words of OpenCorpora, as pymorphy3 packs them, under UD's tags."""
 
+import re
+from itertools import pairwise
+
 from dictionaries.common import common_words, lines, zipf
 
 from treesay.files import read_lines
@@ -38,9 +41,12 @@ gen2 loc2 voct incl Init Orgn Trad"""
 
 
 def treebank(path):
-    """GSD has its quotation marks in a notation that no Russian text has."""
-    for row in read_lines(path):
-        yield row.rstrip("\n").replace("``", "«").replace("&#39;&#39;", "»").replace("&#39;", "'")
+    """GSD's quotation marks are in a notation of its own, and Taiga lost spaces before dashes."""
+    rows = [row.rstrip("\n") for row in read_lines(path)]
+    for row, following in pairwise([*rows, ""]):
+        if "\t—\t" in following and not row.startswith("#"):
+            row = re.sub(r"\tSpaceAfter=No$", "\t_", row)
+        yield row.replace("``", "«").replace("&#39;&#39;", "»").replace("&#39;", "'")
     yield ""
 
 

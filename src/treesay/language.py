@@ -10,6 +10,7 @@ from treesay.syntax import Syntax
 FOLDERS = Path(__file__).parent / "languages"
 # The language of the model that is loaded if none is named.
 DEFAULT = "en"
+_PERSONS = [{"Number": number, "Person": n} for number in ("Sing", "Plur") for n in "123"]
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,8 @@ class Language:
         agreement, order = tables.get("agreement", {}), tables.get("order", {})
         self.singular_conjunctions = frozenset(agreement.get("singular_conjunctions", ()))
         self.singular_numerals = frozenset(agreement.get("singular_numerals", ()))
+        persons = zip(agreement.get("subjects", ()), _PERSONS, strict=False)
+        self.subjects = {word: own for words, own in persons for word in words.split()}
         self.numerals_first = bool(order.get("numerals_first"))
         self.subjects_first = bool(order.get("subjects_first"))
         self.verb_second = bool(order.get("verb_second"))
@@ -116,6 +119,8 @@ class Language:
         self.adjectives: dict[str, int] = {w: n for n, words in classes for w in words.split()}
         # What else decides between a word's forms, as features that the training learns fast.
         self.form_rules: list[str] = tables.get("form_rules", [])
+        # Pairs of words that make one token, which a small treebank may not show.
+        self.fusions: dict[str, str] = tables.get("fusions", {})
         # The opening and closing double quotes, and then the single ones.
         self.quotes: str = tables.get("quotes", "“”‘’")
 

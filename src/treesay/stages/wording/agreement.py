@@ -53,6 +53,8 @@ class Agreement:
             if tag is None:
                 tag = self._likeliest(*key)
                 self._decided.keep(key, tag)
+            if tag.upos not in _NOMINAL and (demands := cues.demands(node)):
+                tag = _agreeing(tag, key[0], demands)
             tags[node], feats[node] = tag, tag.feats
         return tags
 
@@ -71,6 +73,15 @@ def _allowed(skeleton: Skeleton, node: int, readings: Sequence[tuple[Tag, ...]])
     if nodes[node][3:6] != ("NOUN", "", "") or not all(_agrees(readings[n]) for n in counters):
         return options
     return tuple(tag for tag in options if "Number=Sing" in tag.feats) or options
+
+
+def _agreeing(tag: Tag, options: tuple[Tag, ...], demands: dict[str, str]) -> Tag:
+    """The same tag in agreement. A small treebank has too few second persons to teach that."""
+    own = values_of(tag.feats)
+    # An infinitive is not to gain a person, but "son" without a gender may become "sa".
+    if demands.items() <= own.items() or not (tag.upos == "DET" or demands.keys() <= own.keys()):
+        return tag
+    return next((other for other in options if values_of(other.feats) == own | demands), tag)
 
 
 def _agrees(options: tuple[Tag, ...]) -> bool:

@@ -8,6 +8,7 @@ from treesay.stages.wording.tags import OPEN_CLASSES, feature_set
 from treesay.trees.skeleton import Skeleton
 
 _HELPERS = ("aux", "cop")
+_MODIFIERS = ("amod", "det", "det:poss", "nummod")
 _OF_THE_NOUN = ("Gender", "Number", "Case", "Definite")
 
 
@@ -24,6 +25,7 @@ class Cues:
         self._feats = feats
         self._singular_conjunctions = language.singular_conjunctions
         self._singular_numerals = language.singular_numerals
+        self._subjects = language.subjects
 
     def of(self, node: int) -> tuple[str, ...]:
         relation, head = self._nodes[node].relation, self._skeleton.heads[node]
@@ -48,6 +50,21 @@ class Cues:
                 else self._of_noun(node, first)
             ),
         )
+
+    def demands(self, node: int) -> dict[str, str]:
+        """The gender that a noun asks of its modifier or predicate, or a pronoun's person."""
+        upos = self._nodes[node].upos
+        modifies = self._nodes[node].relation in _MODIFIERS
+        governor = self._skeleton.heads[node] if modifies else self._subject(node)
+        if governor is None or (not modifies and self._below(governor, "conj")):
+            return {}
+        word = self._nodes[governor]
+        if word.upos == "NOUN" and (modifies or upos == "ADJ"):
+            gender = values_of(self._feats[governor]).get("Gender")
+            return {"Gender": gender} if gender else {}
+        is_personal = upos in ("VERB", "AUX") and word.upos == "PRON"
+        own = self._subjects.get(word.lemma.lower(), {}) if is_personal else {}
+        return {name: values_of(word.feats).get(name, value) for name, value in own.items()}
 
     def _of_role(self, node: int, first: int) -> tuple[str, ...]:
         """A conjunct has the role of the `first`."""

@@ -43,6 +43,8 @@ class SpokenCorpus:
     spaces: list[bool | None] = field(default_factory=list)
     # Whether the file could have marked a multiword token here.
     ranged: list[bool] = field(default_factory=list)
+    # The file that the word is from.
+    files: list[str | None] = field(default_factory=list)
     # Each multiword token: its first row, the row after its last, and its form.
     fusions: list[tuple[int, int, str]] = field(default_factory=list)
 
@@ -132,6 +134,7 @@ def is_storable(text: str) -> bool:
 
 
 def _add_tokens(corpus: SpokenCorpus, tree: Tree, spaced: bool) -> None:
+    corpus.files.extend([tree.file] * len(tree.words))
     corpus.ranged.extend([tree.layout == "ud"] * len(tree.words))
     for token in written_tokens(tree):
         if len(token.words) > 1:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from treesay.batch.trees import Column
+from treesay.language import Language
 from treesay.modelfile import Part
 from treesay.stages.wording.context import Context, Speech, Templates
 from treesay.stages.wording.edits import Edit, fold, shared_start
@@ -24,6 +25,7 @@ def learn_fusions(
     speech: Speech,
     context: Context,
     templates: Templates,
+    language: Language,
     rng: np.random.Generator,
 ) -> dict[str, Any]:
     tokens = [
@@ -31,7 +33,11 @@ def learn_fusions(
         for first, end, token in corpus.fusions
         if all(corpus.sound[first:end]) and is_storable(token)
     ]
-    contents = {"licences": _licences(corpus, tokens), **_spellings(tokens)}
+    listed = [(words.split(), token) for words, token in language.fusions.items()]
+    contents = {
+        "licences": sorted(_licences(corpus, tokens) | {"\t".join(pair) for pair, _ in listed}),
+        **_spellings([(words, token) for _, words, token in tokens] + listed),
+    }
     joined = np.zeros(context.size, np.intp)
     for first, end, _ in corpus.fusions:
         joined[first : end - 1] = 1
@@ -46,7 +52,7 @@ def _host_edit(host: str, token: str) -> Edit:
     return Edit("", "", host[kept:], token[kept:])
 
 
-def _licences(corpus: SpokenCorpus, tokens: list[tuple[int, list[str], str]]) -> list[str]:
+def _licences(corpus: SpokenCorpus, tokens: list[tuple[int, list[str], str]]) -> set[str]:
     found = set()
     hosts: dict[tuple[str, Edit | None], set[str]] = defaultdict(set)
     for first, words, token in tokens:
@@ -61,12 +67,12 @@ def _licences(corpus: SpokenCorpus, tokens: list[tuple[int, list[str], str]]) ->
     for (licence, edit_used), seen in hosts.items():
         if len(seen) >= (_ENCLITIC_HOSTS if edit_used else _PROCLITIC_HOSTS):
             found.add(licence)
-    return sorted(found)
+    return found
 
 
-def _spellings(tokens: list[tuple[int, list[str], str]]) -> dict[str, Any]:
+def _spellings(tokens: list[tuple[list[str], str]]) -> dict[str, Any]:
     counts: dict[str, Counter[Edit]] = defaultdict(Counter)
-    for (words, token), count in Counter((tuple(w), token) for _, w, token in tokens).items():
+    for (words, token), count in Counter((tuple(w), token) for w, token in tokens).items():
         edit = _host_edit(words[0], token)
         exact, *endings = spelling_keys(words)
         counts[exact][edit] += count

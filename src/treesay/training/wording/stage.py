@@ -89,7 +89,7 @@ def train_wording(
     progress("wording", 0.7, "capitals and spaces")
     context.set_forms(np.arange(context.size), Column.of(forms := _inflected(corpus)))
     contents["space-weights"] = _learn_spaces(corpus, context, Templates(part, "space"), rng)
-    contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), rng)
+    contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), language, rng)
     contents["names"] = _names(corpus, vocabulary)
     context.set_forms(np.arange(context.size), Column.of(forms := _lowered(corpus, forms, random)))
     contents["case-weights"], capitals = _learn_cases(corpus, context, part, forms, rng)
@@ -192,12 +192,16 @@ def _learn_cases(
     rows = [row for row, form in enumerate(forms) if corpus.sound[row] and can_recase(form)]
     cases = np.array([_case(corpus.forms[row]) for row in rows], np.intp)
     places = np.array(rows, np.intp)
-    opening = cases[context.fact("opens")[places] > 0]
-    capitals = 2 * np.count_nonzero(opening) >= len(opening)
+    opens = context.fact("opens")[places] > 0
+    # Transcripts of speech have no capitals, and must not outvote a treebank of writing.
+    leads: Counter[str | None] = Counter()
+    for row, case in zip(places[opens].tolist(), cases[opens].tolist(), strict=True):
+        leads[corpus.files[row]] += 1 if case else -1
+    capitals = max(leads.values(), default=0) >= 0
     is_name = np.array([corpus.nodes[row].upos in ("PROPN", "NUM", "X") for row in rows], np.bool_)
     priors = (prior * np.where(is_name, 1, _CASE_HABIT) for prior in CASE_PRIORS[1:])
     choices = alike(context.features(Templates(part, "case"), places), *priors)
-    return fit(choices, cases, rng), bool(capitals)
+    return fit(choices, cases, rng), capitals
 
 
 def _case(form: str) -> int:
