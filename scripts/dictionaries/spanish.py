@@ -242,5 +242,8 @@ def spoken_treebank(path):
         cells = row.rstrip("\n").split("\t")
         if len(cells) == 10 and (standard := re.search(r"Ortho=([^|]+)", cells[9])):
             cells[1] = standard[1]
+        # Without this, a plain "tú" would be taught as "usted".
+        if len(cells) == 10 and cells[1].lower().startswith("usted") and "Polite" not in cells[5]:
+            cells[5] = cells[5].replace("Person=2", "Person=2|Polite=Form")
         yield "\t".join(cells)
     yield ""

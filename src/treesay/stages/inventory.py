@@ -76,12 +76,13 @@ def _split(feats: str) -> tuple[str, ...]:
 class Inventory:
     """Judges each tree by itself, so that its warnings do not depend on the trees around it."""
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, pronouns: Iterable[str] = ()) -> None:
         inventory: dict[str, Any] = part.json("inventory")
         self._relations = frozenset(inventory["relations"])
         self._upos = frozenset(inventory["upos"]) | {""}
         self._features = frozenset(inventory["features"])
-        self._lemmas = frozenset(inventory["lemmas"])
+        # A treebank may have "moi" as the lemma of the "je" that users write.
+        self._lemmas = frozenset([*inventory["lemmas"], *pronouns])
         self._letters = frozenset(inventory["letters"])
         self._evidence = {upos: _evidence(share) for upos, share in inventory["coverage"].items()}
 
@@ -123,7 +124,9 @@ class Inventory:
         known = {code: len(lemmas & common_lemmas(ready_path(code))) for code in list_languages()}
         best, second, *_ = *sorted(known.values(), reverse=True), 0, 0
         least = max(second, len(lemmas & self._lemmas), 1)
-        if best > least and best >= _KNOWN_SHARE * len(lemmas):
+        is_new_script = self._letters.isdisjoint("".join(lemmas))
+        is_well_known = best > least and best >= _KNOWN_SHARE * len(lemmas)
+        if is_well_known or (is_new_script and best > second):
             code = max(known, key=known.__getitem__)
             return f'use the ready model that knows them: -m {code}, or load("{code}")'
         return "give a model of this language with -m"

@@ -46,7 +46,7 @@ class Stages:
         kind = ENGINES[self.engine_name]
         with _loading(model):
             self.language = language = Language(model.part("language").json("tables"))
-            self.inventory = Inventory(model.part("inventory"))
+            self.inventory = Inventory(model.part("inventory"), language.subjects)
             self.word = Wording(
                 model.part("wording"), language, lexicon, model.parts.get("seq2seq")
             )
@@ -71,7 +71,7 @@ class Stages:
     @cached_property
     def deep_inventory(self) -> Inventory:
         with _loading(self.model):
-            return Inventory(self.model.part("completion"))
+            return Inventory(self.model.part("completion"), self.language.subjects)
 
     @cached_property
     def patterns(self) -> Patterns:

@@ -69,6 +69,8 @@ class Agreement:
 def _allowed(skeleton: Skeleton, node: int, readings: Sequence[tuple[Tag, ...]]) -> tuple[Tag, ...]:
     """A noun that has no features, and no word that could count it, stays singular."""
     options, nodes = readings[node], skeleton.nodes
+    if nodes[node].upos == "PRON":  # "Tú" is not to become "usted" unasked.
+        return tuple(tag for tag in options if "Polite=Form" not in tag.feats) or options
     counters = (n for n in skeleton.dependents[node] if nodes[n].relation.startswith(_COUNTING))
     if nodes[node][3:6] != ("NOUN", "", "") or not all(_agrees(readings[n]) for n in counters):
         return options

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
-from unicodedata import category
+from unicodedata import category, normalize
 
 # In an edit's new ending, these stand for the stem's last letter (stop, stopped) and for the whole
 # lemma (anak, anak-anak), so that one edit serves all such words.
@@ -95,6 +95,8 @@ def with_capitals(form: str, model: str) -> str:
     if folded == model:
         return form
     if not (shared := shared_start(folded, form)):
+        if form and normalize("NFD", form)[0] == normalize("NFD", folded)[0]:  # Apfel, Äpfel.
+            return form[0].upper() + form[1:] if model[0].isupper() else form
         return form.replace(folded, model, 1) if len(model) > 2 else form
     return model[:shared] + form[shared:]
 
