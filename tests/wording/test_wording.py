@@ -127,3 +127,14 @@ def test_a_french_article_and_adjective_without_features_follow_their_noun(tmp_p
             realizer.realize(phrase(noun, "NOUN", "Gender=Fem|Number=Sing", **words)).tokens
             == tokens
         )
+
+
+def test_a_larger_transcript_does_not_take_the_capitals_away(tmp_path):
+    written = toys.treebank(toys.french, Random(0), 20)
+    spoken = toys.treebank(toys.french, Random(1), 200).replace("\tL", "\tl")
+    for name, text in (("written", written), ("spoken", spoken)):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    for files, initial in ((["spoken"], "l"), (["spoken", "written"], "L")):
+        treesay.train([tmp_path / name for name in files], tmp_path / "model", engine="grammar")
+        sentences = treesay.load(tmp_path / "model").realize_all(treesay.parse(written))
+        assert {sentence.text[0] for sentence in sentences} == {initial}
