@@ -119,6 +119,8 @@ class Language:
         self.adjectives: dict[str, int] = {w: n for n, words in classes for w in words.split()}
         # What else decides between a word's forms, as features that the training learns fast.
         self.form_rules: list[str] = tables.get("form_rules", [])
+        # Where a verb takes an accent before one pronoun, and where else before two.
+        self.stresses: list[str] = tables.get("stresses", [])
         # Pairs of words that make one token, which a small treebank may not show.
         self.fusions: dict[str, str] = tables.get("fusions", {})
         # The opening and closing double quotes, and then the single ones.

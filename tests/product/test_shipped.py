@@ -19,6 +19,18 @@ FLOORS = [
     ("en", "neural", "ud-2.3/en_ewt-ud-dev.conllu.gz", 87.0),
     ("en", "neural", "ud-2.3/en_partut-ud-train.conllu.gz", 83.3),
     ("en", "grammar", "ud-other/en_ewt-2.16-dev.conllu.gz", 77.2),
+    ("cs", "neural", "ud-current/cs/cs_cac-dev.conllu.xz", 73.8),
+    ("de", "neural", "ud-current/de/de_gsd-dev.conllu.xz", 65.5),
+    ("es", "neural", "ud-current/es/es_gsd-dev.conllu.xz", 84.8),
+    ("fr", "neural", "ud-current/fr/fr_gsd-dev.conllu.xz", 89.8),
+    ("id", "neural", "ud-current/id/id_gsd-dev.conllu.xz", 74.2),
+    ("it", "neural", "ud-current/it/it_markit-dev.conllu.xz", 80.6),
+    ("ja", "neural", "ud-current/ja/ja_gsd29-dev.conllu.xz", 90.8),
+    ("ko", "neural", "ud-current/ko/ko_gsd-dev.conllu.xz", 80.8),
+    ("pt", "neural", "ud-current/pt/pt_bosque-dev.conllu.xz", 88.2),
+    ("ru", "neural", "ud-current/ru/ru_gsd-dev.conllu.xz", 77.9),
+    ("sv", "neural", "ud-current/sv/sv_talbanken-dev.conllu.xz", 76.9),
+    ("zh", "neural", "ud-current/zh/zh_gsdsimp-dev.conllu.xz", 86.7),
 ]
 
 

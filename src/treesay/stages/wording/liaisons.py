@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from unicodedata import normalize
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from treesay.language import Language, Liaison
 from treesay.stages.wording.context import Speech
 from treesay.stages.wording.edits import fold, with_capitals
 from treesay.stages.wording.inflection import Inflected
+from treesay.stages.wording.keeping import Keeping
 
 
 class Liaisons:
@@ -17,6 +19,7 @@ class Liaisons:
         for rule in language.liaisons:
             for form in rule.forms:
                 self._rules.setdefault(form, []).append((rule, re.compile(rule.before, re.I)))
+        self._stresses = [re.compile(pattern, re.I) for pattern in language.stresses]
 
     def link(self, speech: Speech, words: Inflected, untouched: Container[int]) -> list[int]:
         """Respell `words` in place, and give the rows that are written onto an elided one."""
@@ -28,6 +31,18 @@ class Liaisons:
         changes = {row: form for row, form in found.items() if form}
         words.respell(changes)
         return [row + 1 for row, form in changes.items() if form.endswith("'")]
+
+    def mark_stress(self, forms: list[str], speech: Speech, keeping: Keeping) -> None:
+        """Accent, in place, the verbs that the rules wrote pronouns onto: *ábrela*, *dármelo*."""
+        if not self._stresses or "" not in keeping.gaps.values():
+            return
+        is_pronoun = speech.lexemes.map(lambda word: word.upos == "PRON")
+        is_verb = speech.lexemes.map(lambda word: word.upos in ("VERB", "AUX"))
+        hosts = {row for row, gap in keeping.gaps.items() if gap == "" and is_pronoun[row + 1]}
+        for row in [row for row in hosts if is_verb[row] and row not in keeping.forms]:
+            patterns = self._stresses[: 1 + (row + 1 in hosts)]
+            if found := next(filter(None, (p.match(forms[row]) for p in patterns)), None):
+                forms[row] = normalize("NFC", f"{found[0]}\u0301{forms[row][found.end() :]}")
 
     def _form(self, speech: Speech, forms: list[str], row: int) -> str | None:
         skeleton, order, place = speech.locate(row)

@@ -135,6 +135,7 @@ class Wording:
         leave_split_words(forms, speech, keeping.forms)
         self._typography.add_capitals(forms, words, speech)
         keeping.finish(forms, spaces, words.fixed)
+        self._liaisons.mark_stress(forms, speech, keeping)
         notes: dict[int, list[Note]] = {}
         for word, note in self._tagger.idle_features(speech.trees):
             if not words.given[speech.rows[word]]:
