@@ -59,3 +59,12 @@ def test_a_spanish_command_keeps_its_stress_before_pronouns(verb, recipient, tex
         verb, None, pronoun("él"), recipient=recipient and pronoun(recipient), imperative=True
     )
     assert load("es").realize(tree).text == text
+
+
+@pytest.mark.parametrize("code", ["it", "pt"])
+def test_a_change_takes_no_word_from_a_neighbouring_language(code):
+    tree = bracketed(
+        next(tree for tree in SENTENCES[code].values() if "mercat" in tree or "mercad" in tree)
+    )
+    with pytest.raises(treesay.TreeError, match="needs its function words"):
+        tree.change(tree.root, negated=True)

@@ -138,3 +138,13 @@ def test_a_larger_transcript_does_not_take_the_capitals_away(tmp_path):
         treesay.train([tmp_path / name for name in files], tmp_path / "model", engine="grammar")
         sentences = treesay.load(tmp_path / "model").realize_all(treesay.parse(written))
         assert {sentence.text[0] for sentence in sentences} == {initial}
+
+
+def test_a_treebank_whose_lemmas_are_all_capitals_is_inflected(tmp_path):
+    rows = [row.split("\t") for row in toys.treebank(toys.french, Random(0), 300).split("\n")]
+    text = "\n".join("\t".join([*row[:2], *map(str.upper, row[2:3]), *row[3:]]) for row in rows)
+    (tmp_path / "upper").write_text(text, encoding="utf-8")
+    treesay.train(tmp_path / "upper", tmp_path / "model", engine="grammar")
+    realizer, trees = treesay.load(tmp_path / "model"), treesay.parse(text)[:20]
+    said = realizer.realize_all(trees, keep_order=True)
+    assert [[w.form for w in s.words] for s in said] == [[w.form for w in tree] for tree in trees]

@@ -9,6 +9,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from treesay.modelfile import Part
+from treesay.stages.wording.edits import fold
 from treesay.stages.wording.morphemes import Changes, Joint, joint_keys, joints
 from treesay.stages.wording.script import SENSE, has_morphemes
 from treesay.stages.wording.tables import pack_table
@@ -23,6 +24,10 @@ def learn_script(pairs: Collection[tuple[str, str]]) -> dict[str, Any]:
     if sum("_" not in f and bool(SENSE.search(lemma)) for lemma, f in pairs) > 0.2 * len(pairs):
         habits.append("senses")
         pairs = [(SENSE.sub("", lemma), form) for lemma, form in pairs]
+    # An acronym is a lemma in capitals too, but it seldom inflects.
+    inflected = sum(lemma.isupper() and form != fold(lemma) for lemma, form in pairs)
+    if inflected > 0.05 * len(pairs):
+        habits.append("upper")
     foreign = [(lemma, form) for lemma, form in pairs if set(lemma.lower()).isdisjoint(form)]
     transliterated = len(foreign) > max(100, 0.5 * len(pairs))
     return {"habits": habits, "letters": _transliteration(foreign) if transliterated else []}

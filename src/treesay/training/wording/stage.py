@@ -80,14 +80,14 @@ def train_wording(
     shown = [_varied(sentence, random) for sentence in corpus.sentences]
     speech = Speech(Batch(said.skeleton for said in shown), [said.order for said in shown])
     tags = Column.of(said.tags[node] for said in shown for node in said.order)
-    context = Context(speech, tags, Column.of(_inflected(full)), vocabulary.alphabet)
+    context = Context(speech, tags, Column.of(_inflected(full, vocabulary)), vocabulary.alphabet)
     contents["form-weights"] = _learn_choice(full, context, vocabulary, part, language, rng)
     features = partial(context.features, Templates(part, "contraction"))
     contents["contraction-weights"] = learn_contracting(
         corpus, full, speech, features, language, rng
     )
     progress("wording", 0.7, "capitals and spaces")
-    context.set_forms(np.arange(context.size), Column.of(forms := _inflected(corpus)))
+    context.set_forms(np.arange(context.size), Column.of(forms := _inflected(corpus, vocabulary)))
     contents["space-weights"] = _learn_spaces(corpus, context, Templates(part, "space"), rng)
     contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), language, rng)
     contents["names"] = _names(corpus, vocabulary)
@@ -98,12 +98,12 @@ def train_wording(
     return contents, tables
 
 
-def _inflected(corpus: SpokenCorpus) -> list[str]:
+def _inflected(corpus: SpokenCorpus, vocabulary: Vocabulary) -> list[str]:
     """The forms as inflection gives them: with the lemma's capitals, and marks as their lemmas."""
     return [
         node.lemma
         if is_fixed(node) or (node.upos == "PUNCT" and not any(map(str.isalnum, node.lemma)))
-        else with_capitals(fold(form), node.lemma)
+        else with_capitals(fold(form), vocabulary.script.cased(node.lemma))
         for node, form in zip(corpus.nodes, corpus.forms, strict=True)
     ]
 
@@ -121,7 +121,9 @@ def _varied(sentence: Said, random: Random) -> Said:
 def _names(corpus: SpokenCorpus, vocabulary: Vocabulary) -> list[str]:
     """The words whose lemmas have capitals nearly every time, as *French* has, and *USA*."""
     spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for node, form, sound in zip(corpus.nodes, _inflected(corpus), corpus.sound, strict=True):
+    for node, form, sound in zip(
+        corpus.nodes, _inflected(corpus, vocabulary), corpus.sound, strict=True
+    ):
         if sound and node.upos in NAMEABLE and form.isalpha():
             spellings[node.upos, fold(form)][form] += 1
     return sorted(

@@ -137,10 +137,13 @@ def _likeliest(words: list[Word]) -> Language:
     """The language whose tables list most of these function words, or else of their letters."""
     lemmas = [word.lemma for word in words if word.upos in _FUNCTION_WORDS]
     letters = {c for word in words for c in word.lemma.lower() if c.isalpha() and not c.isascii()}
+    codes = (DEFAULT, *sorted(path.parent.name for path in FOLDERS.glob("*/tables.toml")))
+    # Languages without syntax stand too, or Italian would be negated with "ne pas".
+    # They win a tie with any but English, since a refusal is better than a foreign word.
     votes = {
-        code: (sum(has(syntax.common, lemma) for lemma in lemmas), len(letters & {*syntax.common}))
-        for code in (DEFAULT, *sorted(path.parent.name for path in FOLDERS.glob("*/tables.toml")))
-        if (syntax := _named(code).syntax)
+        code: (sum(has(common, lemma) for lemma in lemmas), len(letters & {*common}))
+        for code in sorted(codes, key=lambda code: code != DEFAULT and bool(_named(code).syntax))
+        if (common := _named(code).common)
     }
     best = max(votes, key=votes.__getitem__)
     is_foreign = len(lemmas) >= _TELLING and 4 * votes[best][0] < len(lemmas)
