@@ -149,12 +149,13 @@ def _commands(lemma, present):
 
 
 def _verb(lemma, present, past):
+    commands = _commands(lemma, present)
     for prefix, polarity in (("", "Polarity=Pos"), ("ne", "Polarity=Neg")):
         forms = [prefix + form for form in present]
         yield from lines(
             lemma, forms, "VERB", PERSONS, "Mood=Ind|Tense=Pres|VerbForm=Fin", polarity
         )
-        forms = [command and prefix + command for command in _commands(lemma, present)]
+        forms = [command and prefix + command for command in commands]
         yield from lines(lemma, forms, "VERB", PERSONS, "Mood=Imp|VerbForm=Fin", polarity)
         yield line(lemma, prefix + lemma, "VERB", "VerbForm=Inf", polarity)
         for tags, ending in _PARTICIPLES.items():

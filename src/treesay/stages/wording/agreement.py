@@ -48,13 +48,14 @@ class Agreement:
         undecided = [node for node, options in enumerate(readings) if len(options) > 1]
         # Nouns go first, since the others agree with them.
         for node in sorted(undecided, key=lambda node: tags[node].upos not in _NOMINAL):
-            key = _allowed(skeleton, node, readings), cues.of(node)
+            allowed = _allowed(skeleton, node, readings)
+            key = allowed, cues.of(node)
             tag = self._decided.get(key)
             if tag is None:
                 tag = self._likeliest(*key)
                 self._decided.keep(key, tag)
             if tag.upos not in _NOMINAL and (demands := cues.demands(node)):
-                tag = _agreeing(tag, key[0], demands)
+                tag = _agreeing(tag, allowed, demands)
             tags[node], feats[node] = tag, tag.feats
         return tags
 

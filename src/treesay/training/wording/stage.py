@@ -90,7 +90,7 @@ def train_wording(
     context.set_forms(np.arange(context.size), Column.of(forms := _inflected(corpus, vocabulary)))
     contents["space-weights"] = _learn_spaces(corpus, context, Templates(part, "space"), rng)
     contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), language, rng)
-    contents["names"] = _names(corpus, vocabulary)
+    contents["names"] = _names(corpus, forms, vocabulary)
     context.set_forms(np.arange(context.size), Column.of(forms := _lowered(corpus, forms, random)))
     contents["case-weights"], capitals = _learn_cases(corpus, context, part, forms, rng)
     contents["habits"] += ["inference", *["capitals"] * capitals]
@@ -118,12 +118,10 @@ def _varied(sentence: Said, random: Random) -> Said:
     return Said(skeleton, order, tags)
 
 
-def _names(corpus: SpokenCorpus, vocabulary: Vocabulary) -> list[str]:
+def _names(corpus: SpokenCorpus, forms: list[str], vocabulary: Vocabulary) -> list[str]:
     """The words whose lemmas have capitals nearly every time, as *French* has, and *USA*."""
     spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for node, form, sound in zip(
-        corpus.nodes, _inflected(corpus, vocabulary), corpus.sound, strict=True
-    ):
+    for node, form, sound in zip(corpus.nodes, forms, corpus.sound, strict=True):
         if sound and node.upos in NAMEABLE and form.isalpha():
             spellings[node.upos, fold(form)][form] += 1
     return sorted(
