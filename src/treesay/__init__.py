@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from treesay import build as build
     from treesay.check.findings import Finding
     from treesay.explain.explanation import Explanation
-    from treesay.modelfile.ready import list_languages
+    from treesay.ready import list_languages
     from treesay.realizer import Realizer, load
     from treesay.sentence import Sentence, SpokenWord
     from treesay.training.train import train
@@ -43,7 +43,7 @@ __all__ = [
 _HOMES = {
     "Explanation": "explain.explanation",
     "Finding": "check.findings",
-    "list_languages": "modelfile.ready",
+    "list_languages": "ready",
     "Realizer": "realizer",
     "load": "realizer",
     "Sentence": "sentence",

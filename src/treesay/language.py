@@ -101,8 +101,6 @@ class Language:
         hosts = (pair for entry in self.contractions for pair in entry.host_forms().items())
         self._short_hosts = {short for full, short in hosts if short != full}
         self.syntax = Syntax(tables["syntax"]) if "syntax" in tables else None
-        # The function words that tell the language.
-        self.common: str = self.syntax.common if self.syntax else tables.get("common", "")
         # The syntax tables, if they are enough to build sentences by.
         self.rules = self.syntax if self.syntax and self.syntax.builds else None
         self.liaisons = [Liaison(**entry) for entry in tables.get("liaisons", ())]

@@ -154,7 +154,6 @@ class Syntax:
         self.joined: dict[str, str] = tables.get("joined", {})
         # The tables are enough to build sentences, and not only to change them.
         self.builds: bool = tables.get("builds", True)
-        self.common: str = tables.get("common", "")
         self.pronouns = [
             Pronoun(Concord(*cells[:3]), dict(zip(_USES, cells[3:], strict=True)))
             for cells in map(str.split, tables.get("pronouns", ()))

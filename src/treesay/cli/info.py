@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option
 from treesay.cli import options
 from treesay.modelfile import open_model
 from treesay.modelfile.archive import damaged
-from treesay.modelfile.ready import list_languages, ready_path
+from treesay.ready import list_languages, ready_path
 from treesay.stages.loading import description_of
 
 _KINDS = {

@@ -11,7 +11,7 @@ from typer import BadParameter, Option
 from treesay.cli.output import note
 from treesay.errors import TreesayError, TreeWarning, require
 from treesay.language import DEFAULT
-from treesay.modelfile.ready import list_languages
+from treesay.ready import list_languages
 
 
 def serve(

@@ -9,7 +9,7 @@ from treesay.language import DEFAULT
 from treesay.modelfile.archive import ArchiveFolder, damaged, read_archive, write_archive
 from treesay.modelfile.migrations import SCHEMAS, upgraded
 from treesay.modelfile.parts import Part
-from treesay.modelfile.ready import model_path, ready_path
+from treesay.ready import model_path, ready_path
 
 BUNDLED = ready_path(DEFAULT)
 

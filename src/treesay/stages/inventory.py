@@ -8,13 +8,11 @@ from typing import Any
 
 from treesay.errors import TreeWarning, shorten
 from treesay.modelfile import Contents, Part
-from treesay.modelfile.ready import common_lemmas, list_languages, ready_path
+from treesay.ready import ANY_LANGUAGE, common_lemmas, list_languages, ready_path
 from treesay.trees.skeleton import Node, Skeleton
 from treesay.trees.spacy.scheme import is_spacy_label
 from treesay.trees.tree import Tree, tree_warning
 
-# Names, numbers and marks say nothing about the language around them.
-_ANY_LANGUAGE = frozenset({"PROPN", "NUM", "PUNCT", "SYM", "X", "INTJ"})
 _COMMON_LEMMAS = 3000
 _MIN_COUNT = 3
 # The share of another language's words that happen to be common words of the model's.
@@ -64,7 +62,7 @@ def take_inventory(
 def _is_telling(node: Node) -> bool:
     # Digits, dots and @ are left out, and with them every address.
     plain = node.lemma.isalpha() or not any(c.isdigit() or c in ".@/:" for c in node.lemma)
-    return plain and not node.verbatim and node.upos not in _ANY_LANGUAGE
+    return plain and not node.verbatim and node.upos not in ANY_LANGUAGE
 
 
 @lru_cache(maxsize=4096)

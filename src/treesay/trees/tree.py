@@ -186,7 +186,7 @@ class Tree:
         Of a noun or pronoun: `lemma`, `plural`, `person`, `gender`, `count`, `det`. Of a verb or
         predicate: `lemma`, `tense`, `negated`, `perfect`, `progressive`, `passive`, `modal`,
         `question`. Function words come and go as the `language` demands, which is otherwise told
-        from those that the tree has. What can have no effect is a warning.
+        from the lemmas. What can have no effect is a warning.
         """
         self._require(word)
         self._refresh()

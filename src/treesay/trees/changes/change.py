@@ -1,15 +1,13 @@
 """From the keywords of `Tree.change` to the changes that they ask for."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 from treesay.errors import TreeError, check_choice, shorten
-from treesay.language import DEFAULT, FOLDERS, Language, folder_of, read_tables
-from treesay.syntax import has
 from treesay.trees.changes import nominals
 from treesay.trees.changes.clauses import change_clause
 from treesay.trees.changes.group import VerbGroup
+from treesay.trees.changes.languages import language_named, language_of
 from treesay.trees.changes.rows import Rows
 from treesay.trees.stating import KEYWORDS, features_for, numeral
 from treesay.trees.word import Word
@@ -17,9 +15,6 @@ from treesay.trees.word import Word
 OF_A_NOMINAL = ("plural", "person", "gender")
 _OF_A_CLAUSE = ("tense", "perfect", "progressive", "passive", "negated", "modal", "question")
 CHANGES = ("lemma", *OF_A_NOMINAL, "count", "det", *_OF_A_CLAUSE)
-_FUNCTION_WORDS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
-# So many function words that no table lists show another language.
-_TELLING = 3
 
 
 def change_words(
@@ -27,7 +22,7 @@ def change_words(
 ) -> list[str]:
     """Change the words in place. Gives what could have no effect."""
     check_changes(what)
-    rows = Rows(words, _named(language) if language else _likeliest(words))
+    rows = Rows(words, language_named(language) if language else language_of(words))
     (_change_deep if deep else _change_shallow)(rows, word, dict(what))
     return rows.idle
 
@@ -124,28 +119,3 @@ def _change_deep(rows: Rows, word: Word, what: dict[str, Any]) -> None:
     for name in what:
         word.feats.pop(KEYWORDS[name][0], None)
     word.feats |= features_for(**aspects | what)
-
-
-@cache
-def _named(language: str) -> Language:
-    if not (folder := folder_of(language)):
-        return Language({})
-    return Language(read_tables(folder))
-
-
-def _likeliest(words: list[Word]) -> Language:
-    """The language whose tables list most of these function words, or else of their letters."""
-    lemmas = [word.lemma for word in words if word.upos in _FUNCTION_WORDS]
-    letters = {c for word in words for c in word.lemma.lower() if c.isalpha() and not c.isascii()}
-    codes = (DEFAULT, *sorted(path.parent.name for path in FOLDERS.glob("*/tables.toml")))
-    # Languages without syntax stand too, or Italian would be negated with "ne pas".
-    # They win a tie with any but English, since a refusal is better than a foreign word.
-    votes = {
-        code: (sum(has(common, lemma) for lemma in lemmas), len(letters & {*common}))
-        for code in sorted(codes, key=lambda code: code != DEFAULT and bool(_named(code).syntax))
-        if (common := _named(code).common)
-    }
-    best = max(votes, key=votes.__getitem__)
-    is_foreign = len(lemmas) >= _TELLING and 4 * votes[best][0] < len(lemmas)
-    has_no_sign = letters and not any(votes[best])
-    return Language({}) if is_foreign or has_no_sign else _named(best)

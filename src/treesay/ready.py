@@ -10,6 +10,8 @@ from treesay import language
 from treesay.errors import ModelError
 
 _FILE = "model.treesay"
+# Names, numbers and marks say nothing about the language around them.
+ANY_LANGUAGE = frozenset({"PROPN", "NUM", "PUNCT", "SYM", "X", "INTJ"})
 
 
 def list_languages() -> list[str]:
@@ -60,4 +62,4 @@ def common_lemmas(path: Path) -> frozenset[str]:
         with zipfile.ZipFile(path) as archive:
             return frozenset(json.loads(archive.read("inventory/inventory.json"))["lemmas"])
     except (OSError, KeyError, ValueError, zipfile.BadZipFile):
-        return frozenset()  # They only improve a warning. Whoever loads this model is told.
+        return frozenset()  # They only tell languages apart. Whoever loads this model is told.
