@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import math
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -55,9 +56,6 @@ class SpokenWord:
     hint: int = 0
 
 
-_WORD_KEYS = [key.name for key in fields(SpokenWord)]
-
-
 class Snapshot(NamedTuple):
     """What a sentence keeps of its tree, which its owner may go on editing."""
 
@@ -99,9 +97,13 @@ class Snapshot(NamedTuple):
     def line(self) -> int | None:
         return self.word(0).line
 
+    def rows(self) -> list[Word]:
+        return self.words.words if isinstance(self.words, Draft) else self.words
+
     def word(self, row: int) -> Word:
         """The word in a row, or a blank one for a word that was added to a deep tree."""
-        return self.words[row] if row < len(self.words) else Word(lemma="")
+        rows = self.rows()
+        return rows[row] if row < len(rows) else Word(lemma="")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,7 +133,7 @@ class Sentence:
     @cached_property
     def words(self) -> tuple[SpokenWord, ...]:
         """The words as spoken, unfused: French *de*, *le*."""
-        return tuple(self._word(node) for node in self._reading.order)
+        return tuple(SpokenWord(**record) for record in self._word_records())
 
     @property
     def sent_id(self) -> str | None:
@@ -240,26 +242,28 @@ class Sentence:
         heads = [self._ids.get(skeleton.heads[node], 0) - 1 for node in order]
         return dict(zip(order, hints_of(heads, ["dep"] * len(order), {"dep"}), strict=True))
 
-    def _word(self, node: int) -> SpokenWord:
+    def _word_records(self) -> Iterator[dict[str, Any]]:
+        """The fields of each `SpokenWord`. JSON takes them as they are, in half the time."""
         skeleton, phrasing = self._reading.skeleton, self._reading.phrasing
-        content, row = skeleton.nodes[node], skeleton.rows[node]
-        written, added = self._written(node), row >= len(self._snapshot.words)
-        return SpokenWord(
-            id=self._ids[node],
-            form=phrasing.forms[node],
-            lemma="" if content.verbatim else content.lemma,
-            upos=content.upos,
-            feats=dict(written.feats),
-            head=self._ids.get(skeleton.heads[node], 0),
-            relation=content.relation,
-            origin=phrasing.origins[node],
-            score=float(phrasing.scores[node]),
-            source=None if added else row,
-            line=written.line or None,
-            added=added,
-            xpos=written.xpos or content.xpos,
-            hint=self._hints[node],
-        )
+        ids, hints, given = self._ids, self._hints, len(self._snapshot.rows())
+        for node, id in ids.items():
+            content, row, written = skeleton.nodes[node], skeleton.rows[node], self._written(node)
+            yield {
+                "id": id,
+                "form": phrasing.forms[node],
+                "lemma": "" if content.verbatim else content.lemma,
+                "upos": content.upos,
+                "feats": dict(written.feats),
+                "head": ids.get(skeleton.heads[node], 0),
+                "relation": content.relation,
+                "origin": phrasing.origins[node],
+                "score": float(phrasing.scores[node]),
+                "source": row if row < given else None,
+                "line": written.line or None,
+                "added": row >= given,
+                "xpos": written.xpos or content.xpos,
+                "hint": hints[node],
+            }
 
     def _written(self, node: int) -> Word:
         skeleton = self._reading.skeleton
@@ -300,11 +304,10 @@ class Sentence:
         return option._replace(order=ids(option.order), rules=rules)
 
     def _record(self) -> dict[str, Any]:
+        words = list(self._word_records())
         # Digits past these vary with the machine and the batch.
-        words = [
-            {name: getattr(word, name) for name in _WORD_KEYS} | {"score": round(word.score, 3) + 0}
-            for word in self.words
-        ]
+        for word in words:
+            word["score"] = round(word["score"], 3) + 0
         return {
             "text": self.text,
             "tokens": self.tokens,

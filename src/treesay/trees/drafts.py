@@ -3,7 +3,7 @@
 Rows with nothing to mend or warn of go straight to a skeleton, and all others to `build_tree`.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from treesay.errors import TreeError
 from treesay.trees.blocks import Block
@@ -19,20 +19,19 @@ _ROWS = {"0": -1} | {id: row for row, id in enumerate(_IDS)}
 
 
 class Draft:
-    """A flawless shallow tree, as its rows and its skeleton. A word is made when asked for."""
+    """A flawless shallow tree, as its rows and its skeleton. Words are made when asked for."""
 
     def __init__(self, block: Block, layout: Layout, hints: bool, skeleton: Skeleton) -> None:
         self._block, self._layout, self._hints, self.skeleton = block, layout, hints, skeleton
 
-    def __len__(self) -> int:
-        return len(self.skeleton)
-
-    def __getitem__(self, row: int) -> Word:
-        cells, line = self._block.rows[row], self._block.lines[row]
-        if len(self._block.rows) > len(self):  # Ranges stand between the words.
-            row = [cells[0] for cells in self._block.rows].index(_IDS[row])
-            cells, line = self._block.rows[row], self._block.lines[row]
-        return word_of(cells, line, self._layout, "shallow")
+    @cached_property
+    def words(self) -> list[Word]:
+        """They have no heads."""
+        rows = zip(self._block.rows, self._block.lines, strict=True)
+        # Ranges stand between the words.
+        return [
+            word_of(row, line, self._layout, "shallow") for row, line in rows if row[0].isdigit()
+        ]
 
     def build(self) -> Tree:
         return build_tree(self._block, "", self._layout, "shallow", self._hints)

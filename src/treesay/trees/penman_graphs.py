@@ -54,4 +54,6 @@ def _quoted(text: str) -> str:
 
 def escape_line_breaks(json_text: str) -> str:
     """Escape the characters that JSON allows in a string but some programs split lines at."""
-    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", json_text)
+    for line_break in "\x85\u2028\u2029":
+        json_text = json_text.replace(line_break, f"\\u{ord(line_break):04x}")
+    return json_text
