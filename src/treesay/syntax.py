@@ -108,6 +108,8 @@ class Nouns:
     only_plural: str = ""
     # Pronouns that have no other number.
     one_number: str = ""
+    # A name has no plural form.
+    fixed_names: bool = False
     # Words that start a longer preposition, and are none alone.
     half_prepositions: str = ""
     genitive: str = ""

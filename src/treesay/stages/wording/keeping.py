@@ -67,6 +67,23 @@ class Keeping:
                 if row in settled.forms and place not in free:
                     origin = "seen" if row in settled.made else "given"
                     self.forms[start + place] = Form(settled.forms[row], 0, 0.0, origin)
+                elif row in settled.forms and (full := self._unelided(start + place, settled, row)):
+                    self.forms[start + place] = Form(full, 0, 0.0, "seen")
+
+    def _unelided(self, spoken: int, settled: Settled, row: int) -> str:
+        """The full form of an elided pronoun. Its lemma would not tell *le* from *lui* or *il*."""
+        word = self._speech.lexemes.values[self._speech.lexemes.numbers[spoken]]
+        if word.upos != "PRON":
+            return ""
+        form, syntax = fold(settled.forms[row]).replace("’", "'"), self._language.syntax
+        rules = [rule for rule in self._language.liaisons if "PRON" in rule.upos]
+        fulls = [full for rule in rules for full, short in rule.forms.items() if short == form]
+
+        def has_its_gender(full: str) -> bool:
+            pronoun = syntax and syntax.pronoun(full)
+            return bool(pronoun and f"Gender={pronoun.concord.gender}" in word.feats)
+
+        return max(fulls, key=has_its_gender, default="")
 
     def _with_unchanged(self, sentence: _Kept, lexis: Lexis) -> _Kept:
         """An edit that no form can show leaves the word alone: *smelled* stays, for *I* or *we*."""

@@ -26,6 +26,9 @@ def change_clause(group: VerbGroup, **what: Any) -> None:
     ]
     if negatives and what.get("negated"):  # "Never" has said it already.
         del what["negated"]
+    if what.get("negated") and not old.negated and (part := group.negative_part()):
+        rows.note(part, "negates the clause already")
+        del what["negated"]
     for word in negatives if "negated" in what else ():
         rows.drop(word)
     # The tables say which past a user means by the word. A verb that is there keeps its own.

@@ -44,6 +44,13 @@ class VerbGroup:
         adverbs = (word for head in heads for word in rows.below(head, "advmod"))
         return [w for w in adverbs if has(words, w.lemma) or rows.language.is_clitic(w.lemma)]
 
+    def negative_part(self) -> Word | None:
+        """A word that negates the clause from within a phrase: *no money*, *nobody*."""
+        rows = self.rows
+        tops = rows.below(self.head, "nsubj", "obj", "iobj", "advmod", "det")
+        parts = (word for top in tops for word in (top, *rows.below(top, "det")))
+        return next((word for word in parts if word.feats.get("PronType") == "Neg"), None)
+
     def verbal(self) -> Verbal:
         """What the words say, taken literally: *a vu* is a present perfect."""
         first, rows = self.verbs[0], self.rows

@@ -44,6 +44,9 @@ def _refusal(rows: Rows, word: Word, features: dict[str, str]) -> str:
         return "is no personal pronoun, and so has no other person"
     if word.upos not in ("NOUN", "PROPN", "PRON") and "Number" not in word.feats:
         return "has only one number"
+    is_bare_name = word.upos == "PROPN" and not rows.below(word, "det", "nummod")
+    if is_bare_name and syntax.nouns.fixed_names and features.get("Number") == "Plur":
+        return "" if word.feats.get("Number") == "Plur" else "is a name, and has no plural"
     if word.upos == "PRON" and not has_tables:
         word.feats |= features
     elif "Gender" in features and "Gender" not in word.feats and not syntax.nouns.genders:

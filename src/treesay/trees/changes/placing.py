@@ -2,7 +2,8 @@
 
 from treesay.syntax import has
 from treesay.trees.changes.group import VerbGroup
-from treesay.trees.changes.rows import has_role
+from treesay.trees.changes.rows import has_role, is_finite
+from treesay.trees.marks import CLOSER, QUOTE, kind_of
 from treesay.trees.word import Word
 
 _CLAUSES = ("advcl", "ccomp", "conj", "csubj", "parataxis", "punct")
@@ -38,19 +39,19 @@ def _move_back(group: VerbGroup, verb: Word) -> None:
 
     if rows.syntax.verbs.final_verbs:
         rows.put(verb, _clause_end(group), after=True)
-        if _clause_end(group) is verb and rows.words[rows.words.index(verb) - 1] is group.verbs[0]:
-            _swap_if_subordinate(group, verb)
+        follows_first = rows.words[rows.words.index(verb) - 1] is group.verbs[0]
+        if _clause_end(group) is verb and follows_first and _is_subordinate(group):
+            rows.put(verb, group.verbs[0])
     else:
         rows.put(verb, rows.last_of_run(verb, follows), after=True)
 
 
-def _swap_if_subordinate(group: VerbGroup, verb: Word) -> None:
-    if group.rows.below(group.head, "mark") or has_role(group.head, "acl"):
-        group.rows.put(verb, group.verbs[0])
+def _is_subordinate(group: VerbGroup) -> bool:
+    return bool(group.rows.below(group.head, "mark")) or has_role(group.head, "acl")
 
 
 def _clause_end(group: VerbGroup) -> Word:
-    """The last word of a clause, other clauses aside."""
+    """The last word of a clause, other clauses aside, or the mark that closes its phrase."""
     rows = group.rows
     tops = [word for word in rows.below(group.head) if not has_role(word, *_CLAUSES)]
     late = [
@@ -60,8 +61,9 @@ def _clause_end(group: VerbGroup) -> Word:
         if has_role(part, "acl")
         for w in rows.phrase(part)
     ]
-    words = [w for top in tops for w in rows.phrase(top) if w not in late and w.upos != "PUNCT"]
-    return max([group.head, *words], key=rows.words.index)
+    own = [w for top in tops for w in rows.phrase(top) if w not in late]
+    last = max([group.head, *(w for w in own if w.upos != "PUNCT")], key=rows.words.index)
+    return rows.last_of_run(last, lambda w: w in own and kind_of(w.lemma) in (QUOTE, CLOSER))
 
 
 def _is_early(group: VerbGroup, word: Word) -> bool:
@@ -70,7 +72,7 @@ def _is_early(group: VerbGroup, word: Word) -> bool:
 
 def _is_late_subject(group: VerbGroup, word: Word) -> bool:
     """A subject that follows its verb: "did he not", "n'est-il pas"."""
-    is_joined = word.upos == "PRON" and word.form.startswith("-")
+    is_joined = word.upos == "PRON" and (word.form.startswith("-") or word is group.subject)
     return is_joined or (group.is_inverted and word in group.subject_words())
 
 
@@ -99,19 +101,30 @@ def negate(group: VerbGroup, finite: bool) -> None:
 
 
 def _put_late(group: VerbGroup, word: Word) -> None:
-    """Before what closes the clause, if that is its predicate, a particle or a late verb."""
-    rows, end = group.rows, _clause_end(group)
-    closing = [group.head, *group.verbs, *rows.below(group.head, "compound:prt")]
-    if end not in closing or (end is group.verbs[0] and not rows.below(group.head, "mark")):
-        rows.put(word, end, after=True)
-        return
-    parts = rows.below(group.head, "det", "amod", "case") if group.head.upos != "VERB" else []
-    inner = [*closing, *(w for part in parts for w in rows.phrase(part))]
-    is_second = not rows.below(group.head, "mark")
-    rows.put(
-        word,
-        rows.first_of_run(end, lambda w: w in inner and not (is_second and w is group.verbs[0])),
-    )
+    """Before the words that close the clause, or else at its end."""
+    closing, end = _closing(group), _clause_end(group)
+    if end in closing:
+        group.rows.put(word, group.rows.first_of_run(end, closing.__contains__))
+    else:
+        group.rows.put(word, end, after=True)
+
+
+def _closing(group: VerbGroup) -> set[Word]:
+    """The late verbs, a particle, the predicate, and phrases with a preposition."""
+    rows, heads = group.rows, [group.head]
+    for head in heads:
+        heads += [word for word in rows.below(head, "xcomp") if not rows.below(word, "mark")]
+    parts = [
+        word
+        for head in heads
+        for word in rows.below(head)
+        if has_role(word, "compound:prt")
+        or (has_role(word, "det", "amod", "case") and head.upos != "VERB")
+        or (has_role(word, "obl") and rows.below(word, "case") and word.upos != "PRON")
+    ]
+    closing = {*heads, *group.verbs, *(word for part in parts for word in rows.phrase(part))}
+    is_second = is_finite(group.verbs[0]) and not _is_subordinate(group)
+    return closing - {group.verbs[0]} if is_second else closing
 
 
 def invert(group: VerbGroup, question: bool) -> None:
