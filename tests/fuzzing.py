@@ -55,7 +55,7 @@ def count_drafts(source):
         if isinstance(lazy, Tree) and (draft := draft_of(lazy)):
             count += 1
             assert draft.skeleton == skeleton_of(tree)
-            assert [_written(draft[row]) for row in range(len(draft))] == list(map(_written, tree))
+            assert list(map(_written, draft.words)) == list(map(_written, tree))
             assert list(map(str, lazy.warnings)) == list(map(str, tree.warnings))
             assert (lazy.ordered, format_conllu(lazy)) == (tree.ordered, format_conllu(tree))
     return count

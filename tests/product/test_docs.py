@@ -75,7 +75,7 @@ def test_examples(capsys, monkeypatch, script, line):
 
 def test_the_report_is_pyrealbs_and_no_longer(capsys):
     outputs, lengths = [], []
-    for path in (ROOT / "examples/report.py", ROOT / "tests/build/pyrealb_report.py"):
+    for path in (ROOT / "examples/report.py", ROOT / "tests/building/pyrealb_report.py"):
         runpy.run_path(str(path))
         outputs.append(capsys.readouterr().out)
         code = path.read_text(encoding="utf-8").rpartition('"""')[2]
