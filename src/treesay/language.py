@@ -137,10 +137,9 @@ class Language:
 
 def folder_of(language: str) -> Path | None:
     """The folder of a language, named by its code or its name."""
-    for path in FOLDERS.glob("*/tables.toml"):
-        if language.lower() in (path.parent.name, read_tables(path.parent)["name"].lower()):
-            return path.parent
-    return None
+    folders = {path.parent.name: path.parent for path in FOLDERS.glob("*/tables.toml")}
+    named = (f for f in folders.values() if read_tables(f)["name"].lower() == language.lower())
+    return folders.get(language.lower()) or next(named, None)
 
 
 def read_tables(folder: Path) -> dict[str, Any]:

@@ -243,7 +243,7 @@ class Sentence:
         return dict(zip(order, hints_of(heads, ["dep"] * len(order), {"dep"}), strict=True))
 
     def _word_records(self) -> Iterator[dict[str, Any]]:
-        """The fields of each `SpokenWord`. JSON takes them as they are, in half the time."""
+        """The fields of each `SpokenWord`. JSON takes them as they are, which is faster."""
         skeleton, phrasing = self._reading.skeleton, self._reading.phrasing
         ids, hints, given = self._ids, self._hints, len(self._snapshot.rows())
         for node, id in ids.items():

@@ -11,7 +11,7 @@ from treesay.cli import options
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
 from treesay.intake import Wishes
-from treesay.modelfile import model_path
+from treesay.ready import model_path
 from treesay.sentence import Sentence
 from treesay.streaming import realize_stream
 from treesay.trees.changes.change import OF_A_NOMINAL, check_changes

@@ -11,7 +11,7 @@ from treesay.check.treebank import findings_in, regenerate
 from treesay.cli import options, records
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
-from treesay.modelfile import model_path
+from treesay.ready import model_path
 from treesay.sentence import Sentence
 
 

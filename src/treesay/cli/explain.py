@@ -9,7 +9,7 @@ from treesay.cli import options, records
 from treesay.cli.output import Report, open_output
 from treesay.errors import TreeError, TreesayError, shorten
 from treesay.explain.explanation import Explanation
-from treesay.modelfile import model_path
+from treesay.ready import model_path
 from treesay.realizer import Realizer
 from treesay.sentence import Sentence
 from treesay.streaming import MAX_N_BEST

@@ -14,7 +14,7 @@ from treesay.cli.output import Report, open_output
 from treesay.cli.shards import names_a_folder, plan_shards
 from treesay.cli.writer import Writer
 from treesay.intake import Wishes, check_wishes
-from treesay.modelfile import model_path
+from treesay.ready import model_path
 from treesay.streaming import MAX_N_BEST, executor_of
 
 

@@ -10,7 +10,8 @@ from fastapi import HTTPException
 
 from treesay.errors import ModelError, TreeError, shorten
 from treesay.language import folder_of
-from treesay.modelfile import Model, model_path, open_model
+from treesay.modelfile import Model, open_model
+from treesay.ready import model_path
 from treesay.realizer import Realizer
 from treesay.stages.loading import Stages, description_of
 from treesay.trees.tree import phrase

@@ -64,18 +64,20 @@ class Keeping:
             self.wishes |= dict.fromkeys(range(start, start + len(rows)), "never")
             free = set(self._freed(sentence, wish)) if settled.originals else set()
             for place, row in enumerate(rows):
-                if row in settled.forms and place not in free:
+                if row not in settled.forms:
+                    continue
+                if place not in free:
                     origin = "seen" if row in settled.made else "given"
                     self.forms[start + place] = Form(settled.forms[row], 0, 0.0, origin)
-                elif row in settled.forms and (full := self._unelided(start + place, settled, row)):
+                elif full := self._unelided(start + place, settled.forms[row]):
                     self.forms[start + place] = Form(full, 0, 0.0, "seen")
 
-    def _unelided(self, spoken: int, settled: Settled, row: int) -> str:
+    def _unelided(self, row: int, kept: str) -> str:
         """The full form of an elided pronoun. Its lemma would not tell *le* from *lui* or *il*."""
-        word = self._speech.lexemes.values[self._speech.lexemes.numbers[spoken]]
+        word = self._speech.lexemes.values[self._speech.lexemes.numbers[row]]
         if word.upos != "PRON":
             return ""
-        form, syntax = fold(settled.forms[row]).replace("’", "'"), self._language.syntax
+        form, syntax = fold(kept).replace("’", "'"), self._language.syntax
         rules = [rule for rule in self._language.liaisons if "PRON" in rule.upos]
         fulls = [full for rule in rules for full, short in rule.forms.items() if short == form]
 
