@@ -13,8 +13,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from treesay.formats.reader import read_trees
 from treesay.task.deep import deepen
-from treesay.trees.reader import read_trees
 
 MEASURES = ("nodes", "edges", "features")
 

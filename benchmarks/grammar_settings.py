@@ -8,13 +8,13 @@ Both files are UD treebanks. Each word keeps its true form, so that BLEU measure
 import sys
 import zlib
 
-from treesay.batch.derivation import spoken_order
-from treesay.batch.trees import Batch
 from treesay.evaluation.metrics import corpus_scores
 from treesay.modelfile import Part
+from treesay.stages.derivation import spoken_order
 from treesay.stages.ordering.grammar.engine import GrammarEngine
 from treesay.training.grammar import train_grammar
 from treesay.training.treebanks import read_treebank
+from treesay.trees.batch import Batch
 
 
 def bleu(engine, examples):

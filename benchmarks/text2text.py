@@ -20,16 +20,16 @@ import torch
 from common import data_folder, print_header, print_row, table, text_of, yardstick
 
 import treesay
-from treesay.batch.style import DROPPED, INVENTED
-from treesay.batch.trees import Batch
 from treesay.cli.writer import fidelity_of
 from treesay.evaluation.metrics import corpus_scores
 from treesay.modelfile import Model, Part, open_model, save_model
+from treesay.stages.style import DROPPED, INVENTED
 from treesay.stages.text2text.network import load_base
 from treesay.task.shallow import to_reference
 from treesay.training.completion.pairs import pairs_of
 from treesay.training.text2text import train_text2text
 from treesay.training.treebanks import read_treebank
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import skeleton_of
 
 

@@ -14,8 +14,8 @@ from pretrained import save_language_models
 import treesay
 import treesay.realizer  # Imported under `loaded_once`, it would keep the stand-in loader.
 from treesay.cli.main import main
+from treesay.formats.writer import format_conllu
 from treesay.stages.loading import load_stages
-from treesay.trees.writer import format_conllu
 
 # A bug should fail a test with its traceback, not pass as a polite message.
 os.environ["TREESAY_DEBUG"] = "1"

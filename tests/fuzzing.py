@@ -6,14 +6,14 @@ from random import Random
 
 import treesay
 from treesay import Realizer, Tree, TreeError, TreesayError
+from treesay.formats.penman_graphs import format_penman
+from treesay.formats.reader import read_rows, read_trees
+from treesay.formats.writer import format_conllu, format_task
 from treesay.modelfile import Model, Part, open_model
 from treesay.stages.loading import Stages
 from treesay.task.shallow import to_reference, to_shallow
-from treesay.trees.penman_graphs import format_penman
-from treesay.trees.reader import read_rows, read_trees
 from treesay.trees.skeleton import skeleton_of
 from treesay.trees.tree import draft_of
-from treesay.trees.writer import format_conllu, format_task
 
 TREES = """\
 1 the   _ DET   DT  Definite=Def|PronType=Art         2 det    _ _

@@ -4,9 +4,9 @@ from itertools import pairwise
 from unicodedata import normalize
 
 from treesay import Tree, Word
+from treesay.formats.writer import format_conllu
 from treesay.trees.hints import derive_hints
 from treesay.trees.tree import Fusion
-from treesay.trees.writer import format_conllu
 
 
 def treebank(language, random, count, unseen=False):

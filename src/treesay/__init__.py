@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from treesay import build as build
     from treesay.check.findings import Finding
     from treesay.explain.explanation import Explanation
+    from treesay.formats.objects import trees_from
+    from treesay.formats.reader import parse, read
     from treesay.ready import list_languages
     from treesay.realizer import Realizer, load
     from treesay.sentence import Sentence, SpokenWord
     from treesay.training.train import train
-    from treesay.trees.objects import trees_from
-    from treesay.trees.reader import parse, read
     from treesay.trees.tree import Tree, Word, phrase
 
 __all__ = [
@@ -49,9 +49,9 @@ _HOMES = {
     "Sentence": "sentence",
     "SpokenWord": "sentence",
     "train": "training.train",
-    "trees_from": "trees.objects",
-    "parse": "trees.reader",
-    "read": "trees.reader",
+    "trees_from": "formats.objects",
+    "parse": "formats.reader",
+    "read": "formats.reader",
     "Tree": "trees.tree",
     "Word": "trees.tree",
     "phrase": "trees.tree",

@@ -3,22 +3,22 @@
 from typing import NamedTuple
 
 from treesay import pipeline
-from treesay.batch.hypotheses import Request
-from treesay.batch.settled import Settled, as_written
-from treesay.batch.style import DEFAULT_STYLE, Style
-from treesay.batch.trees import Batch
 from treesay.errors import (
     ModelError,
     TreeError,
     TreesayError,
     TreeWarning,
 )
+from treesay.formats.reader import AMBIGUOUS
 from treesay.sentence import Snapshot
-from treesay.stages.completion.obeying import withheld
+from treesay.stages.completion.flaws import vet_open, vet_stated
 from treesay.stages.completion.rules.sentence import is_stated
-from treesay.stages.completion.vetting import vet_open, vet_stated
+from treesay.stages.completion.stated_features import withheld
+from treesay.stages.hypotheses import Request
 from treesay.stages.loading import Stages
-from treesay.trees.reader import AMBIGUOUS
+from treesay.stages.settled import Settled, as_written
+from treesay.stages.style import DEFAULT_STYLE, Style
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.structure import current_warnings
 from treesay.trees.tree import Tree, current, draft_of, tree_error, tree_warning

@@ -93,6 +93,8 @@ class Language:
     """Every table is optional."""
 
     def __init__(self, tables: dict[str, Any]) -> None:
+        # The language's name in English, or nothing if it has no folder.
+        self.name: str = tables.get("name", "")
         self.letters = Letters(**tables.get("letters", {}))
         self.sounds = Sounds(**tables.get("sounds", {}))
         self.variants = [Variant(**entry) for entry in tables.get("variants", ())]

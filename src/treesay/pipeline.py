@@ -1,6 +1,6 @@
 """The stages in a row. docs/development.md follows a sentence through them."""
 
-from treesay.batch.hypotheses import Hypotheses, Reading, Request, Stage
+from treesay.stages.hypotheses import Hypotheses, Reading, Request, Stage
 from treesay.stages.loading import Stages
 from treesay.stages.rescoring.stage import CANDIDATES, extended
 

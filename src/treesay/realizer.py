@@ -5,16 +5,16 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, get_args, overload
 
-from treesay.batch.style import ContractionChoice, QuoteChoice, Style
 from treesay.check.findings import Finding
 from treesay.check.treebank import check
 from treesay.errors import TreeError, check_choice
 from treesay.explain.explanation import Explanation, explain
+from treesay.formats.objects import Parsed, only_tree, unpacked
 from treesay.intake import Wishes
 from treesay.sentence import Sentence
 from treesay.stages.loading import Stages, description_of, load_stages
+from treesay.stages.style import ContractionChoice, QuoteChoice, Style
 from treesay.streaming import MAX_N_BEST, realize_stream
-from treesay.trees.objects import Parsed, only_tree, unpacked
 from treesay.trees.tree import Tree
 
 

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
-from treesay.batch.derivation import Decision, Option
-from treesay.batch.hypotheses import Reading
-from treesay.batch.style import DROPPED, INVENTED
 from treesay.errors import TreeError, TreeWarning, check_choice
-from treesay.trees.drafts import Draft
+from treesay.formats.drafts import Draft
+from treesay.formats.penman_graphs import escape_line_breaks
+from treesay.formats.writer import comment_key, format_conllu, format_failure, one_line
+from treesay.stages.derivation import Decision, Option
+from treesay.stages.hypotheses import Reading
+from treesay.stages.style import DROPPED, INVENTED
 from treesay.trees.features import parse_features
 from treesay.trees.hints import derive_hints, hints_of
-from treesay.trees.penman_graphs import escape_line_breaks
 from treesay.trees.tree import Fusion, Tree, Word, draft_of, remember
-from treesay.trees.writer import comment_key, format_conllu, format_failure, one_line
 
 Format = Literal["text", "tokens", "words", "conllu", "sr", "jsonl"]
 

@@ -5,8 +5,6 @@ from functools import partial
 from itertools import chain
 
 from treesay import pipeline
-from treesay.batch.hypotheses import Request
-from treesay.batch.trees import Batch
 from treesay.errors import (
     TreeError,
     TreesayError,
@@ -17,7 +15,9 @@ from treesay.errors import (
 from treesay.executors import Executor, batched, executor_for
 from treesay.intake import Taken, Wishes, check_wishes, take
 from treesay.sentence import Sentence, Snapshot
+from treesay.stages.hypotheses import Request
 from treesay.stages.loading import Stages
+from treesay.trees.batch import Batch
 from treesay.trees.tree import Tree
 
 MAX_N_BEST = 100

@@ -19,7 +19,7 @@ from treesay.build import (
     text,
     there_is,
 )
-from treesay.trees.writer import format_task
+from treesay.formats.writer import format_task
 
 VERBS = """deliver carry stop buy catch choose hide throw write see take bring teach freeze steal
 sell shake find hold feed fix try admit visit cancel wrap hit put read draw break build send lose"""

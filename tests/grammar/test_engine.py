@@ -7,12 +7,12 @@ import pytest
 from helpers import random_tree
 
 from treesay import Tree, Word
-from treesay.batch.derivation import spoken_order
-from treesay.batch.trees import Batch
 from treesay.modelfile import Part
+from treesay.stages.derivation import spoken_order
 from treesay.stages.ordering.grammar.engine import GrammarEngine
 from treesay.stages.ordering.grammar.patterns import symbols_of
 from treesay.stages.ordering.grammar.weights import WIDEST
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import skeleton_of
 
 VARIANTS = ["grammar", "grammar-2019"]

@@ -9,14 +9,14 @@ import pytest
 from helpers import random_tree
 
 from treesay import Tree
-from treesay.batch.derivation import spoken_order
-from treesay.batch.trees import Batch
 from treesay.errors import ModelError
 from treesay.modelfile import Part
+from treesay.stages.derivation import spoken_order
 from treesay.stages.ordering.grammar.engine import GrammarEngine
 from treesay.stages.ordering.grammar.patterns import Patterns, Symbol
 from treesay.stages.ordering.grammar.trie import pack, unpack
 from treesay.training import counting
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import skeleton_of
 
 ARRAYS = ["symbols", "branches", "spreads", "orders", "counts"]

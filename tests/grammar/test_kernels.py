@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from helpers import random_tree, toy_tree
 
-from treesay.batch.derivation import Rule
+from treesay.stages.derivation import Rule
 from treesay.stages.ordering.grammar import matching
 from treesay.stages.ordering.grammar.family import Members, apply_rules
 from treesay.stages.ordering.grammar.odds import likeliest, odds_of

@@ -10,13 +10,13 @@ import pytest
 from helpers import random_tree, toy_tree
 
 from treesay import Tree
-from treesay.batch.derivation import spoken_order
-from treesay.batch.trees import Batch
 from treesay.irtg import NoDerivationError, Parser, read_grammar, write_grammar
 from treesay.modelfile import Part
+from treesay.stages.derivation import spoken_order
 from treesay.stages.ordering.export import export_grammar
 from treesay.stages.ordering.grammar.engine import GrammarEngine
 from treesay.training.grammar import train_grammar
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Example, skeleton_of
 
 

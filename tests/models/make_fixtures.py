@@ -16,13 +16,13 @@ import toys
 from helpers import toy_tree, utterances
 
 import treesay
+from treesay.formats.writer import format_conllu, format_task
 from treesay.modelfile.archive import VERSION
 from treesay.task.deep import deepen
 from treesay.training import seq2seq
 from treesay.training.completion import trainer as completion
 from treesay.training.networks.settings import Settings
 from treesay.training.ordering import trainer as neural
-from treesay.trees.writer import format_conllu, format_task
 
 FOLDER = Path(__file__).parent / f"format-{VERSION}"
 TINY = Settings(

@@ -11,11 +11,11 @@ from random import Random
 
 from helpers import random_tree, utterances
 
-from treesay.batch.trees import Batch
+from treesay.formats.writer import format_task
 from treesay.modelfile import Model, Part, open_model, save_model
 from treesay.training.ordering.seams import count_seams
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import skeleton_of
-from treesay.trees.writer import format_task
 
 OLD, NEW = (Path(__file__).parent / name for name in ("format-2", "neural-2"))
 

@@ -6,10 +6,10 @@ import numpy as np
 from helpers import random_tree
 
 import treesay
-from treesay.batch.derivation import Decision, Option, spoken_order
-from treesay.batch.trees import Batch
+from treesay.stages.derivation import Decision, Option, spoken_order
 from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive
 from treesay.training.ordering.lessons import lesson_of, true_lifts
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import skeleton_of
 
 

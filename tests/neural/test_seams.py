@@ -11,9 +11,8 @@ import pytest
 from helpers import random_tree
 
 import treesay
-from treesay.batch.derivation import spoken_order
-from treesay.batch.trees import Batch
 from treesay.modelfile import Part, open_model
+from treesay.stages.derivation import spoken_order
 from treesay.stages.ordering.neural import decoding
 from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive
 from treesay.stages.ordering.neural.engine import NeuralEngine
@@ -21,6 +20,7 @@ from treesay.stages.ordering.neural.lattice import PAIR_SCORES
 from treesay.stages.ordering.neural.seams import EDGE, word_keys
 from treesay.training.ordering import seams as counting
 from treesay.training.ordering.seams import count_seams
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Node, arrange, skeleton_of
 
 MODELS = Path(__file__).parents[1] / "models"

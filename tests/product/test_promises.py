@@ -8,9 +8,9 @@ import pytest
 from helpers import obeys_hints, random_tree, toy_tree
 
 import treesay
+from treesay.formats.writer import format_conllu
 from treesay.modelfile import open_model
 from treesay.stages.engines import engines_of
-from treesay.trees.writer import format_conllu
 
 pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 

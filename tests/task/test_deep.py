@@ -6,12 +6,12 @@ from random import Random
 import pytest
 
 from treesay.errors import TreeError
+from treesay.formats.reader import parse, read_trees
+from treesay.formats.writer import format_task
 from treesay.task.deep import deepen, guess_language, to_deep
 from treesay.task.shallow import to_shallow
 from treesay.trees.features import format_features
-from treesay.trees.reader import parse, read_trees
 from treesay.trees.tree import Tree
-from treesay.trees.writer import format_task
 
 ROOT = Path(__file__).parents[2]
 

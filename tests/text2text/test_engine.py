@@ -9,9 +9,9 @@ import pytest
 from helpers import obeys_hints, random_tree, toy_tree
 
 import treesay
+from treesay.formats.writer import format_conllu
 from treesay.stages.text2text.network import Drafts, on_one_thread
 from treesay.trees.hints import derive_hints
-from treesay.trees.writer import format_conllu
 
 pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 

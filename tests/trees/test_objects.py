@@ -15,7 +15,7 @@ from ufal import udpipe
 
 import treesay
 from treesay import TreeError, trees_from
-from treesay.trees.writer import format_conllu
+from treesay.formats.writer import format_conllu
 
 TEXTS = ["Gulls can't dive, swim or sing.", "Ferries sail."]
 CONLLU = """\

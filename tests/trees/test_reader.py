@@ -11,7 +11,7 @@ from fuzzing import try_trees
 
 import treesay
 from treesay import Tree, TreeError, TreesayError, TreeWarning
-from treesay.trees.reader import read_trees
+from treesay.formats.reader import read_trees
 from treesay.trees.skeleton import skeleton_of
 
 ROWS = [

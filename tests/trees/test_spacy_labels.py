@@ -8,9 +8,9 @@ import pytest
 import treesay
 from treesay.evaluation.metrics import corpus_scores
 from treesay.files import read_lines
+from treesay.formats.spacy.scheme import is_spacy_label, scheme
+from treesay.formats.writer import format_conllu
 from treesay.trees.skeleton import skeleton_of
-from treesay.trees.spacy.scheme import is_spacy_label, scheme
-from treesay.trees.writer import format_conllu
 
 LEMMAS = {"is": "be", "are": "be", "was": "be", "were": "be", "n't": "not"}
 CLASSES = {"NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV", "IN": "ADP"}

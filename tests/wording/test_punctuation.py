@@ -9,8 +9,8 @@ from helpers import obeys_hints, toy_tree
 from notation import bracketed
 
 import treesay
-from treesay.batch.derivation import Decision, Option, spoken_order
 from treesay.language import Language
+from treesay.stages.derivation import Decision, Option, spoken_order
 from treesay.stages.ordering.proofreading import FAULT, Proofreader
 from treesay.training.conventions import reannotated, rehung
 from treesay.training.ordering.lessons import true_lifts

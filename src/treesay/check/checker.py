@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from treesay.batch.derivation import Derivation
-from treesay.batch.trees import Batch
 from treesay.check.context import ContextCheck, Demands, demands_in
 from treesay.check.doubts import Doubt
 from treesay.check.features import FeatureCheck
@@ -12,7 +10,9 @@ from treesay.check.regeneration import OPTIONS, form_doubts, order_doubts
 from treesay.check.relations import Attachment, RelationCheck, attachments
 from treesay.executors import batched
 from treesay.sentence import Sentence, inside
+from treesay.stages.derivation import Derivation
 from treesay.stages.loading import Stages
+from treesay.trees.batch import Batch
 
 _BATCH_WORDS = 2000
 # Odds under two to one are no confident disagreement.

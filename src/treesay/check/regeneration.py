@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from unicodedata import category
 
-from treesay.batch.derivation import Derivation, Option
-from treesay.batch.hypotheses import Reading
 from treesay.check.doubts import Doubt
+from treesay.stages.derivation import Derivation, Option
+from treesay.stages.hypotheses import Reading
 from treesay.stages.wording.edits import fold
 
 OPTIONS = 8

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from treesay.batch.hypotheses import Reading
 from treesay.check.doubts import REMEMBERED, Doubt, rival_of, shared, shares_of, slip_odds
+from treesay.stages.hypotheses import Reading
 from treesay.stages.ordering.grammar.patterns import Patterns, Symbol, universal
 
 # The dependents that show what sort of phrase a word heads: prepositional, a clause, a conjunct.

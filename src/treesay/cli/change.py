@@ -10,16 +10,16 @@ from typer import BadParameter, Option
 from treesay.cli import options
 from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
+from treesay.formats.penman_graphs import escape_line_breaks
+from treesay.formats.writer import format_conllu, one_line
 from treesay.intake import Wishes
 from treesay.ready import model_path
 from treesay.sentence import Sentence
 from treesay.streaming import realize_stream
 from treesay.trees.changes.change import OF_A_NOMINAL, check_changes
 from treesay.trees.changes.rows import has_role
-from treesay.trees.penman_graphs import escape_line_breaks
 from treesay.trees.structure import require_sentence
 from treesay.trees.tree import Tree, Word, remember, tree_warning
-from treesay.trees.writer import format_conllu, one_line
 
 _VALUES: dict[str, Any] = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 _NUMBERS = {"1": 1, "2": 2, "3": 3}

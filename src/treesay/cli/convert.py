@@ -11,11 +11,11 @@ import typer
 from treesay.cli import options
 from treesay.cli.output import Report, open_output
 from treesay.errors import TreeError
+from treesay.formats.penman_graphs import format_penman
+from treesay.formats.writer import format_failure, format_task
 from treesay.task.deep import guess_language, to_deep
 from treesay.task.shallow import to_reference, to_shallow
-from treesay.trees.penman_graphs import format_penman
 from treesay.trees.tree import Tree
-from treesay.trees.writer import format_failure, format_task
 
 # How many trees a file's language is guessed from.
 _SAMPLE = 50

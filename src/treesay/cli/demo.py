@@ -5,9 +5,9 @@ from typing import Any
 
 from treesay.cli import options
 from treesay.errors import TreesayError
+from treesay.formats.reader import parse
 from treesay.language import folder_of
 from treesay.realizer import load
-from treesay.trees.reader import parse
 from treesay.trees.tree import Tree, Word
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from treesay.batch.style import DROPPED, INVENTED
 from treesay.errors import TreeWarning, counted
+from treesay.stages.style import DROPPED, INVENTED
 
 
 @dataclass(frozen=True)

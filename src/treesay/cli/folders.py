@@ -12,7 +12,7 @@ from treesay.cli.writer import Writer
 from treesay.errors import TreeError, TreesayError, counted
 from treesay.executors import Executor, stop_if_unwanted
 from treesay.files import remove_drafts
-from treesay.trees.reader import read_rows
+from treesay.formats.reader import read_rows
 from treesay.version import __version__
 
 

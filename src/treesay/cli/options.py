@@ -12,9 +12,9 @@ from typer import Argument, BadParameter, Option
 from treesay.cli.output import note
 from treesay.errors import TreeError
 from treesay.files import check_readable
+from treesay.formats import reader
+from treesay.formats.reader import TreeRows
 from treesay.stages.engines import ENGINES
-from treesay.trees import reader
-from treesay.trees.reader import TreeRows
 from treesay.trees.tree import Tree
 
 if TYPE_CHECKING:

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from treesay.batch.style import Style
 from treesay.cli import options
 from treesay.cli.folders import FileTask, realize_files
 from treesay.cli.output import Report, open_output
@@ -15,6 +14,7 @@ from treesay.cli.shards import names_a_folder, plan_shards
 from treesay.cli.writer import Writer
 from treesay.intake import Wishes, check_wishes
 from treesay.ready import model_path
+from treesay.stages.style import Style
 from treesay.streaming import MAX_N_BEST, executor_of
 
 

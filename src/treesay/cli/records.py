@@ -8,8 +8,8 @@ from typing import Annotated, Any, Protocol
 from typer import Option
 
 from treesay.errors import TreeError
+from treesay.formats.penman_graphs import escape_line_breaks
 from treesay.sentence import error_record
-from treesay.trees.penman_graphs import escape_line_breaks
 
 
 class RecordFormat(StrEnum):

@@ -13,11 +13,11 @@ from treesay.errors import TreeError, TreesayError, shorten
 from treesay.evaluation.corpus import peek_for_trees, tree_entry, trees_in
 from treesay.evaluation.metrics import tidy
 from treesay.files import check_readable, lines_or_faults, source_name
+from treesay.formats.writer import format_conllu
 from treesay.reports import Row, Table
 from treesay.stages.rescoring.pretrained import LanguageModel, load_language_model
 from treesay.task.selection import MAX_TOKENS, MIN_TOKENS, Fault, Filters, better_half, count_tokens
 from treesay.trees.tree import Tree
-from treesay.trees.writer import format_conllu
 
 # The language model scores this many sentences between two reports of progress.
 _STEP = 64

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from treesay.batch.style import DROPPED
 from treesay.cli.fidelity import FreeOutcome
 from treesay.cli.output import Outcome
 from treesay.errors import TreeError
 from treesay.executors import batched
+from treesay.formats.reader import TreeRows
 from treesay.intake import Wishes
 from treesay.sentence import Format, Sentence, format_error, inside
 from treesay.stages.loading import Stages
+from treesay.stages.style import DROPPED
 from treesay.streaming import BATCH_WORDS, realize_stream
-from treesay.trees.reader import TreeRows
 
 # Each tree has its number in the run, from 1.
 NumberedRows = list[tuple[int, TreeRows]]

@@ -12,8 +12,8 @@ from typing import Any
 from treesay.errors import TreeError, TreesayError, shorten
 from treesay.evaluation.metrics import tidy
 from treesay.files import Source, read_lines, source_name
-from treesay.trees.blocks import FAILED
-from treesay.trees.reader import InputChoice, trees_from_lines
+from treesay.formats.blocks import FAILED
+from treesay.formats.reader import InputChoice, trees_from_lines
 from treesay.trees.tree import MAX_WORDS, Tree, Word, tree_error, written_text
 
 Line = str | TreesayError

@@ -2,12 +2,12 @@
 
 import math
 
-from treesay.batch.hypotheses import Reading
-from treesay.batch.trees import Batch
 from treesay.explain.records import FormChoice
+from treesay.stages.hypotheses import Reading
 from treesay.stages.loading import Stages
 from treesay.stages.wording.edits import fold
 from treesay.stages.wording.tags import feature_set
+from treesay.trees.batch import Batch
 
 
 def explain_forms(reading: Reading, stages: Stages) -> tuple[FormChoice, ...]:

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from treesay.batch.derivation import Engine, Option, spoken_order
-from treesay.batch.hypotheses import Reading
-from treesay.batch.trees import Batch
 from treesay.explain.records import Evidence, Hint, OrderChoice
+from treesay.stages.derivation import Engine, Option, spoken_order
+from treesay.stages.hypotheses import Reading
 from treesay.stages.loading import Stages
 from treesay.stages.ordering.grammar.patterns import Match, Patterns, symbols_of
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.tree import Tree, Word
 

@@ -11,11 +11,11 @@ from fastapi import HTTPException
 from pydantic import BaseModel, ValidationError
 
 from treesay.errors import TreeError
+from treesay.formats.blocks import Block
+from treesay.formats.reader import TreeRows, read_rows, settle_blocks
+from treesay.formats.writer import one_line
 from treesay.server import schemas
-from treesay.trees.blocks import Block
-from treesay.trees.reader import TreeRows, read_rows, settle_blocks
 from treesay.trees.tree import Tree
-from treesay.trees.writer import one_line
 
 Body = TypeVar("Body", bound=BaseModel)
 

@@ -6,9 +6,9 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from treesay import build
+from treesay.formats.writer import format_conllu
 from treesay.server.schemas import BuiltClause, ClauseParts, Participant
 from treesay.trees.tree import Tree
-from treesay.trees.writer import format_conllu
 
 
 class _Call(NamedTuple):

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 
 from treesay.errors import TreeWarning
-from treesay.trees.blocks import DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MISC
+from treesay.formats.blocks import DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MISC
+from treesay.formats.reader import TreeRows
+from treesay.formats.writer import comment_key
 from treesay.trees.features import format_features, is_task_key
-from treesay.trees.reader import TreeRows
 from treesay.trees.tree import Tree, Word, tree_error, tree_warning, written_text
-from treesay.trees.writer import comment_key
 
 Cells = list[str]
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from treesay.batch.derivation import Engine
 from treesay.modelfile import Model, Part
+from treesay.stages.derivation import Engine
 
 if TYPE_CHECKING:
     from treesay.stages.wording.stage import Wording

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from treesay.errors import TreeWarning, shorten
+from treesay.formats.spacy.scheme import is_spacy_label
 from treesay.modelfile import Contents, Part
 from treesay.ready import ANY_LANGUAGE, common_lemmas, list_languages, ready_path
 from treesay.trees.skeleton import Node, Skeleton
-from treesay.trees.spacy.scheme import is_spacy_label
 from treesay.trees.tree import Tree, tree_warning
 
 _COMMON_LEMMAS = 3000

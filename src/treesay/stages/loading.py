@@ -9,15 +9,15 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from treesay.batch.derivation import Engine
-from treesay.batch.hypotheses import Stage
 from treesay.errors import ModelError, TreesayError, TreeWarning, check_choice, shorten
 from treesay.language import Language
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
 from treesay.stages.completion.learnt import Completer
 from treesay.stages.completion.stage import Completing
+from treesay.stages.derivation import Engine
 from treesay.stages.engines import ENGINES, engines_of
+from treesay.stages.hypotheses import Stage
 from treesay.stages.inventory import Inventory
 from treesay.stages.ordering.grammar.patterns import Patterns
 from treesay.stages.ordering.stage import Ordering

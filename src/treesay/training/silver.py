@@ -13,10 +13,10 @@ from typing import Any
 
 from treesay.errors import TreesayError, counted
 from treesay.files import source_name
+from treesay.formats.reader import InputChoice
 from treesay.progress import Progress
 from treesay.training.silver_forms import SilverForms
 from treesay.training.treebanks import Name, stream_treebank
-from treesay.trees.reader import InputChoice
 from treesay.trees.skeleton import Example, Skeleton
 from treesay.trees.tree import Tree
 

@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from treesay.errors import TreesayError, TreeWarning, check_choice, counted, missing_extra
 from treesay.files import check_readable, check_writable, same_file
+from treesay.formats.reader import InputChoice
 from treesay.modelfile import Model, Part, save_model
 from treesay.progress import Progress, silent
 from treesay.realizer import Realizer
@@ -30,7 +31,6 @@ from treesay.training.silver import read_silver
 from treesay.training.treebanks import Name, Treebank, editions_of, hold_out, read_treebank
 from treesay.training.wording import train_wording
 from treesay.training.wording.resources import Resources, read_resources
-from treesay.trees.reader import InputChoice
 from treesay.trees.skeleton import Example
 from treesay.version import __version__
 

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from treesay.errors import TreeError, TreesayError, TreeWarning, counted
 from treesay.files import source_name
-from treesay.trees.reader import InputChoice, read_trees
+from treesay.formats.reader import InputChoice, read_trees
+from treesay.formats.writer import comment_key
 from treesay.trees.skeleton import Example, skeleton_of
 from treesay.trees.structure import require_sentence
 from treesay.trees.tree import Tree, tree_error
-from treesay.trees.writer import comment_key
 
 Name = str | os.PathLike[str]
 T = TypeVar("T")

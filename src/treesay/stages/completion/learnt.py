@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Batch
 from treesay.modelfile import Part
 from treesay.stages.completion.plans import FIRST_ADDING_STEP, STEPS, Added, Plan, Role, carry_out
 from treesay.stages.network.running import Floats, Inputs, encode
 from treesay.stages.network.session import Graph
+from treesay.trees.batch import Batch
 from treesay.trees.marks import CLOSER, OPENER, QUOTE, kind_of
 from treesay.trees.skeleton import Skeleton
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from treesay.batch.hypotheses import Hypotheses, Hypothesis, Request
-from treesay.batch.trees import Batch
 from treesay.language import Language
 from treesay.stages.completion.learnt import Completer, Completion
-from treesay.stages.completion.obeying import obeyed, withheld
 from treesay.stages.completion.rules.sentence import is_stated, spell_out
+from treesay.stages.completion.stated_features import obeyed, withheld
+from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.stages.wording.lexis import Lexis
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 

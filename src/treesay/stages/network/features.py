@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Batch, Column
+from treesay.trees.batch import Batch, Column
 
 _MAX_FEATS = 7
 _MAX_DEPENDENTS = 6

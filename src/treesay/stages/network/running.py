@@ -6,8 +6,8 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Batch
 from treesay.stages.network.features import describe, encoder_inputs, look_up
+from treesay.trees.batch import Batch
 
 Floats = NDArray[np.float32]
 Inputs = dict[str, NDArray[np.int64]]

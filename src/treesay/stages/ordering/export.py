@@ -11,16 +11,16 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from treesay import irtg
-from treesay.batch.derivation import Rule
-from treesay.batch.trees import Batch
 from treesay.irtg.alto import GRAPHS, STRINGS
 from treesay.irtg.grammar import Interpretation
 from treesay.irtg.sgraph import SGraph, write_graph
 from treesay.irtg.strings import CONCATENATE, STAR
 from treesay.irtg.terms import Term
+from treesay.stages.derivation import Rule
 from treesay.stages.ordering.grammar.engine import Candidates, GrammarEngine
 from treesay.stages.ordering.grammar.patterns import symbols_of
 from treesay.stages.ordering.grammar.weights import WIDEST
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 STRING, GRAPH = "string", "graph"

@@ -10,10 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from treesay.batch.derivation import Derivation, Option, spoken_order
-from treesay.batch.trees import Batch, Indices
 from treesay.language import Language
+from treesay.stages.derivation import Derivation, Option, spoken_order
 from treesay.stages.ordering.verbs import is_not_last, is_not_second
+from treesay.trees.batch import Batch, Indices
 from treesay.trees.marks import CLOSER, EDGE, HYPHEN, OPENER, PAUSE, WORD, clash, kind_of
 from treesay.trees.skeleton import Node, Skeleton, is_subject
 

@@ -4,12 +4,12 @@ import heapq
 from collections.abc import Iterator
 from itertools import islice
 
-from treesay.batch.derivation import Decision, Engine, ranked_choices, spoken_order
-from treesay.batch.hypotheses import Hypotheses, Hypothesis, Request
-from treesay.batch.trees import Batch
 from treesay.language import Language
+from treesay.stages.derivation import Decision, Engine, ranked_choices, spoken_order
+from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.stages.ordering.placement import merge_orders
 from treesay.stages.ordering.proofreading import OPTIONS, Proofreader
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 # Like dependents can swap places to no effect, so more orders are tried than are asked for.

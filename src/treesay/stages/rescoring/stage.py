@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from treesay.batch.hypotheses import Hypotheses, Reading, Request
+from treesay.stages.hypotheses import Hypotheses, Reading, Request
 from treesay.stages.rescoring.pretrained import load_causal_model
 from treesay.stages.rescoring.rivals import RivalScorer
 

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesay.batch.hypotheses import Hypotheses, Hypothesis, Request
-from treesay.batch.style import DROPPED, INVENTED, Note
-from treesay.batch.trees import Batch, Lexeme
 from treesay.errors import shorten
 from treesay.language import Language
 from treesay.modelfile import Model
+from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.stages.network.running import Floats
+from treesay.stages.style import DROPPED, INVENTED, Note
 from treesay.stages.text2text.alignment import align, as_said
 from treesay.stages.text2text.constraints import Subwords
 from treesay.stages.text2text.engine import Text2TextEngine
@@ -22,6 +21,7 @@ from treesay.stages.wording.edits import fold
 from treesay.stages.wording.lexicon import Lexicon
 from treesay.stages.wording.stage import Wording
 from treesay.stages.wording.tags import Tag
+from treesay.trees.batch import Batch, Lexeme
 from treesay.trees.marks import WORD, kind_of
 from treesay.trees.skeleton import Node, Skeleton
 

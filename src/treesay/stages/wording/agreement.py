@@ -6,13 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from treesay.batch.trees import Indices
 from treesay.language import Language
 from treesay.modelfile import Part
 from treesay.stages.wording.cues import Cues, values_of
 from treesay.stages.wording.ranker import Choices, Codes, Floats, Ranker, code
 from treesay.stages.wording.tables import COUNT, Memo, RowTable
 from treesay.stages.wording.tags import Tag, Tagset, feature_set
+from treesay.trees.batch import Indices
 from treesay.trees.skeleton import Skeleton
 
 _NOMINAL = ("NOUN", "PROPN", "PRON")

@@ -9,11 +9,11 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Batch, Column, Indices, Lexeme
 from treesay.modelfile import Part
 from treesay.stages.wording.alphabet import Alphabet
 from treesay.stages.wording.ranker import Codes, code
 from treesay.stages.wording.tags import Tag
+from treesay.trees.batch import Batch, Column, Indices, Lexeme
 from treesay.trees.skeleton import Skeleton
 
 _PLACES = ["self", "prev", "next", "prev2", "next2", "head", "subject", "root", "last", "speaker"]

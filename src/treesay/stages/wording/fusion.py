@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Column, Indices
 from treesay.modelfile import Part
 from treesay.stages.wording.context import Speech, Templates
 from treesay.stages.wording.edits import Edit, fold, shared_start
 from treesay.stages.wording.inflection import Inflected
 from treesay.stages.wording.ranker import Ranker
 from treesay.stages.wording.tables import RowTable, read_strings
+from treesay.trees.batch import Column, Indices
 
 LONGEST_HOST_ENDING = 4
 MOST_WORDS = 4

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Column, Lexeme, gathered
 from treesay.language import Language
 from treesay.modelfile import Part
 from treesay.stages.wording.context import Context, Speech, Templates
@@ -17,6 +16,7 @@ from treesay.stages.wording.ranker import Choices, Codes, Ranker
 from treesay.stages.wording.tables import Memo
 from treesay.stages.wording.tags import Tag
 from treesay.stages.wording.variants import Variants
+from treesay.trees.batch import Column, Lexeme, gathered
 from treesay.trees.skeleton import Node
 
 # A change of form is passed back along the sentence this many words at most.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.settled import START, Settled
-from treesay.batch.style import ContractionChoice
 from treesay.language import Language
+from treesay.stages.settled import START, Settled
+from treesay.stages.style import ContractionChoice
 from treesay.stages.wording.context import Speech, leaning
 from treesay.stages.wording.edits import fold, shared_start
 from treesay.stages.wording.lexis import Lexis

@@ -7,11 +7,11 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 from unicodedata import normalize
 
-from treesay.batch.trees import Lexeme
 from treesay.errors import TreesayError, shorten
 from treesay.files import Source, read_lines, source_name, unquoted
 from treesay.stages.wording.edits import fold, with_capitals
 from treesay.stages.wording.tags import Tag, feature_set
+from treesay.trees.batch import Lexeme
 from treesay.trees.features import canonical_features, parse_features
 
 UPOS = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")

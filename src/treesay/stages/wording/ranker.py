@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Indices
 from treesay.modelfile import Part
+from treesay.trees.batch import Indices
 
 Codes = NDArray[np.uint32]
 Floats = NDArray[np.float64]

@@ -7,13 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from treesay.batch.hypotheses import Hypotheses, Hypothesis, Request
-from treesay.batch.phrasing import Phrasings
-from treesay.batch.settled import Settled
-from treesay.batch.style import DEFAULT_STYLE, Note, Style
-from treesay.batch.trees import Batch, gathered
 from treesay.language import Language
 from treesay.modelfile import Part
+from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
+from treesay.stages.phrasing import Phrasings
+from treesay.stages.settled import Settled
+from treesay.stages.style import DEFAULT_STYLE, Note, Style
 from treesay.stages.wording.context import Speech
 from treesay.stages.wording.contractions import Contractor
 from treesay.stages.wording.edits import fold
@@ -28,6 +27,7 @@ from treesay.stages.wording.tagging import Tagger
 from treesay.stages.wording.tags import Tag
 from treesay.stages.wording.tokens import Tokenizer, leave_split_words
 from treesay.stages.wording.typography import Typography
+from treesay.trees.batch import Batch, gathered
 from treesay.trees.skeleton import Skeleton
 
 # A form that is ten times less likely than the best is a mistake, not an alternative.

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesay.batch.style import Note
-from treesay.batch.trees import Batch, Column, Lexeme, gathered
 from treesay.errors import shorten
 from treesay.language import Language, Periphrasis
 from treesay.modelfile import Part
+from treesay.stages.style import Note
 from treesay.stages.wording.agreement import Agreement
 from treesay.stages.wording.lexis import Lexis
 from treesay.stages.wording.nearest import Nearest
 from treesay.stages.wording.paradigms import Paradigms, Vocabulary
 from treesay.stages.wording.tables import read_strings
 from treesay.stages.wording.tags import EXPRESSIVE, OPEN_CLASSES, Entry, Tag, feature_set, without
+from treesay.trees.batch import Batch, Column, Lexeme, gathered
 from treesay.trees.skeleton import Node, Skeleton
 
 # A function word that was seen so often has shown all that it can be, and an auxiliary that was

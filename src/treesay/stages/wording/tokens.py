@@ -4,10 +4,10 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from treesay.batch.phrasing import Phrasings, Token
-from treesay.batch.style import Note, QuoteChoice
 from treesay.errors import shorten
 from treesay.modelfile import Part
+from treesay.stages.phrasing import Phrasings, Token
+from treesay.stages.style import Note, QuoteChoice
 from treesay.stages.wording.context import CLOSING, Speech
 from treesay.stages.wording.edits import fold
 from treesay.stages.wording.fusion import MOST_WORDS, Fuser

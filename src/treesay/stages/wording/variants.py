@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import log
 
-from treesay.batch.trees import Lexeme
 from treesay.language import Language, Variant
 from treesay.stages.wording.alphabet import Alphabet, Onset
 from treesay.stages.wording.edits import fold, with_capitals
 from treesay.stages.wording.paradigms import Form
 from treesay.stages.wording.tags import Tag, feature_set
+from treesay.trees.batch import Lexeme
 
 
 class Variants:

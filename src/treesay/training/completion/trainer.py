@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from treesay.batch.trees import Batch
 from treesay.errors import TreesayError
 from treesay.modelfile import Contents, Part
 from treesay.progress import Progress, silent
@@ -27,6 +26,7 @@ from treesay.training.networks.epochs import run_epochs, shown_sample
 from treesay.training.networks.export import ENCODER_AXES, export_graph
 from treesay.training.networks.learner import Learner, array_of, torch_set_up
 from treesay.training.networks.settings import Settings, completion_settings
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 _EAGERNESS = 0.8

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Batch
 from treesay.stages.network.features import LEXICAL_DEPENDENTS, describe, encoder_inputs, look_up
 from treesay.stages.network.running import Inputs
 from treesay.training.networks.settings import Settings
 from treesay.training.tally import KeyCounts, commonest
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 # Attention is quadratic in a tree's size, and real trees this large are lists and tables.

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Batch
 from treesay.stages.ordering.neural.seams import EDGE, Keys, Seams, pair_keys, word_keys
 from treesay.training.tally import KeyCounts, commonest
+from treesay.trees.batch import Batch
 
 # For each view, how far its counts are believed beside the network.
 _WEIGHTS = (0.17, 0.08)

@@ -8,12 +8,11 @@ from random import Random
 import numpy as np
 import torch
 
-from treesay.batch.derivation import spoken_order
-from treesay.batch.trees import Batch
 from treesay.errors import TreesayError
 from treesay.evaluation.metrics import corpus_scores
 from treesay.modelfile import Contents
 from treesay.progress import Progress, silent
+from treesay.stages.derivation import spoken_order
 from treesay.stages.ordering.neural.decoding import derive
 from treesay.stages.ordering.neural.seams import NO_SEAMS, Seams
 from treesay.training.networks.batching import (
@@ -41,6 +40,7 @@ from treesay.training.ordering.lessons import (
 from treesay.training.ordering.seams import count_seams
 from treesay.training.ordering.silver import SilverLearner, blocks_of
 from treesay.training.silver import Silver
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Example, Skeleton
 
 _NO_LIFTS = 1.0

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from treesay.batch.trees import Column, Indices
 from treesay.language import Language
 from treesay.stages.wording.context import Speech
 from treesay.stages.wording.contractions import Contractions
@@ -17,6 +16,7 @@ from treesay.stages.wording.ranker import Codes
 from treesay.stages.wording.tags import OPEN_CLASSES, Cell
 from treesay.training.wording.corpus import SpokenCorpus
 from treesay.training.wording.ranker import alike, fit
+from treesay.trees.batch import Column, Indices
 from treesay.trees.marks import WORD, kind_of
 
 _CLITIC = re.compile(r"\w?['’][^\W\d]{1,2}")

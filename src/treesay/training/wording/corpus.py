@@ -8,12 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
+from treesay.formats.writer import comment_key
 from treesay.stages.wording.edits import LONGEST_WORD, fold, is_literal
 from treesay.stages.wording.tagging import stated_tag
 from treesay.stages.wording.tags import Tag
 from treesay.trees.skeleton import Example, Node, Skeleton
 from treesay.trees.tree import Fusion, Tree, has_space_after, written_tokens
-from treesay.trees.writer import comment_key
 
 # Telephone and account numbers are nothing to keep, and control characters are no spelling.
 _UNFIT = re.compile(r"\d(\D{0,2}\d){6}|[\x00-\x1f\ud800-\udfff]")

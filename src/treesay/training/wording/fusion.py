@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from treesay.batch.trees import Column
 from treesay.language import Language
 from treesay.modelfile import Part
 from treesay.stages.wording.context import Context, Speech, Templates
@@ -15,6 +14,7 @@ from treesay.stages.wording.inflection import is_fixed
 from treesay.stages.wording.tables import pack_table
 from treesay.training.wording.corpus import SpokenCorpus, is_storable
 from treesay.training.wording.ranker import alike, fit
+from treesay.trees.batch import Column
 
 # A clitic is productive once it has joined so many different words in the same way.
 _ENCLITIC_HOSTS, _PROCLITIC_HOSTS = 2, 8

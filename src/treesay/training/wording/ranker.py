@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Indices
 from treesay.stages.wording.ranker import (
     STEP,
     Choices,
@@ -17,6 +16,7 @@ from treesay.stages.wording.ranker import (
     log_softmax,
     slots,
 )
+from treesay.trees.batch import Indices
 
 _RATE, _QUESTION_RATE = 0.3, 0.13
 # Features are hidden at random, so that the general ones learn to stand without the lexical ones.

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from treesay.batch.trees import Batch, Column
 from treesay.language import Language
 from treesay.modelfile import Contents, Part
 from treesay.progress import Progress, silent
@@ -36,6 +35,7 @@ from treesay.training.wording.ranker import alike, fit
 from treesay.training.wording.resources import Resources
 from treesay.training.wording.tables import learn_tables
 from treesay.training.wording.templates import TEMPLATES
+from treesay.trees.batch import Batch, Column
 from treesay.trees.skeleton import Example
 
 # The shares of sentences that are shown without XPOS, as users' trees often come; with their marks

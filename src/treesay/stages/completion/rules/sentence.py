@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from treesay.batch.settled import Settled
 from treesay.language import Language
 from treesay.stages.completion.rules.adjectives import adjective_phrase
 from treesay.stages.completion.rules.clauses import clause_phrase
@@ -20,6 +19,7 @@ from treesay.stages.completion.rules.pieces import (
     is_link,
 )
 from treesay.stages.completion.rules.pronouns import asked_by, pronoun_phrase
+from treesay.stages.settled import Settled
 from treesay.stages.wording.lexis import Lexis
 from treesay.syntax import Concord
 from treesay.trees.features import format_features

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from math import log
 from typing import NamedTuple
 
-from treesay.batch.derivation import Decision, Derivation, Option, Rule
-from treesay.batch.trees import Batch
 from treesay.modelfile import Part
+from treesay.stages.derivation import Decision, Derivation, Option, Rule
 from treesay.stages.ordering.grammar.family import Members, apply_rules, turned
 from treesay.stages.ordering.grammar.matching import TAG
 from treesay.stages.ordering.grammar.odds import Odds, Order, likeliest, odds_of, outer_members
@@ -16,6 +15,7 @@ from treesay.stages.ordering.grammar.trie import MAX_DEPENDENTS
 from treesay.stages.ordering.grammar.weights import WIDEST, frequency_weights, ranked_weights
 from treesay.stages.ordering.grammar.wholes import Wholes
 from treesay.stages.ordering.grammar.wide import edge_rules, wide_options
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 

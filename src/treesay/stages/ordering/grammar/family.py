@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.derivation import Rule
+from treesay.stages.derivation import Rule
 from treesay.stages.ordering.grammar import matching
 from treesay.stages.ordering.grammar.odds import Order
 from treesay.stages.ordering.grammar.patterns import BACKOFFS, Patterns, dependent_names, head_names

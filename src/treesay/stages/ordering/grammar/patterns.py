@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.derivation import Rule
 from treesay.modelfile import Part
+from treesay.stages.derivation import Rule
 from treesay.stages.ordering.grammar.trie import SPOKEN, level_starts, load_trie
 from treesay.trees.skeleton import Node, Skeleton
 

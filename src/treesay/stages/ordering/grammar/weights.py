@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from treesay.batch.derivation import Rule
+from treesay.stages.derivation import Rule
 
 # A head with more dependents than this has one-edge rules only.
 WIDEST = 10

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from math import log
 
-from treesay.batch.derivation import Option, Rule
+from treesay.stages.derivation import Option, Rule
 from treesay.stages.ordering.grammar.family import Members, apply_rules, turned
 from treesay.stages.ordering.grammar.matching import COST, LEFT, RIGHT
 from treesay.stages.ordering.grammar.odds import Order

@@ -6,12 +6,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.derivation import Decision, Derivation, Option
-from treesay.batch.trees import Batch
+from treesay.stages.derivation import Decision, Derivation, Option
 from treesay.stages.network.running import MAX_RUN, Floats, Inputs, encode
 from treesay.stages.ordering.neural.families import Family, families_of, pack, rings
 from treesay.stages.ordering.neural.lattice import NEXT_LEFT, Ints, best_orders
 from treesay.stages.ordering.neural.seams import NO_SEAMS, Seams, edges_of, link_bonuses, word_keys
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 # A word is lifted past at most this many heads.

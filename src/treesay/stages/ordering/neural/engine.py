@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treesay.batch.derivation import Derivation
-from treesay.batch.trees import Batch
 from treesay.modelfile import Part
+from treesay.stages.derivation import Derivation
 from treesay.stages.network.running import Floats, Inputs
 from treesay.stages.network.session import Graph
 from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive
 from treesay.stages.ordering.neural.lattice import PAIR_SCORES
 from treesay.stages.ordering.neural.seams import Seams
+from treesay.trees.batch import Batch
 
 
 class NeuralEngine:

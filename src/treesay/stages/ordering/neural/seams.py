@@ -12,9 +12,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.batch.trees import Batch
 from treesay.stages.ordering.neural.families import pairs_within
 from treesay.stages.ordering.neural.lattice import Ints
+from treesay.trees.batch import Batch
 
 Keys = NDArray[np.uint32]
 

@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple, TypeVar, overload
 
 from treesay.errors import TreeError, TreesayError, check_choice
 from treesay.files import Source, lines_or_faults, source_name
-from treesay.trees.blocks import Block, read_blocks
-from treesay.trees.detection import layout_shown, likely_layout, track_shown
-from treesay.trees.drafts import drafted_tree
-from treesay.trees.rows import build_tree
+from treesay.formats.blocks import Block, read_blocks
+from treesay.formats.detection import layout_shown, likely_layout, track_shown
+from treesay.formats.drafts import drafted_tree
+from treesay.formats.rows import build_tree
 from treesay.trees.tree import Layout, Track, Tree, draft_of, remember, tree_warning
 
 InputChoice = Literal["auto", "ud", "sr"]

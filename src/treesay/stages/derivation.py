@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, Protocol
 
-from treesay.batch.trees import Batch
+from treesay.trees.batch import Batch
 
 
 class Rule(NamedTuple):

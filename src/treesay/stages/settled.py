@@ -4,9 +4,9 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
+from treesay.formats.writer import comment_key
 from treesay.trees.tree import Fusion, Tree, has_space_after, note_sentence, written_tokens
 from treesay.trees.word import Original
-from treesay.trees.writer import comment_key
 
 # Stands for the row before a sentence's first word.
 START = -1

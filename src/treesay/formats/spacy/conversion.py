@@ -1,12 +1,12 @@
 """A tree with spaCy's English labels becomes a UD tree, with the same words in the same rows."""
 
+from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.heads import rehead
+from treesay.formats.spacy.punctuation import rehang_marks
+from treesay.formats.spacy.scheme import scheme
+from treesay.formats.spacy.tags import retag
 from treesay.trees.hints import hints_of
 from treesay.trees.skeleton import skeleton_of
-from treesay.trees.spacy.arcs import Arcs
-from treesay.trees.spacy.heads import rehead
-from treesay.trees.spacy.punctuation import rehang_marks
-from treesay.trees.spacy.scheme import scheme
-from treesay.trees.spacy.tags import retag
 from treesay.trees.tree import Tree, Word
 
 

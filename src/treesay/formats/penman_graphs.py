@@ -6,9 +6,9 @@ The `penman` library reads these, but its own writer recurses, and so fails on a
 import json
 import re
 
+from treesay.formats.writer import one_line
 from treesay.trees.skeleton import Node, skeleton_of
 from treesay.trees.tree import Tree, Word
-from treesay.trees.writer import one_line
 
 # Indenting without end would make a chain's text grow with the square of its length.
 _MAX_INDENT = 25

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from treesay.formats.spacy.arcs import Arcs
 from treesay.trees.marks import CLOSER, HYPHEN, OPENER, QUOTE, STOP, kind_of
-from treesay.trees.spacy.arcs import Arcs
 from treesay.trees.word import Word
 
 # A phrase of one of these is a part of its clause, and no comma is there to set it off.

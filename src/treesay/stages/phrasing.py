@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from treesay.batch.style import Note, Style
+from treesay.stages.style import Note, Style
 from treesay.trees.tree import joined
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Container
 from itertools import dropwhile
 
-from treesay.trees.spacy.arcs import Arcs
-from treesay.trees.spacy.scheme import scheme
+from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.scheme import scheme
 from treesay.trees.word import Word
 
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X")

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from treesay.trees.blocks import DEPREL
+from treesay.formats.blocks import DEPREL
 from treesay.trees.word import Word
 
 

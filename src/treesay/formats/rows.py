@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 
 from treesay.errors import TreeError, shorten
-from treesay.trees.blocks import DEPREL, FORM, HEAD, ID, MISC, Block
+from treesay.formats.blocks import DEPREL, FORM, HEAD, ID, MISC, Block
+from treesay.formats.spacy.conversion import convert
+from treesay.formats.spacy.scheme import follows_spacy
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.hints import derive_hints
 from treesay.trees.skeleton import skeleton_of
-from treesay.trees.spacy.conversion import convert
-from treesay.trees.spacy.scheme import follows_spacy
 from treesay.trees.structure import (
     head_rows,
     missing_fields,

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from treesay.batch.derivation import Derivation
-from treesay.batch.phrasing import Phrasing, Phrasings
-from treesay.batch.settled import Settled
-from treesay.batch.style import DEFAULT_STYLE, Note, Style
-from treesay.batch.trees import Batch
+from treesay.stages.derivation import Derivation
+from treesay.stages.phrasing import Phrasing, Phrasings
+from treesay.stages.settled import Settled
+from treesay.stages.style import DEFAULT_STYLE, Note, Style
+from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 

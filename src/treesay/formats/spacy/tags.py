@@ -1,8 +1,8 @@
 """spaCy's English lemmas and features, as UD's English treebanks have them."""
 
+from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.scheme import Retagging, scheme
 from treesay.trees.features import parse_features
-from treesay.trees.spacy.arcs import Arcs
-from treesay.trees.spacy.scheme import Retagging, scheme
 from treesay.trees.word import Word
 
 

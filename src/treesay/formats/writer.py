@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from unicodedata import normalize
 
 from treesay.errors import TreeError
-from treesay.trees.blocks import FAILED
+from treesay.formats.blocks import FAILED
 from treesay.trees.features import format_features, is_task_key
 from treesay.trees.structure import head_rows
 from treesay.trees.tree import Tree, Word, written_text, written_tokens

@@ -6,11 +6,11 @@ Rows with nothing to mend or warn of go straight to a skeleton, and all others t
 from functools import cached_property, lru_cache
 
 from treesay.errors import TreeError
-from treesay.trees.blocks import Block
+from treesay.formats.blocks import Block
+from treesay.formats.rows import BLANK, NO_LEMMA, build_tree, split_features, word_of
+from treesay.formats.spacy.scheme import is_spacy_label
 from treesay.trees.hints import HINTED_RELATIONS, hints_of
-from treesay.trees.rows import BLANK, NO_LEMMA, build_tree, split_features, word_of
 from treesay.trees.skeleton import Node, Skeleton, arrange, labels_of
-from treesay.trees.spacy.scheme import is_spacy_label
 from treesay.trees.tree import MAX_WORDS, Layout, Tree, defer
 from treesay.trees.word import Word
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from treesay.errors import TreeError
-from treesay.trees.reader import InputChoice, read_rows, reported
+from treesay.formats.reader import InputChoice, read_rows, reported
 from treesay.trees.tree import Tree
 
 # One of the objects below. Naming their types would import their libraries.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from treesay.trees.blocks import DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MISC, UPOS, Block
+from treesay.formats.blocks import DEPREL, DEPS, FEATS, FORM, HEAD, ID, LEMMA, MISC, UPOS, Block
 from treesay.trees.tree import Layout, Track
 
 _HINT = re.compile(r"(?:^|\|)\s*lin\s*=")

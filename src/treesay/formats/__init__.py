@@ -1,0 +1,1 @@
+"""Trees in and out: CoNLL-U, the task's layout, PENMAN, and other libraries' objects."""

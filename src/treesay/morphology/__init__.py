@@ -1,0 +1,1 @@
+"""Morphology: tags, paradigms and the guesser."""
