@@ -7,13 +7,10 @@ from treesay.errors import (
     ModelError,
     TreeError,
     TreesayError,
-    TreeWarning,
 )
 from treesay.formats.reader import AMBIGUOUS
 from treesay.sentence import Snapshot
-from treesay.stages.completion.flaws import vet_open, vet_stated
-from treesay.stages.completion.rules.sentence import is_stated
-from treesay.stages.completion.stated_features import withheld
+from treesay.stages.completion.flaws import deep_flaws, is_stated
 from treesay.stages.hypotheses import Request
 from treesay.stages.loading import Stages
 from treesay.stages.settled import Settled, as_written
@@ -21,7 +18,7 @@ from treesay.stages.style import DEFAULT_STYLE, Style
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.structure import current_warnings
-from treesay.trees.tree import Tree, current, draft_of, tree_error, tree_warning
+from treesay.trees.tree import Tree, current, draft_of, tree_warning
 
 
 class Wishes(NamedTuple):
@@ -71,7 +68,7 @@ def take(stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int) ->
             tree = current(tree)
             skeleton, flaws = skeleton_of(tree), current_warnings(tree)
             if tree.track == "deep":
-                flaws += _deep_flaws(stages, tree, skeleton)
+                flaws += deep_flaws(stages, tree, skeleton)
         except TreeError as error:
             return error
     if tree.track != "deep":
@@ -93,26 +90,6 @@ def take(stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int) ->
     unplaced = _added_rows(tree) if keep_order else None
     kept = as_written(tree) if wishes.keep_forms else None
     return Taken(skeleton, Snapshot.of(tree, flaws, number), unplaced, kept)
-
-
-def _deep_flaws(stages: Stages, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
-    if is_stated(skeleton):
-        if stages.free:
-            cause = "this tree is built to be said by rule, which free decoding cannot do"
-            raise tree_error(tree, cause, "decode with constraints")
-        foreign = [
-            w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"
-        ]
-        return vet_stated(tree, stages.language.rules) + foreign
-    if "deep" not in stages.model.tracks:
-        cause = "this is a deep tree, and the model has no deep track"
-        fix = "train it with --deep; if the tree is shallow, say --track shallow"
-        raise tree_error(tree, cause, fix)
-    if all(node.is_silent for node in skeleton.nodes):
-        raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
-    if syntax := stages.language.rules:
-        return stages.deep_inventory.warnings(tree, withheld(skeleton, syntax))
-    return stages.deep_inventory.warnings(tree, skeleton) + vet_open(tree)
 
 
 def _holds_lemmas(stages: Stages, skeleton: Skeleton) -> bool:

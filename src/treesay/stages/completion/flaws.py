@@ -1,9 +1,16 @@
 """What must hold of a deep tree before it is completed, and what in it can have no effect."""
 
 from collections.abc import Iterator
+from typing import Protocol
 
 from treesay.errors import TreeWarning, shorten
+from treesay.language import Language
+from treesay.modelfile import Model
+from treesay.stages.completion.stated_features import withheld
+from treesay.stages.hypotheses import Stage
+from treesay.stages.inventory import Inventory
 from treesay.syntax import Syntax
+from treesay.trees.skeleton import Skeleton
 from treesay.trees.tree import Tree, Word, tree_error, tree_warning
 
 _ANYWHERE = {"Stated": "Yes", "Rank": None, "Verbatim": "Yes", "Poss": "Yes"}
@@ -24,6 +31,43 @@ TABLES_FIX = (
     "train it with --language, if treesay has tables for the language; "
     "docs/languages.md says how to write them"
 )
+
+
+class Loaded(Protocol):
+    """The parts of a loaded model that a deep tree is held against."""
+
+    model: Model
+    language: Language
+    inventory: Inventory
+    free: Stage | None
+
+    @property
+    def deep_inventory(self) -> Inventory: ...
+
+
+def is_stated(deep: Skeleton) -> bool:
+    """Whether a deep tree says that nothing is left open."""
+    return "Stated=Yes" in deep.nodes[0].feats
+
+
+def deep_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
+    if is_stated(skeleton):
+        if stages.free:
+            cause = "this tree is built to be said by rule, which free decoding cannot do"
+            raise tree_error(tree, cause, "decode with constraints")
+        foreign = [
+            w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"
+        ]
+        return vet_stated(tree, stages.language.rules) + foreign
+    if "deep" not in stages.model.tracks:
+        cause = "this is a deep tree, and the model has no deep track"
+        fix = "train it with --deep; if the tree is shallow, say --track shallow"
+        raise tree_error(tree, cause, fix)
+    if all(node.is_silent for node in skeleton.nodes):
+        raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
+    if syntax := stages.language.rules:
+        return stages.deep_inventory.warnings(tree, withheld(skeleton, syntax))
+    return stages.deep_inventory.warnings(tree, skeleton) + vet_open(tree)
 
 
 def vet_stated(tree: Tree, syntax: Syntax | None) -> list[TreeWarning]:

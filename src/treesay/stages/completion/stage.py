@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from treesay.language import Language
+from treesay.stages.completion.flaws import is_stated
 from treesay.stages.completion.learnt import Completer, Completion
-from treesay.stages.completion.rules.sentence import is_stated, spell_out
+from treesay.stages.completion.rules.sentence import spell_out
 from treesay.stages.completion.stated_features import obeyed, withheld
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.stages.wording.lexis import Lexis

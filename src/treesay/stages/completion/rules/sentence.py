@@ -36,11 +36,6 @@ class Spelt(NamedTuple):
     settled: Settled
 
 
-def is_stated(deep: Skeleton) -> bool:
-    """Whether a deep tree says that nothing is left open."""
-    return "Stated=Yes" in deep.nodes[0].feats
-
-
 def spell_out(deep: Skeleton, language: Language, lexis: Lexis, contracted: bool) -> Spelt:
     assert language.syntax
     top = Stated.of(deep)
