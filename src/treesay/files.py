@@ -9,7 +9,7 @@ import re
 import stat
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -17,6 +17,8 @@ from typing import IO, Any
 from treesay.errors import TreesayError
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
+# Sees a finished draft before it takes its file's place, and may raise to keep the old one.
+Approval = Callable[[Path], object]
 
 MAX_LINE = 1_000_000
 # Treebanks pack about 10 to 1. The allowance lets small, very repetitive files through.
@@ -200,7 +202,7 @@ def _encoding(start: bytes) -> str:
 
 
 @contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+def atomic_write(path: str | os.PathLike[str], approve: Approval = bool) -> Iterator[IO[bytes]]:
     """Write bytes to a file that takes the place of `path` only once the block has ended well.
 
     An unwritable path fails on entry. A device or a pipe is written to directly.
@@ -214,7 +216,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
             with target.open("ab") as stream:
                 yield stream
         else:
-            with _replacing(target.resolve()) as stream:
+            with _replacing(target.resolve(), approve) as stream:
                 yield stream
     except BrokenPipeError:
         raise
@@ -248,7 +250,7 @@ def remove_drafts(targets: Iterable[Path]) -> None:
 
 
 @contextmanager
-def _replacing(target: Path) -> Iterator[IO[bytes]]:
+def _replacing(target: Path, approve: Approval) -> Iterator[IO[bytes]]:
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     try:
         with draft.open("xb") as stream:
@@ -258,6 +260,7 @@ def _replacing(target: Path) -> Iterator[IO[bytes]]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        approve(draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

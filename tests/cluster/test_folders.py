@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from remote import until
 
+from treesay.cli import folders
+
 pytestmark = pytest.mark.usefixtures("loaded_once", "inputs")
 
 
@@ -73,9 +75,7 @@ def test_so_does_any_change_to_what_it_was_made_from(cli, tiny_model):
         lambda: Path("a.conllu").write_text(Path("a.conllu").read_text().replace("otter", "ottar")),
         lambda: Path("forms").write_text("otter\totterzes\tNumber=Plur\n"),
         lambda: shutil.copy(tiny_model.parents[1] / "format-2" / tiny_model.name, "model"),
-        lambda: os.truncate("out/a.txt", 5),
         lambda: Path("out/a.txt").unlink(),
-        lambda: Path("out/.treesay/a.txt.json").write_text("[1"),
     ]:
         change()
         assert is_redone()
@@ -88,9 +88,84 @@ def test_two_inputs_never_share_an_output(cli):
     code, _, err = cli("realize", "a.conllu", "other/a.conllu", "-o", "out/")
     assert code == 2 and "a.conllu and other/a.conllu" in err and not Path("out").exists()
     assert cli("realize", "a.conllu", "-o", "out/").code == 0
-    assert cli("realize", "other/a.conllu", "-o", "out/").code == 2
-    Path("a.conllu").replace("other/a.conllu")
+    first = Path("out/a.txt").read_text()
+    Path("a.conllu").replace("elsewhere")  # The output may be all that is left of it.
+    code, _, err = cli("realize", "other/a.conllu", "-o", "out/")
+    assert code == 1 and "another input" in err and Path("out/a.txt").read_text() == first
+    Path("elsewhere").replace("other/a.conllu")
     assert "skipping 1" in cli("realize", "other/a.conllu", "-o", "out/").err
+
+
+def rewrite_unseen(path, old, new):
+    """Change a file, but neither its size nor its time."""
+    status = Path(path).stat()
+    Path(path).write_text(Path(path).read_text().replace(old, new))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert Path(path).stat().st_size == status.st_size
+
+
+def test_an_input_is_known_by_its_contents(cli):
+    cli("realize", "a.conllu", "-o", "out/")
+    os.utime("a.conllu", (0, 0))
+    assert "skipping 1" in cli("realize", "a.conllu", "-o", "out/").err
+    rewrite_unseen("a.conllu", "otter", "tiger")
+    assert cli("realize", "a.conllu", "-o", "out/").code == 0
+    assert Path("out/a.txt").read_text().startswith("The tigers carried pebbles.")
+
+
+def test_a_project_that_was_moved_still_owns_its_outputs(cli):
+    cli("realize", "a.conllu", "-o", "out/")
+    shutil.copytree("out", "moved/out")
+    rewrite_unseen(shutil.copy("a.conllu", "moved"), "otter", "tiger")
+    assert cli("realize", "moved/a.conllu", "-o", "moved/out/").code == 0
+
+
+@pytest.mark.parametrize("text", ["My own notes.\n", ""])
+def test_a_file_of_the_users_is_kept_and_costs_no_other(cli, text):
+    shutil.copy("a.conllu", "c.conllu")
+    Path("a.txt").write_text(text)
+    code, _, err = cli("realize", "a.conllu", "c.conllu", "-o", "./")
+    assert code == 1 and "a.txt exists, and treesay has no record" in err
+    assert Path("a.txt").read_text() == text and "otters" in Path("c.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: rewrite_unseen("out/a.txt", "otter", "tiger"),
+        lambda: Path("out/.treesay/a.txt.json").write_text("[1"),
+        lambda: shutil.rmtree("out/.treesay"),
+    ],
+)
+@pytest.mark.parametrize("options", [[], ["--format=tokens"], ["--strict"]])
+def test_so_is_an_output_that_was_edited_or_has_no_receipt(cli, change, options):
+    cli("realize", "a.conllu", "-o", "out/")
+    change()
+    before = Path("out/a.txt").read_text()
+    code, _, err = cli("realize", "a.conllu", "-o", "out/", *options)
+    assert code == 1 and "left as it is" in err and Path("out/a.txt").read_text() == before
+
+
+def test_a_link_in_an_outputs_place_is_not_followed(cli):
+    Path("out").mkdir()
+    Path("out/a.txt").symlink_to("../nowhere")
+    assert cli("realize", "a.conllu", "-o", "out/").code == 1 and not Path("nowhere").exists()
+
+
+def test_a_file_that_appears_during_the_run_is_kept(cli, monkeypatch):
+    monkeypatch.setattr(folders, "stop_if_unwanted", lambda: Path("out/a.txt").write_text("Mine."))
+    assert cli("realize", "a.conllu", "-o", "out/").code == 1
+    assert written() == ["a.txt"] and Path("out/a.txt").read_text() == "Mine."
+
+
+def test_a_run_killed_between_receipt_and_output_is_taken_up_again(cli):
+    cli("realize", "a.conllu", "-o", "out/")
+    old = Path("out/a.txt").read_text()
+    cli("realize", "a.conllu", "-o", "out/", "--format=tokens")
+    new = Path("out/a.txt").read_text()
+    Path("out/a.txt").write_text(old)
+    assert cli("realize", "a.conllu", "-o", "out/", "--format=tokens").code == 0
+    assert Path("out/a.txt").read_text() == new != old
 
 
 def test_inputs_are_safe_and_must_be_files(cli):

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from treesay.cli.options import InputName, TrackName
 from treesay.cli.output import Outcome, Report, Tally, note, open_output
-from treesay.cli.shards import Shard, stamp
+from treesay.cli.shards import Shard, checksum
 from treesay.cli.writer import Writer
 from treesay.errors import TreeError, TreesayError, counted
 from treesay.executors import Executor, stop_if_unwanted
@@ -51,8 +51,9 @@ def realize_files(shards: list[Shard], task: FileTask, executor: Executor) -> No
     """A file that fails costs no other, and a finished one is reported as it was at the time."""
     settings = task.settings()
     with Report() as report:
-        wanted = _unfinished(shards, settings, report)
-        work, failures = partial(_realize_each, task, settings), 0
+        unfinished = _unfinished(shards, settings, report)
+        wanted = _replaceable(unfinished, task.writer.wishes.strict)
+        work, failures = partial(_realize_each, task, settings), len(unfinished) - len(wanted)
         # All are sent at once, or the workers would stand idle behind one long file.
         results = executor.map(work, ([shard] for shard in wanted), len(wanted)) if wanted else ()
         for number, ((tally, fault),) in enumerate(results, start=1):
@@ -72,9 +73,22 @@ def _unfinished(shards: list[Shard], settings: str, report: Report) -> list[Shar
         note(f"skipping {counted(len(finished), 'finished file')}")
     for shard, tally in finished.items():
         report.add(tally, shard.name)
-    wanted = [shard for shard in shards if shard not in finished]
-    if stale := sum(shard.receipt.exists() and shard.target.exists() for shard in wanted):
-        note(f"redoing {counted(stale, 'file')} whose input, output, model or options changed")
+    return [shard for shard in shards if shard not in finished]
+
+
+def _replaceable(shards: list[Shard], strict: bool) -> list[Shard]:
+    wanted = []
+    for shard in shards:
+        try:
+            shard.check_replaceable()
+        except TreesayError as error:
+            if strict:
+                raise
+            note(f"error: {error}")
+        else:
+            wanted.append(shard)
+    if stale := sum(shard.target.exists() for shard in wanted):
+        note(f"redoing {counted(stale, 'file')} whose input, model or options changed")
     return wanted
 
 
@@ -89,20 +103,20 @@ def _realize(task: FileTask, settings: str, shard: Shard) -> tuple[Tally, Treesa
         cause = f"a worker cannot see both {shard.source} and {shard.target.parent}"
         fix = "put them where every machine has them at that path, or write to one file"
         raise TreesayError(cause, fix)
-    tally, input = Tally(), stamp(shard.source)
+    tally = Tally()
     try:
-        _write(task, shard, tally)
+        _write(task, settings, shard, tally)
     except TreesayError as error:
         # A damaged model or a full disk would fail every other file too.
         if task.writer.wishes.strict or error.file != shard.name:
             raise
         return tally, error
-    shard.mark_finished(settings, input, tally)
     return tally, None
 
 
-def _write(task: FileTask, shard: Shard, tally: Tally) -> None:
-    with open_output(shard.target) as write:
+def _write(task: FileTask, settings: str, shard: Shard, tally: Tally) -> None:
+    sign = partial(shard.sign, settings, checksum(shard.source), tally)
+    with open_output(shard.target, approve=sign) as write:
         for text, outcome in task.results(shard):
             if task.writer.wishes.strict and isinstance(outcome, TreeError):
                 raise outcome

@@ -16,7 +16,7 @@ import typer
 
 from treesay.cli.fidelity import FreeOutcome, fidelity_report
 from treesay.errors import TreeError, TreesayError, TreeWarning, counted
-from treesay.files import atomic_write, same_file
+from treesay.files import Approval, atomic_write, same_file
 from treesay.progress import Progress
 
 Name = str | os.PathLike[str]
@@ -38,7 +38,7 @@ def protect_inputs(output: Name, inputs: Iterable[Name | None]) -> None:
 
 @contextmanager
 def open_output(
-    path: Name | None = None, inputs: Iterable[Name | None] = ()
+    path: Name | None = None, inputs: Iterable[Name | None] = (), approve: Approval = bool
 ) -> Iterator[Callable[[str], object]]:
     """A function that writes text to stdout, or to a file that appears only if the block ends well.
 
@@ -49,7 +49,7 @@ def open_output(
         return
     protect_inputs(path, inputs)
     with ExitStack() as stack:
-        stream: Any = stack.enter_context(atomic_write(path))
+        stream: Any = stack.enter_context(atomic_write(path, approve))
         if Path(path).suffix == ".gz":
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
         elif Path(path).suffix == ".xz":

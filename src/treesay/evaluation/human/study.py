@@ -69,12 +69,16 @@ def new_folder(path: Path) -> Iterator[Callable[[Mapping[str, str]], None]]:
             (draft / name).parent.mkdir(exist_ok=True)
             (draft / name).write_bytes(text.encode(errors="backslashreplace"))
 
-    try:
+    def check_empty() -> None:
         # Without its key, the ratings of an earlier study would be worthless.
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise TreesayError("it exists already", "name a new or empty folder", file=str(path))
+
+    try:
+        check_empty()
         (draft / RATINGS).mkdir(parents=True)
         yield write
+        check_empty()
         if target.exists():
             # It may be a shell's working folder, which must not be replaced.
             for member in sorted(draft.iterdir()):
