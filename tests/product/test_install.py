@@ -25,6 +25,9 @@ def test_the_wheel_works_elsewhere_without_extras_or_a_writable_cache(tmp_path, 
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site := tmp_path / "site")
     assert (site / "treesay/server/static/playground.js").is_file()
+    (shipped,) = site.glob("*.dist-info/licenses")
+    for notice in [ROOT / "LICENSE", *ROOT.glob("licences/*")]:
+        assert (shipped / notice.relative_to(ROOT)).read_bytes() == notice.read_bytes()
     # A file in a folder's place cannot be written into, not even by root.
     for blocked in [
         tmp_path / "home",
