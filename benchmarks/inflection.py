@@ -14,9 +14,9 @@ from common import print_header, print_row
 
 from treesay import Realizer, TreeWarning
 from treesay.modelfile import Model, Part
+from treesay.morphology.edits import fold
+from treesay.morphology.guesser import Wanted
 from treesay.stages.loading import Stages
-from treesay.stages.wording.edits import fold
-from treesay.stages.wording.guessing import Wanted
 from treesay.stages.wording.inflection import is_fixed
 from treesay.stages.wording.seq2seq import Reinflector
 from treesay.training.seq2seq import train_seq2seq

@@ -3,6 +3,7 @@
     python scripts/build_model.py en DATA
 
 DATA is the folder that the recipe's paths start from; each entry's `from` says where to get it.
+The networks of the package's model are kept if their treebanks and options have not changed.
 """
 
 import argparse
@@ -58,14 +59,19 @@ def main():
     parser.add_argument(
         "--quick", action="store_true", help="no networks and a small grammar, to try out the forms"
     )
+    parser.add_argument("--reuse", type=Path, help="keep this model's networks instead")
+    parser.add_argument("--afresh", action="store_true", help="train the networks in any case")
     given = parser.parse_args()
     if given.quick and not given.output:
         parser.error("a --quick model is not one to ship, so name a file with -o")
-    output = given.output or FOLDERS / given.code / "model.treesay"
+    ready = FOLDERS / given.code / "model.treesay"
+    output, earlier = given.output or ready, given.reuse or (ready if ready.exists() else None)
     with tempfile.TemporaryDirectory() as scratch, progress_bars() as progress:
         arguments = arguments_of(given.code, given.data, Path(scratch))
         if given.quick:
             arguments |= QUICK
+        elif not given.afresh:
+            arguments["reuse"] = earlier
         treesay.train(output=output, progress=progress, **arguments)
 
 

@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -144,5 +145,18 @@ def folder_of(language: str) -> Path | None:
     return folders.get(language.lower()) or next(named, None)
 
 
+def language_of(held: dict[str, Any]) -> Language:
+    """A model's language: the package's tables for the one that it names, over those it `held`.
+
+    The classes of letters stay the model's, since its weights were learnt for them.
+    """
+    folder = folder_of(held["name"]) if held.get("name") else None
+    tables = held | (read_tables(folder) if folder else {})
+    entries = [*held.get("contractions", ()), *tables.get("contractions", ())]
+    contractions = list({entry["full"]: entry for entry in entries}.values())
+    return Language(tables | {"letters": held.get("letters", {}), "contractions": contractions})
+
+
+@cache
 def read_tables(folder: Path) -> dict[str, Any]:
     return tomllib.loads((folder / "tables.toml").read_text(encoding="utf-8"))

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import treesay
+from treesay.morphology.tags import Tag
 from treesay.progress import silent
-from treesay.stages.wording.tags import Tag
 from treesay.training import silver_forms
 from treesay.training.networks.batching import common_features, in_batches
 from treesay.training.networks.settings import Settings

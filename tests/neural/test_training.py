@@ -8,9 +8,9 @@ from helpers import toy_tree
 
 import treesay
 from treesay.modelfile import Part
-from treesay.stages.wording.guessing import Wanted
+from treesay.morphology.guesser import Wanted
+from treesay.morphology.tags import Tag
 from treesay.stages.wording.seq2seq import Reinflector
-from treesay.stages.wording.tags import Tag
 from treesay.training.networks import settings
 from treesay.training.seq2seq import train_seq2seq
 from treesay.training.treebanks import read_treebank

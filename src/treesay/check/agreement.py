@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from treesay.morphology.tags import values_of
 from treesay.stages.ordering.grammar.patterns import universal
-from treesay.stages.wording.cues import values_of
 from treesay.trees.skeleton import Skeleton
 
 _WITH_THE_SUBJECT = ("Person", "Number", "Gender")

@@ -4,10 +4,9 @@ from collections import Counter
 from functools import lru_cache
 
 from treesay.check.doubts import REMEMBERED, Doubt, rival_of, shares_of, slip_odds
-from treesay.stages.wording.cues import values_of
-from treesay.stages.wording.edits import fold
-from treesay.stages.wording.paradigms import Vocabulary
-from treesay.stages.wording.tags import feature_set
+from treesay.morphology.edits import fold
+from treesay.morphology.paradigms import Vocabulary
+from treesay.morphology.tags import feature_set, values_of
 from treesay.trees.skeleton import Node
 
 # A form with a smaller share of its cell may be a slip in the model's own treebank.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from treesay.stages.wording.cues import values_of
+from treesay.morphology.tags import values_of
 from treesay.trees.skeleton import Skeleton
 
 _NOMINAL = ("NOUN", "PROPN", "PRON")

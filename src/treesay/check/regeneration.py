@@ -5,9 +5,9 @@ from itertools import combinations
 from unicodedata import category
 
 from treesay.check.doubts import Doubt
+from treesay.morphology.edits import fold
 from treesay.stages.derivation import Derivation, Option
 from treesay.stages.hypotheses import Reading
-from treesay.stages.wording.edits import fold
 
 OPTIONS = 8
 # The log probability of a form that the model did not so much as consider.

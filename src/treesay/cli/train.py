@@ -100,6 +100,10 @@ def train(
         list[str] | None,
         Option(metavar="TEXT", help=f"Who made the data: {_FOR_EACH}"),
     ] = None,
+    reuse: Annotated[
+        str | None,
+        Option(metavar="MODEL", help="Keep its networks, if their trees and options are the same."),
+    ] = None,
     input: options.Input = options.InputName.auto,
     seed: options.Seed = 0,
     jobs: options.Jobs = 1,
@@ -154,6 +158,7 @@ def train(
             input=input.value,
             seed=seed,
             jobs=jobs,
+            reuse=reuse,
             progress=progress,
         )
     note(f"wrote {output} ({Path(output).stat().st_size / 1e6:.1f} MB)")

@@ -3,10 +3,10 @@
 import math
 
 from treesay.explain.records import FormChoice
+from treesay.morphology.edits import fold
+from treesay.morphology.tags import feature_set
 from treesay.stages.hypotheses import Reading
 from treesay.stages.loading import Stages
-from treesay.stages.wording.edits import fold
-from treesay.stages.wording.tags import feature_set
 from treesay.trees.batch import Batch
 
 

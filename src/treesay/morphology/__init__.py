@@ -1,1 +1,1 @@
-"""Morphology: tags, paradigms and the guesser."""
+"""Words apart from sentences: tags, paradigms and the guesser."""

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from treesay.errors import ModelError, TreesayError, TreeWarning, check_choice, shorten
-from treesay.language import Language
+from treesay.language import Language, language_of
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
 from treesay.stages.completion.learnt import Completer
@@ -45,12 +45,12 @@ class Stages:
         self.lexicon, self.reranker = lexicon, reranker
         kind = ENGINES[self.engine_name]
         with _loading(model):
-            self.language = language = Language(model.part("language").json("tables"))
+            self.language = language = language_of(model.part("language").json("tables"))
             self.inventory = Inventory(model.part("inventory"), language.subjects)
             self.word = Wording(
                 model.part("wording"), language, lexicon, model.parts.get("seq2seq")
             )
-            self.complete = Completing(lambda: self._completer, language, self.word.lexis)
+            self.complete = Completing(lambda: self._completer, language, self.word.morphology)
             self.lexicon_doubts = LexiconDoubts(lexicon, self.word.vocabulary) if lexicon else None
             self.engine = kind.load(model.part(kind.part), self.word)
             self.order = Ordering(self.engine, language)

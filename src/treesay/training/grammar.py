@@ -23,7 +23,9 @@ MAX_PATTERNS = 3_000_000
 MAX_SUBSETS = 2000
 
 # Broad on purpose: a lemma taken for an address by mistake is still counted by its UPOS.
-_ADDRESS = re.compile(r"\w[@:]\S*[^\W\d]|://|^@\w|\w\.[^\W\d]{2}|\d\.\d+\.\d|.{60}")
+_ADDRESS = re.compile(
+    r"\w[@:]\S*[^\W\d]|://|^@\w|\w\.[^\W\d]{2}|\d\.\d+\.\d|\d(\D{0,2}\d){6}|.{60}"
+)
 
 
 def train_grammar(

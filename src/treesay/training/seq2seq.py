@@ -12,9 +12,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from treesay.errors import TreesayError
 from treesay.modelfile import Contents, Part
+from treesay.morphology.edits import fold
+from treesay.morphology.script import Script
+from treesay.morphology.tags import Tag
 from treesay.progress import Progress, silent
-from treesay.stages.wording.edits import fold
-from treesay.stages.wording.script import Script
 from treesay.stages.wording.seq2seq import (
     END,
     PADDING,
@@ -24,7 +25,6 @@ from treesay.stages.wording.seq2seq import (
     source_of,
     tag_symbols,
 )
-from treesay.stages.wording.tags import Tag
 from treesay.training.networks.epochs import run_epochs
 from treesay.training.networks.export import export_graph
 from treesay.training.networks.learner import Learner, torch_set_up

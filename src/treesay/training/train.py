@@ -27,6 +27,7 @@ from treesay.task.shallow import to_reference
 from treesay.training.completion.pairs import pairs_of
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
 from treesay.training.repositories import sources_of
+from treesay.training.reuse import checksum_of, reusable_networks
 from treesay.training.silver import read_silver
 from treesay.training.treebanks import Name, Treebank, editions_of, hold_out, read_treebank
 from treesay.training.wording import train_wording
@@ -58,13 +59,16 @@ def train(
     input: InputChoice = "auto",
     seed: int = 0,
     jobs: int = 1,
+    reuse: Name | None = None,
     progress: Progress | None = None,
 ) -> None:
     """Learn a model from UD treebanks, their folders or the task's files, and write it to `output`.
 
     The keywords are the flags of `treesay train`. `licence` and `credit` are given once for all
     treebanks, once for each, or once for each and then for each dictionary, word list, file of
-    pronunciations and silver file. `progress` is given a stage, its fraction done and a remark.
+    pronunciations and silver file. `reuse` is an earlier model, whose networks are kept if they
+    learnt from the same trees with the same options. `progress` is given a stage, its fraction done
+    and a remark.
     """
     check_choice("engine", engine, ("neural", "grammar", "text2text"))
     if (engine == "text2text") != bool(pretrained):
@@ -105,20 +109,38 @@ def train(
         resources.files += parsed.files
         resources.silver = parsed.forms.beyond((e[0] for e in everything), resources.forms)
 
+    if base:
+        # The folder that it lay in is nobody's business.
+        folder = Path(base.name)
+        named = {"pretrained": folder.resolve().name if folder.is_dir() else base.name}
+    options = {"engine": engine, "deep": deep, "inflector": inflector, **grammar} | shape
+    info: dict[str, Any] = {
+        "treesay_version": __version__,
+        "language": language,
+        "treebanks": [bank.description() | c for bank, c in zip(treebanks, credits, strict=False)],
+        "resources": [a | b for a, b in zip(resources.files, credits[len(files) :], strict=True)],
+        "options": options | (named if base else {}),
+        "seed": seed,
+        "dev": {"files": [bank.description()["file"] for bank in dev_banks], "trees": len(tests)},
+        "inputs": checksum_of([*files, *dev, *silver]),
+    }
+    kept = reusable_networks(reuse, info) if reuse else {}
+
     # The counted stages come first: their peak of memory is over before torch is loaded.
     parts = counted_parts(sentences, resources, seed=seed, progress=progress, **grammar)
     run: dict[str, Any] = {"seed": seed, "jobs": jobs, "progress": progress}
-    if inflector == "seq2seq":
+    parts += kept.values()
+    if inflector == "seq2seq" and "seq2seq" not in kept:
         from treesay.training.seq2seq import train_seq2seq
 
         parts.append(Part.of("seq2seq", train_seq2seq(examples, **run)))
-    if engine == "neural":
+    if engine == "neural" and "neural" not in kept:
         from treesay.training.ordering import train_neural
 
         saved = checkpoint_of(output, "neural")
         contents = train_neural(sentences, tests, silver=parsed, checkpoint=saved, **shape, **run)
         parts.append(Part.of("neural", contents))
-    if deep:
+    if deep and "completion" not in kept:
         from treesay.training.completion.trainer import train_completion
 
         saved, dev_pairs = checkpoint_of(output, "deep"), pairs_of(tests, dev_banks or treebanks)
@@ -131,25 +153,14 @@ def train(
         contents = train_text2text(examples, pairs, base, checkpoint=saved, **shape, **run)
         parts.append(Part.of("text2text", contents))
         tests = tests[:: 1 + len(tests) // SCORED_TREES]
-        # The folder that it lay in is nobody's business.
-        folder = Path(base.name)
-        shape["pretrained"] = folder.resolve().name if folder.is_dir() else base.name
+        info["dev"]["trees"] = len(tests)
     scores = dev_scores(Model.of({}, parts), tests, progress)
     if holding_out:  # Counting again is cheap, and the model then knows every word it was given.
         progress = _renamed(progress, "{}, all")
         resources.slots.clear()  # The user has been warned of those that are of no use.
         parts += counted_parts(everything, resources, seed=seed, progress=progress, **grammar)
 
-    info = {
-        "treesay_version": __version__,
-        "language": language,
-        "treebanks": [bank.description() | c for bank, c in zip(treebanks, credits, strict=False)],
-        "resources": [a | b for a, b in zip(resources.files, credits[len(files) :], strict=True)],
-        "options": {"engine": engine, "deep": deep, "inflector": inflector, **grammar} | shape,
-        "seed": seed,
-        "dev": {"files": [bank.description()["file"] for bank in dev_banks], "trees": len(tests)},
-        "dev_scores": scores,
-    }
+    info["dev_scores"] = scores
     save_model(Model.of(info, parts), output)
     for network in ("neural", "deep", "text2text"):
         checkpoint_of(output, network).unlink(missing_ok=True)

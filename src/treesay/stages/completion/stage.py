@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterator
 
 from treesay.language import Language
+from treesay.morphology.lemmas import Morphology
 from treesay.stages.completion.flaws import is_stated
 from treesay.stages.completion.learnt import Completer, Completion
 from treesay.stages.completion.rules.sentence import spell_out
 from treesay.stages.completion.stated_features import obeyed, withheld
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
-from treesay.stages.wording.lexis import Lexis
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
 
 class Completing:
-    def __init__(self, network: Callable[[], Completer], language: Language, lexis: Lexis) -> None:
+    def __init__(
+        self, network: Callable[[], Completer], language: Language, lexis: Morphology
+    ) -> None:
         """The `network` is not loaded until a tree leaves something open."""
         self._network, self._language, self._lexis = network, language, lexis
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from os.path import commonprefix
 
-from treesay.stages.wording.edits import fold
+from treesay.morphology.edits import fold
 from treesay.trees.skeleton import Node, Skeleton, arrange
 
 # An unseen form passes for its lemma's if it differs in no more than the lemma's last letters.

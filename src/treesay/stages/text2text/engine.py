@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from treesay.modelfile import Part
+from treesay.morphology.edits import with_capitals
 from treesay.stages.derivation import Decision, Derivation, Option
 from treesay.stages.text2text.constraints import START, Constraints, Subwords
 from treesay.stages.text2text.network import TunedNetwork
 from treesay.stages.text2text.notation import tag_of
 from treesay.stages.text2text.search import beam_search
-from treesay.stages.wording.edits import with_capitals
 from treesay.stages.wording.stage import Wording
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Node, Skeleton, arrange

@@ -8,10 +8,10 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.modelfile import Part
-from treesay.stages.wording.cues import Cues, values_of
-from treesay.stages.wording.ranker import Choices, Codes, Floats, Ranker, code
-from treesay.stages.wording.tables import COUNT, Memo, RowTable
-from treesay.stages.wording.tags import Tag, Tagset, feature_set
+from treesay.modelfile.tables import COUNT, Memo, RowTable
+from treesay.morphology.ranker import Choices, Codes, Floats, Ranker, code
+from treesay.morphology.tags import Tag, Tagset, feature_set, values_of
+from treesay.stages.wording.cues import Cues
 from treesay.trees.batch import Indices
 from treesay.trees.skeleton import Skeleton
 

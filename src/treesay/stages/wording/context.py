@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesay.modelfile import Part
-from treesay.stages.wording.alphabet import Alphabet
-from treesay.stages.wording.ranker import Codes, code
-from treesay.stages.wording.tags import Tag
+from treesay.morphology.alphabet import Alphabet
+from treesay.morphology.ranker import Codes, code
+from treesay.morphology.tags import Tag
 from treesay.trees.batch import Batch, Column, Indices, Lexeme
 from treesay.trees.skeleton import Skeleton
 

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from treesay.language import Contraction
 from treesay.modelfile import Part
+from treesay.morphology.edits import fold, with_capitals
+from treesay.morphology.ranker import Ranker
 from treesay.stages.style import ContractionChoice
 from treesay.stages.wording.context import Speech, Templates
-from treesay.stages.wording.edits import fold, with_capitals
 from treesay.stages.wording.inflection import Inflected
 from treesay.stages.wording.keeping import Keeping
-from treesay.stages.wording.ranker import Ranker
 from treesay.trees.batch import Column
 from treesay.trees.marks import WORD, kind_of
 from treesay.trees.skeleton import Skeleton, is_subject

@@ -1,20 +1,14 @@
 """What a tree says about the features of each of its words."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from treesay.language import Language
-from treesay.stages.wording.tags import OPEN_CLASSES, feature_set
+from treesay.morphology.tags import OPEN_CLASSES, values_of
 from treesay.trees.skeleton import Skeleton
 
 _HELPERS = ("aux", "cop")
 _MODIFIERS = ("amod", "det", "det:poss", "nummod")
 _OF_THE_NOUN = ("Gender", "Number", "Case", "Definite")
-
-
-@lru_cache(maxsize=8192)
-def values_of(feats: str) -> dict[str, str]:
-    return {item.partition("=")[0]: item.partition("=")[2] for item in feature_set(feats)}
 
 
 class Cues:

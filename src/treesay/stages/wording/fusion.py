@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesay.modelfile import Part
+from treesay.modelfile.tables import RowTable, read_strings
+from treesay.morphology.edits import Edit, fold, shared_start
+from treesay.morphology.ranker import Ranker
 from treesay.stages.wording.context import Speech, Templates
-from treesay.stages.wording.edits import Edit, fold, shared_start
 from treesay.stages.wording.inflection import Inflected
-from treesay.stages.wording.ranker import Ranker
-from treesay.stages.wording.tables import RowTable, read_strings
 from treesay.trees.batch import Column, Indices
 
 LONGEST_HOST_ENDING = 4

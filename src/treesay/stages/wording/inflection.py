@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from treesay.language import Language
 from treesay.modelfile import Part
+from treesay.modelfile.tables import Memo
+from treesay.morphology.edits import fold, is_literal
+from treesay.morphology.paradigms import Form, Paradigms, Vocabulary
+from treesay.morphology.ranker import Choices, Codes, Ranker
+from treesay.morphology.tags import Tag
 from treesay.stages.wording.context import Context, Speech, Templates
-from treesay.stages.wording.edits import fold, is_literal
 from treesay.stages.wording.lexicon import Lexicon
-from treesay.stages.wording.paradigms import Form, Paradigms, Vocabulary
-from treesay.stages.wording.ranker import Choices, Codes, Ranker
-from treesay.stages.wording.tables import Memo
-from treesay.stages.wording.tags import Tag
 from treesay.stages.wording.variants import Variants
 from treesay.trees.batch import Column, Lexeme, gathered
 from treesay.trees.skeleton import Node

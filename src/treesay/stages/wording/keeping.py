@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesay.language import Language
+from treesay.morphology.edits import fold, shared_start
+from treesay.morphology.lemmas import Morphology
+from treesay.morphology.paradigms import Form
 from treesay.stages.settled import START, Settled
 from treesay.stages.style import ContractionChoice
 from treesay.stages.wording.context import Speech, leaning
-from treesay.stages.wording.edits import fold, shared_start
-from treesay.stages.wording.lexis import Lexis
-from treesay.stages.wording.paradigms import Form
 from treesay.trees.features import canonical_features
 from treesay.trees.word import Original
 
@@ -57,8 +57,10 @@ class Keeping:
         # The sentences that begin as they did, by their first rows.
         self.starts: set[int] = set()
 
-    def fix_forms(self, wish: ContractionChoice, lexis: Lexis) -> None:
-        self._sentences = [self._with_unchanged(sentence, lexis) for sentence in self._sentences]
+    def fix_forms(self, wish: ContractionChoice, morphology: Morphology) -> None:
+        self._sentences = [
+            self._with_unchanged(sentence, morphology) for sentence in self._sentences
+        ]
         for sentence in self._sentences:
             start, rows, settled = sentence
             self.wishes |= dict.fromkeys(range(start, start + len(rows)), "never")
@@ -87,7 +89,7 @@ class Keeping:
 
         return max(fulls, key=has_its_gender, default="")
 
-    def _with_unchanged(self, sentence: _Kept, lexis: Lexis) -> _Kept:
+    def _with_unchanged(self, sentence: _Kept, morphology: Morphology) -> _Kept:
         """An edit that no form can show leaves the word alone: *smelled* stays, for *I* or *we*."""
         start, rows, settled = sentence
         lexemes, forms = self._speech.lexemes, dict(settled.forms)
@@ -95,7 +97,7 @@ class Keeping:
             word, was = lexemes.values[lexemes.numbers[n]], settled.originals.get(row)
             if was and row not in forms and was.lemma == word.lemma:
                 feats = canonical_features(was.feats)
-                if lexis.is_alike(word.lemma, word.upos, was.form, feats, word.feats):
+                if morphology.is_alike(word.lemma, word.upos, was.form, feats, word.feats):
                     forms[row] = was.form
         return sentence._replace(settled=settled._replace(forms=forms))
 

@@ -9,8 +9,8 @@ from unicodedata import normalize
 
 from treesay.errors import TreesayError, shorten
 from treesay.files import Source, read_lines, source_name, unquoted
-from treesay.stages.wording.edits import fold, with_capitals
-from treesay.stages.wording.tags import Tag, feature_set
+from treesay.morphology.edits import fold, with_capitals
+from treesay.morphology.tags import Tag, feature_set
 from treesay.trees.batch import Lexeme
 from treesay.trees.features import canonical_features, parse_features
 

@@ -5,10 +5,10 @@ from difflib import get_close_matches
 from functools import cache
 
 from treesay.errors import TreeWarning, counted, shorten
-from treesay.stages.wording.edits import fold, is_literal
+from treesay.morphology.edits import fold, is_literal
+from treesay.morphology.paradigms import Vocabulary
+from treesay.morphology.tags import Cell, feature_set
 from treesay.stages.wording.lexicon import Lexicon, LexiconLine
-from treesay.stages.wording.paradigms import Vocabulary
-from treesay.stages.wording.tags import Cell, feature_set
 from treesay.trees.skeleton import Node, Skeleton
 
 _IDLE, _CAPITALS, _SWAPPED = "idle lexicon line", "lexicon capitals", "lexicon columns"

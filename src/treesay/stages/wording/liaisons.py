@@ -7,8 +7,8 @@ from unicodedata import normalize
 import numpy as np
 
 from treesay.language import Language, Liaison
+from treesay.morphology.edits import fold, with_capitals
 from treesay.stages.wording.context import Speech
-from treesay.stages.wording.edits import fold, with_capitals
 from treesay.stages.wording.inflection import Inflected
 from treesay.stages.wording.keeping import Keeping
 

@@ -6,9 +6,16 @@ It is for languages with a rich dictionary, whose slots show which features a fo
 from collections import Counter
 from functools import lru_cache
 
-from treesay.stages.wording.cues import values_of
-from treesay.stages.wording.paradigms import Vocabulary
-from treesay.stages.wording.tags import Cell, Entry, Tag, differ_by_a_gender, feature_set, is_marked
+from treesay.morphology.paradigms import Vocabulary
+from treesay.morphology.tags import (
+    Cell,
+    Entry,
+    Tag,
+    differ_by_a_gender,
+    feature_set,
+    is_marked,
+    values_of,
+)
 from treesay.trees.skeleton import Skeleton
 
 # Treebanks name one form in both ways. The second is tried if the model lacks a part of the first.

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from treesay.modelfile import Part
+from treesay.modelfile.tables import read_strings
+from treesay.morphology.guesser import Wanted
+from treesay.morphology.tags import Tag, feature_set
 from treesay.stages.network.session import Graph
-from treesay.stages.wording.guessing import Wanted
-from treesay.stages.wording.tables import read_strings
-from treesay.stages.wording.tags import Tag, feature_set
 
 # The first symbols: padding, a word's start and end, and stand-ins for letters that the network
 # does not know, which it learns to copy. Letters and tags follow.

@@ -9,22 +9,22 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.modelfile import Part
+from treesay.morphology.edits import fold
+from treesay.morphology.lemmas import Morphology
+from treesay.morphology.paradigms import Paradigms, Vocabulary
+from treesay.morphology.tags import Tag
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.stages.phrasing import Phrasings
 from treesay.stages.settled import Settled
 from treesay.stages.style import DEFAULT_STYLE, Note, Style
 from treesay.stages.wording.context import Speech
 from treesay.stages.wording.contractions import Contractor
-from treesay.stages.wording.edits import fold
 from treesay.stages.wording.inflection import Inflected, Inflector
 from treesay.stages.wording.keeping import Keeping
 from treesay.stages.wording.lexicon import Lexicon
-from treesay.stages.wording.lexis import Lexis
 from treesay.stages.wording.liaisons import Liaisons
-from treesay.stages.wording.paradigms import Paradigms, Vocabulary
 from treesay.stages.wording.seq2seq import Reinflector
 from treesay.stages.wording.tagging import Tagger
-from treesay.stages.wording.tags import Tag
 from treesay.stages.wording.tokens import Tokenizer, leave_split_words
 from treesay.stages.wording.typography import Typography
 from treesay.trees.batch import Batch, gathered
@@ -43,8 +43,8 @@ class Wording:
         self._language, self._liaisons = language, Liaisons(language)
         self.vocabulary = Vocabulary(part, language)
         paradigms = Paradigms(part, self.vocabulary, Reinflector(seq2seq) if seq2seq else None)
-        self.lexis = Lexis(self.vocabulary, paradigms)
-        self._tagger = Tagger(part, self.vocabulary, paradigms, language, self.lexis)
+        self.morphology = Morphology(self.vocabulary, paradigms)
+        self._tagger = Tagger(part, self.vocabulary, paradigms, language, self.morphology)
         self._inflector = Inflector(part, self.vocabulary, paradigms, language, lexicon)
         self.contractor = Contractor(part, language.contractions)
         self._typography = Typography(part, self.vocabulary.words)
@@ -112,7 +112,7 @@ class Wording:
         self, speech: Speech, style: Style, demands: Mapping[int, str], keeping: Keeping
     ) -> tuple[Inflected, list[int]]:
         """The words, and the rows among them that are written onto the one before."""
-        keeping.fix_forms(style.contractions, self.lexis)
+        keeping.fix_forms(style.contractions, self.morphology)
         tags = self._tagger.tags(speech.trees).take(speech.words)
         words = self._inflector.inflect(speech, tags, demands, keeping.forms)
         clitics = self.contractor.contract(speech, words, style.contractions, demands, keeping)

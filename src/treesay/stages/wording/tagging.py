@@ -10,13 +10,13 @@ import numpy as np
 from treesay.errors import shorten
 from treesay.language import Language, Periphrasis
 from treesay.modelfile import Part
+from treesay.modelfile.tables import read_strings
+from treesay.morphology.lemmas import Morphology
+from treesay.morphology.paradigms import Paradigms, Vocabulary
+from treesay.morphology.tags import EXPRESSIVE, OPEN_CLASSES, Entry, Tag, feature_set, without
 from treesay.stages.style import Note
 from treesay.stages.wording.agreement import Agreement
-from treesay.stages.wording.lexis import Lexis
 from treesay.stages.wording.nearest import Nearest
-from treesay.stages.wording.paradigms import Paradigms, Vocabulary
-from treesay.stages.wording.tables import read_strings
-from treesay.stages.wording.tags import EXPRESSIVE, OPEN_CLASSES, Entry, Tag, feature_set, without
 from treesay.trees.batch import Batch, Column, Lexeme, gathered
 from treesay.trees.skeleton import Node, Skeleton
 
@@ -53,13 +53,13 @@ class Tagger:
         vocabulary: Vocabulary,
         paradigms: Paradigms,
         language: Language,
-        lexis: Lexis,
+        morphology: Morphology,
     ) -> None:
         self._vocabulary, self._paradigms = vocabulary, paradigms
         self._nearest = Nearest(vocabulary)
         self._agreement = Agreement(part, vocabulary.tagset, language)
         self._infers = "inference" in read_strings(part, "habits")
-        self._lexis, self._is_gendered = lexis, self._infers and _has_genders(vocabulary)
+        self.morphology, self._is_gendered = morphology, self._infers and _has_genders(vocabulary)
         self._periphrases = {(p.feature, upos): p for p in language.periphrases for upos in p.upos}
         self._of_lexeme = lru_cache(maxsize=30_000)(self._readings_of)
         self._of_tags = lru_cache(maxsize=4096)(self._readings_of_any_lemma)
@@ -122,7 +122,7 @@ class Tagger:
         return word.upos == "NOUN" and "Gender=" not in word.feats
 
     def _with_gender(self, word: Node | Lexeme, noun: Node | Lexeme) -> str:
-        gender = f"Gender={self._lexis.gender(noun.lemma, noun.upos)}"
+        gender = f"Gender={self.morphology.gender(noun.lemma, noun.upos)}"
         return "|".join(sorted([*feature_set(word.feats), gender], key=str.lower))
 
     def _pass_on_genders(self, skeleton: Skeleton, readings: list[tuple[Tag, ...]]) -> None:

@@ -6,10 +6,10 @@ import numpy as np
 
 from treesay.errors import shorten
 from treesay.modelfile import Part
+from treesay.morphology.edits import fold
 from treesay.stages.phrasing import Phrasings, Token
 from treesay.stages.style import Note, QuoteChoice
 from treesay.stages.wording.context import CLOSING, Speech
-from treesay.stages.wording.edits import fold
 from treesay.stages.wording.fusion import MOST_WORDS, Fuser
 from treesay.stages.wording.inflection import Inflected, is_fixed
 from treesay.stages.wording.keeping import Keeping

@@ -7,6 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from treesay.modelfile import Part
+from treesay.modelfile.tables import read_strings
+from treesay.morphology.dictionary import WordList
+from treesay.morphology.edits import fold
+from treesay.morphology.ranker import Floats, Ranker, code
 from treesay.stages.wording.context import (
     CLOSING,
     LEFT,
@@ -17,11 +21,7 @@ from treesay.stages.wording.context import (
     Speech,
     Templates,
 )
-from treesay.stages.wording.dictionary import WordList
-from treesay.stages.wording.edits import fold
 from treesay.stages.wording.inflection import Inflected
-from treesay.stages.wording.ranker import Floats, Ranker, code
-from treesay.stages.wording.tables import read_strings
 from treesay.trees.marks import PAUSE, QUOTE, WORD, kind_of
 from treesay.trees.skeleton import Skeleton
 

@@ -5,10 +5,10 @@ from functools import lru_cache
 from math import log
 
 from treesay.language import Language, Variant
-from treesay.stages.wording.alphabet import Alphabet, Onset
-from treesay.stages.wording.edits import fold, with_capitals
-from treesay.stages.wording.paradigms import Form
-from treesay.stages.wording.tags import Tag, feature_set
+from treesay.morphology.alphabet import Alphabet, Onset
+from treesay.morphology.edits import fold, with_capitals
+from treesay.morphology.paradigms import Form
+from treesay.morphology.tags import Tag, feature_set
 from treesay.trees.batch import Lexeme
 
 

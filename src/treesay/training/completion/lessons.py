@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from treesay.morphology.tags import feature_set, without
 from treesay.stages.completion.plans import (
     FIRST_ADDING_STEP,
     OUTERMOST,
@@ -15,7 +16,6 @@ from treesay.stages.completion.plans import (
     Role,
     carried_features,
 )
-from treesay.stages.wording.tags import feature_set, without
 from treesay.training.completion.pairs import Pair
 from treesay.training.wording.corpus import is_storable
 from treesay.trees.hints import HINTED_RELATIONS

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from treesay.language import Language
+from treesay.morphology.ranker import Question
+from treesay.morphology.tags import Tagset, values_of
 from treesay.stages.wording.agreement import cue_features, learnt_features, value_labels
-from treesay.stages.wording.cues import Cues, values_of
-from treesay.stages.wording.ranker import Question
-from treesay.stages.wording.tags import Tagset
+from treesay.stages.wording.cues import Cues
 from treesay.training.wording.corpus import SpokenCorpus
 from treesay.training.wording.ranker import fit_questions
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from treesay.language import Language
+from treesay.morphology.edits import fold, with_capitals
+from treesay.morphology.ranker import Codes
+from treesay.morphology.tags import OPEN_CLASSES, Cell
 from treesay.stages.wording.context import Speech
 from treesay.stages.wording.contractions import Contractions
-from treesay.stages.wording.edits import fold, with_capitals
-from treesay.stages.wording.ranker import Codes
-from treesay.stages.wording.tags import OPEN_CLASSES, Cell
 from treesay.training.wording.corpus import SpokenCorpus
 from treesay.training.wording.ranker import alike, fit
 from treesay.trees.batch import Column, Indices

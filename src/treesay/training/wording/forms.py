@@ -8,7 +8,8 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.modelfile import Part
-from treesay.stages.wording.edits import (
+from treesay.modelfile.tables import pack_table
+from treesay.morphology.edits import (
     KEEP,
     Edit,
     core_of,
@@ -17,11 +18,10 @@ from treesay.stages.wording.edits import (
     is_convention,
     keeps_core,
 )
-from treesay.stages.wording.guessing import LONGEST_ENDING, Rules, Wanted
-from treesay.stages.wording.paradigms import Vocabulary
-from treesay.stages.wording.script import Script
-from treesay.stages.wording.tables import pack_table
-from treesay.stages.wording.tags import (
+from treesay.morphology.guesser import LONGEST_ENDING, Rules, Wanted
+from treesay.morphology.paradigms import Vocabulary
+from treesay.morphology.script import Script
+from treesay.morphology.tags import (
     OPEN_CLASSES,
     Cell,
     Entry,

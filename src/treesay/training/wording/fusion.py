@@ -7,11 +7,11 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.modelfile import Part
+from treesay.modelfile.tables import pack_table
+from treesay.morphology.edits import Edit, fold, shared_start
 from treesay.stages.wording.context import Context, Speech, Templates
-from treesay.stages.wording.edits import Edit, fold, shared_start
 from treesay.stages.wording.fusion import FUSION_PRIOR, Licences, licences, spelling_keys
 from treesay.stages.wording.inflection import is_fixed
-from treesay.stages.wording.tables import pack_table
 from treesay.training.wording.corpus import SpokenCorpus, is_storable
 from treesay.training.wording.ranker import alike, fit
 from treesay.trees.batch import Column

@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from treesay.errors import TreeWarning
-from treesay.stages.wording.cues import values_of
-from treesay.stages.wording.dictionary import RICH, classes_served
-from treesay.stages.wording.edits import Edit, find_edit
-from treesay.stages.wording.tables import pack_table
-from treesay.stages.wording.tags import (
+from treesay.modelfile.tables import pack_table
+from treesay.morphology.dictionary import RICH, classes_served
+from treesay.morphology.edits import Edit, find_edit
+from treesay.morphology.tags import (
     EXPRESSIVE,
     OPEN_CLASSES,
     Cell,
@@ -23,6 +22,7 @@ from treesay.stages.wording.tags import (
     Tag,
     feature_set,
     is_marked,
+    values_of,
 )
 from treesay.training.wording.resources import Resources
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.stages.wording.ranker import (
+from treesay.morphology.ranker import (
     STEP,
     Choices,
     Codes,

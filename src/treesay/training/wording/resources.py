@@ -14,11 +14,11 @@ import numpy as np
 from treesay.errors import TreesayError, shorten
 from treesay.files import read_lines, source_name
 from treesay.language import folder_of, read_tables
-from treesay.stages.wording.alphabet import PREFIX
-from treesay.stages.wording.dictionary import RICH
-from treesay.stages.wording.edits import fold
+from treesay.morphology.alphabet import PREFIX
+from treesay.morphology.dictionary import RICH
+from treesay.morphology.edits import fold
+from treesay.morphology.tags import OPEN_CLASSES, Cell, Tag
 from treesay.stages.wording.lexicon import read_rows
-from treesay.stages.wording.tags import OPEN_CLASSES, Cell, Tag
 from treesay.training.wording.corpus import is_storable
 from treesay.training.wording.unimorph import tags_of
 

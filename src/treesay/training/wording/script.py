@@ -9,10 +9,10 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from treesay.modelfile import Part
-from treesay.stages.wording.edits import fold
-from treesay.stages.wording.morphemes import Changes, Joint, joint_keys, joints
-from treesay.stages.wording.script import SENSE, has_morphemes
-from treesay.stages.wording.tables import pack_table
+from treesay.modelfile.tables import pack_table
+from treesay.morphology.edits import fold
+from treesay.morphology.morphemes import Changes, Joint, joint_keys, joints
+from treesay.morphology.script import SENSE, has_morphemes
 from treesay.training.wording.ranker import fit_questions
 
 

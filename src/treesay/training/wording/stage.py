@@ -10,12 +10,12 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.modelfile import Contents, Part
+from treesay.morphology.edits import fold, with_capitals
+from treesay.morphology.paradigms import Form, Paradigms, Vocabulary
+from treesay.morphology.tags import Tag
 from treesay.progress import Progress, silent
 from treesay.stages.wording.context import Context, Speech, Templates
-from treesay.stages.wording.edits import fold, with_capitals
 from treesay.stages.wording.inflection import form_choices, is_fixed
-from treesay.stages.wording.paradigms import Form, Paradigms, Vocabulary
-from treesay.stages.wording.tags import Tag
 from treesay.stages.wording.typography import (
     ALL_CAPITALS,
     AS_IT_IS,

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any
 
-from treesay.stages.wording.edits import fold
+from treesay.morphology.edits import fold
 from treesay.training.wording.contractions import find_contractions
 from treesay.training.wording.corpus import SpokenCorpus
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from treesay.language import Language
-from treesay.stages.wording.lexis import Lexis
+from treesay.morphology.lemmas import Morphology
 from treesay.syntax import Concord, Syntax
 from treesay.trees.features import parse_features
 from treesay.trees.skeleton import Skeleton
@@ -137,7 +137,7 @@ class Rulebook(NamedTuple):
 
     language: Language
     syntax: Syntax
-    lexis: Lexis
+    lexis: Morphology
     contracted: bool
     # Phrases hold one another, so each kind reaches the others through this.
     say: Callable[[Rulebook, Stated, Use], Phrase]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from treesay.language import Language
+from treesay.morphology.lemmas import Morphology
 from treesay.stages.completion.rules.adjectives import adjective_phrase
 from treesay.stages.completion.rules.clauses import clause_phrase
 from treesay.stages.completion.rules.nouns import noun_phrase
@@ -20,7 +21,6 @@ from treesay.stages.completion.rules.pieces import (
 )
 from treesay.stages.completion.rules.pronouns import asked_by, pronoun_phrase
 from treesay.stages.settled import Settled
-from treesay.stages.wording.lexis import Lexis
 from treesay.syntax import Concord
 from treesay.trees.features import format_features
 from treesay.trees.skeleton import Node, Skeleton, arrange
@@ -36,7 +36,7 @@ class Spelt(NamedTuple):
     settled: Settled
 
 
-def spell_out(deep: Skeleton, language: Language, lexis: Lexis, contracted: bool) -> Spelt:
+def spell_out(deep: Skeleton, language: Language, lexis: Morphology, contracted: bool) -> Spelt:
     assert language.syntax
     top = Stated.of(deep)
     rules = Rulebook(language, language.syntax, lexis, contracted, _say)

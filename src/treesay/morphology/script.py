@@ -3,8 +3,8 @@
 import re
 
 from treesay.modelfile import Part
-from treesay.stages.wording.edits import fold
-from treesay.stages.wording.tables import read_strings
+from treesay.modelfile.tables import read_strings
+from treesay.morphology.edits import fold
 
 SENSE = re.compile(r"(?<=.)_\d+$")
 _JOINED = re.compile(r"[^+]+(\+[^+]+)+")

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from treesay.modelfile import Part
-from treesay.stages.wording.alphabet import Alphabet
-from treesay.stages.wording.edits import KEEP, Edit, find_edit, shared_start
-from treesay.stages.wording.ranker import Question, Ranker, code
-from treesay.stages.wording.tables import COUNT, Memo, RowTable
-from treesay.stages.wording.tags import Cell, Entry, Tag, Tagset, feature_set, is_marked
+from treesay.modelfile.tables import COUNT, Memo, RowTable
+from treesay.morphology.alphabet import Alphabet
+from treesay.morphology.edits import KEEP, Edit, find_edit, shared_start
+from treesay.morphology.ranker import Question, Ranker, code
+from treesay.morphology.tags import Cell, Entry, Tag, Tagset, feature_set, is_marked
 
 LONGEST_ENDING = 7
 # A cell with fewer lemmas than this borrows the edits of the cells most like it.

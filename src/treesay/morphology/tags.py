@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treesay.modelfile import Part
-from treesay.stages.wording.tables import read_strings
+from treesay.modelfile.tables import read_strings
 
 # Tags are taken at their word if they have this share of all the tags that they might be short for.
 _WHOLE = 0.15
@@ -58,6 +58,11 @@ class Entry(NamedTuple):
 @lru_cache(maxsize=8192)
 def feature_set(feats: str) -> frozenset[str]:
     return frozenset(feats.split("|")) if feats else frozenset()
+
+
+@lru_cache(maxsize=8192)
+def values_of(feats: str) -> dict[str, str]:
+    return {item.partition("=")[0]: item.partition("=")[2] for item in feature_set(feats)}
 
 
 def without(feats: str, unwanted: tuple[str, ...]) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.modelfile import Part
-from treesay.stages.wording.edits import fold, shared_start
-from treesay.stages.wording.tables import read_strings
+from treesay.modelfile.tables import read_strings
+from treesay.morphology.edits import fold, shared_start
 
 # Where the pronounced words that begin with so many letters all agree, only those letters are kept.
 PREFIX = 2

@@ -7,10 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from treesay.modelfile import Part
-from treesay.stages.wording.cues import values_of
-from treesay.stages.wording.edits import KEEP, Edit
-from treesay.stages.wording.tables import RowTable, read_strings
-from treesay.stages.wording.tags import Cell, feature_set, without
+from treesay.modelfile.tables import RowTable, read_strings
+from treesay.morphology.edits import KEEP, Edit
+from treesay.morphology.tags import Cell, feature_set, values_of, without
 
 # A compound's last part, and the word before it, are at least so long.
 _LAST_PART, _FIRST_PART = 4, 3

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from treesay.modelfile import Part
-from treesay.stages.wording.ranker import Question, Ranker, code
-from treesay.stages.wording.tables import COUNT, RowTable, read_strings
+from treesay.modelfile.tables import COUNT, RowTable, read_strings
+from treesay.morphology.ranker import Question, Ranker, code
 
 _BEAM = 4
 

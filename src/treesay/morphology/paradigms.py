@@ -9,10 +9,10 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.modelfile import Part
-from treesay.stages.wording.alphabet import Alphabet
-from treesay.stages.wording.cues import values_of
-from treesay.stages.wording.dictionary import Dictionary, WordList
-from treesay.stages.wording.edits import (
+from treesay.modelfile.tables import COUNT, RowTable, read_strings
+from treesay.morphology.alphabet import Alphabet
+from treesay.morphology.dictionary import Dictionary, WordList
+from treesay.morphology.edits import (
     KEEP,
     LONGEST_WORD,
     Edit,
@@ -23,12 +23,11 @@ from treesay.stages.wording.edits import (
     keeps_core,
     with_capitals,
 )
-from treesay.stages.wording.guessing import Guesser, RuleGuesser, Rules, Wanted, edit_code
-from treesay.stages.wording.morphemes import Joiner
-from treesay.stages.wording.ranker import code
-from treesay.stages.wording.script import Script
-from treesay.stages.wording.tables import COUNT, RowTable, read_strings
-from treesay.stages.wording.tags import (
+from treesay.morphology.guesser import Guesser, RuleGuesser, Rules, Wanted, edit_code
+from treesay.morphology.morphemes import Joiner
+from treesay.morphology.ranker import code
+from treesay.morphology.script import Script
+from treesay.morphology.tags import (
     BARE,
     OPEN_CLASSES,
     Cell,
@@ -37,6 +36,7 @@ from treesay.stages.wording.tags import (
     Tagset,
     differ_by_a_gender,
     feature_set,
+    values_of,
 )
 
 # What a sighting counts for under another XPOS, which often means in another treebank.
