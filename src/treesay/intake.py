@@ -72,6 +72,10 @@ def take(stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int) ->
         except TreeError as error:
             return error
     if tree.track != "deep":
+        try:
+            stages.inventory.require_known_scheme(tree, skeleton)
+        except TreeError as error:
+            return error
         flaws += stages.inventory.warnings(tree, skeleton)
     if stages.lexicon_doubts:
         flaws += stages.lexicon_doubts.near_misses(skeleton)

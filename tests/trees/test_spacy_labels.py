@@ -8,7 +8,8 @@ import pytest
 import treesay
 from treesay.evaluation.metrics import corpus_scores
 from treesay.files import read_lines
-from treesay.formats.spacy.scheme import is_spacy_label, scheme
+from treesay.formats.spacy.conversion import spacy_labels
+from treesay.formats.spacy.english.scheme import scheme
 from treesay.formats.writer import format_conllu
 from treesay.trees.skeleton import skeleton_of
 
@@ -160,12 +161,6 @@ def test_a_hint_on_a_preposition_places_its_phrase(english, hints, text):
     assert english().realize(*treesay.parse(rows.format(*hints))).text == text
 
 
-def test_spacys_labels_in_a_built_tree_are_warned_of(english):
-    tree = treesay.phrase("mend", "VERB", dobj=treesay.phrase("net", "NOUN"))
-    with pytest.warns(treesay.TreeWarning, match="spaCy's English labels"):
-        english().realize(tree)
-
-
 def random_rows(random):
     """Any tree at all in spaCy's labels, as a parser might get it wrong: each row's cells."""
     words = ["is/VBZ", "as/IN", "well/RB", "such/JJ", "$/$", "5/CD", "net/NN", "go/VB", ",/,"]
@@ -191,7 +186,7 @@ def test_any_parse_becomes_a_ud_tree_of_the_same_words():
         assert len(skeleton_of(tree)) == len(rows)
         assert [word.form for word in tree] == [row[1] for row in rows]
         assert [word.relation for word in tree if word.head is None] == ["root"]
-        assert not any(is_spacy_label(word.relation) for word in tree)
+        assert spacy_labels().isdisjoint(word.relation for word in tree)
 
 
 def test_without_forms_the_order_of_the_rows_counts_for_nothing():

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from treesay.errors import TreeError
 from treesay.formats.blocks import Block
 from treesay.formats.rows import BLANK, NO_LEMMA, build_tree, split_features, word_of
-from treesay.formats.spacy.scheme import is_spacy_label
+from treesay.formats.spacy.conversion import spacy_labels
 from treesay.trees.hints import HINTED_RELATIONS, hints_of
 from treesay.trees.skeleton import Node, Skeleton, arrange, labels_of
 from treesay.trees.tree import MAX_WORDS, Layout, Tree, defer
@@ -89,5 +89,5 @@ def _labels(relation: str, upos: str, xpos: str, cell: str) -> tuple[str | int, 
     except TreeError:
         return ()
     is_flawed = relation in BLANK or upos in BLANK or task_ids or abs(hint) > MAX_WORDS
-    may_need_converting = relation == "ROOT" or is_spacy_label(name)
+    may_need_converting = relation == "ROOT" or name in spacy_labels()
     return () if is_flawed or may_need_converting else (name, hint, *tags)

@@ -6,7 +6,6 @@ from functools import lru_cache
 from treesay.errors import TreeError, shorten
 from treesay.formats.blocks import DEPREL, FORM, HEAD, ID, MISC, Block
 from treesay.formats.spacy.conversion import convert
-from treesay.formats.spacy.scheme import follows_spacy
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.hints import derive_hints
 from treesay.trees.skeleton import skeleton_of
@@ -55,8 +54,8 @@ def build_tree(block: Block, file: str, layout: Layout, track: Track, hints: boo
         raise
     _join_roots(tree)
     _settle_order(tree)
-    if track == "shallow" and follows_spacy(tree.words, block.rows):
-        convert(tree)
+    if track == "shallow":
+        convert(tree, block.rows)
     if hints and layout == "ud" and tree.ordered and not any(word.hint for word in tree.words):
         derive_hints(tree)
     if block.extra_columns_at:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import Any
 
 from treesay.errors import TreeWarning, shorten
-from treesay.formats.spacy.scheme import is_spacy_label
+from treesay.formats.schemes import other_scheme
 from treesay.modelfile import Contents, Part
 from treesay.ready import ANY_LANGUAGE, common_lemmas, list_languages, ready_path
 from treesay.trees.skeleton import Node, Skeleton
-from treesay.trees.tree import Tree, tree_warning
+from treesay.trees.tree import Tree, tree_error, tree_warning
 
 _COMMON_LEMMAS = 3000
 _MIN_COUNT = 3
@@ -84,6 +84,19 @@ class Inventory:
         self._letters = frozenset(inventory["letters"])
         self._evidence = {upos: _evidence(share) for upos, share in inventory["coverage"].items()}
 
+    def require_known_scheme(self, tree: Tree, skeleton: Skeleton) -> None:
+        """Refuse a tree whose heads and relations mean something else than the model's did."""
+        odd = _odd([node.relation for node in skeleton.nodes], self._relations)
+        if found := other_scheme(odd):
+            scheme, labels = found
+            odd = {label: odd[label] for label in labels}
+            cause = f"the relations look like {scheme}, not the model's: {_list(odd)}"
+            fix = (
+                "convert the tree to UD, or train on trees like yours; "
+                "only what spaCy's English and German pipelines write is converted as it is read"
+            )
+            raise tree_error(tree, cause, fix, tree.words[skeleton.rows[min(odd.values())]])
+
     def warnings(self, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
         """At most one warning of each kind."""
         return [
@@ -94,13 +107,8 @@ class Inventory:
     def _findings(self, nodes: list[Node]) -> Iterator[tuple[str, str, str, int]]:
         fix = "annotate as the model's treebanks do, or train on trees like yours"
         if odd := _odd([node.relation for node in nodes], self._relations):
-            if spacy := {label: node for label, node in odd.items() if is_spacy_label(label)}:
-                cause = f"the relations look like spaCy's English labels, not UD's: {_list(spacy)}"
-                advice = "use UD's; only a tree that is read, and all in spaCy's, is converted"
-                yield "spaCy labels", cause, advice, min(spacy.values())
-            else:
-                cause = f"the model never saw the relation {_list(odd)}"
-                yield "unknown relation", cause, fix, min(odd.values())
+            cause = f"the model never saw the relation {_list(odd)}"
+            yield "unknown relation", cause, fix, min(odd.values())
         if odd := _odd([node.upos for node in nodes], self._upos):
             yield (
                 "unknown UPOS",

@@ -1,1 +1,1 @@
-"""spaCy's English annotation, and its conversion to Universal Dependencies."""
+"""The annotation of spaCy's English and German pipelines, and its conversion to UD."""

@@ -44,3 +44,15 @@ class Arcs:
             self.hang(other, word)
         self.hang(old, word, relation)
         word.hint, old.hint = old.hint, word.hint
+
+    def free_from_marks(self) -> None:
+        """A parser may hang a word on a punctuation mark."""
+        for word in self.top_down():
+            if word.head and word.head.relation == "punct" and word.head.head:
+                self.hang(word, word.head.head)
+
+    def unchain(self, relation: str) -> None:
+        """Where each conjunct hangs on the one before, hang them all on the first."""
+        for word in self.top_down():
+            if word.relation == relation and word.head and word.head.relation == relation:
+                self.hang(word, word.head.head)

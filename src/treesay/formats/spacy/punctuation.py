@@ -8,7 +8,7 @@ from treesay.trees.marks import CLOSER, HYPHEN, OPENER, QUOTE, STOP, kind_of
 from treesay.trees.word import Word
 
 # A phrase of one of these is a part of its clause, and no comma is there to set it off.
-_CORE = ("nsubj", "csubj", "obj", "iobj", "xcomp", "aux", "cop", "mark", "case", "cc", "det")
+_CORE = ("nsubj", "obj", "iobj", "aux", "cop", "mark", "case", "cc", "det")
 _ADDED = ("conj", "parataxis", "appos")
 _OPENING_TAG = "``"
 

@@ -4,15 +4,14 @@ from collections.abc import Container
 from itertools import dropwhile
 
 from treesay.formats.spacy.arcs import Arcs
-from treesay.formats.spacy.scheme import scheme
+from treesay.formats.spacy.english.scheme import scheme
 from treesay.trees.word import Word
 
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X")
 
 
 def rehead(arcs: Arcs) -> None:
-    for word in arcs.top_down():
-        _free_from_mark(arcs, word)
+    arcs.free_from_marks()
     _join_fixed(arcs)
     for word in reversed(arcs.top_down()):
         _join_range(arcs, word)
@@ -25,18 +24,12 @@ def rehead(arcs: Arcs) -> None:
     _rename(arcs, ("prep", "npadvmod"))
     for word in reversed(arcs.top_down()):
         _raise_first_clause(arcs, word)
-    for word in arcs.top_down():
-        _unchain(arcs, word)
+    arcs.unchain("conj")
     for word in reversed(arcs.top_down()):
         _lower_copula(arcs, word)
     for word in arcs.words:
         _refine(arcs, word)
     _rename(arcs, scheme().relations.keys() - {"nmod"})
-
-
-def _free_from_mark(arcs: Arcs, word: Word) -> None:
-    if word.head and word.head.relation == "punct" and word.head.head:
-        arcs.hang(word, word.head.head)
 
 
 def _join_fixed(arcs: Arcs) -> None:
@@ -98,11 +91,6 @@ def _next_phrase(arcs: Arcs, conjunction: Word) -> list[Word]:
     head = conjunction.head
     others = arcs.below(head) + (arcs.below(head.head, "conj") if head and head.head else [])
     return [w for w in others if arcs.precedes(conjunction, w) and w.relation != "punct"]
-
-
-def _unchain(arcs: Arcs, word: Word) -> None:
-    if word.relation == "conj" and word.head and word.head.relation == "conj":
-        arcs.hang(word, word.head.head)
 
 
 def _lower_preposition(arcs: Arcs, word: Word) -> None:

@@ -1,8 +1,8 @@
 """spaCy's English lemmas and features, as UD's English treebanks have them."""
 
 from treesay.formats.spacy.arcs import Arcs
-from treesay.formats.spacy.scheme import Retagging, scheme
-from treesay.trees.features import parse_features
+from treesay.formats.spacy.english.scheme import scheme
+from treesay.formats.spacy.tables import retag_word
 from treesay.trees.word import Word
 
 
@@ -11,11 +11,7 @@ def retag(arcs: Arcs) -> None:
     opening = next((word for word in arcs.words if word.upos != "PUNCT"), None)
     for word in arcs.words:
         word.feats = {k: v for k, v in word.feats.items() if k not in table.foreign_features}
-        # Never by the form alone, which says nothing against a lemma that the user has changed.
-        lexeme = f"{word.lemma.lower()} {word.xpos}"
-        for key in (word.xpos, lexeme, f"{word.form.lower()} {lexeme}"):
-            if key in table.tags:
-                _apply(word, table.tags[key])
+        retag_word(word, table.tags)
         if word is not opening:
             _restore_capitals(word)
     for word in arcs.words:
@@ -24,12 +20,6 @@ def retag(arcs: Arcs) -> None:
         if word.feats.get("VerbForm") == "Fin" and "Tense" in word.feats:
             _agree(arcs, word)
         word.feats = dict(sorted(word.feats.items()))
-
-
-def _apply(word: Word, change: Retagging) -> None:
-    word.lemma, word.upos = change.lemma or word.lemma, change.upos or word.upos
-    word.feats.pop(change.drop, None)
-    word.feats = dict(parse_features(change.add)) | word.feats
 
 
 def _restore_capitals(word: Word) -> None:

@@ -1,25 +1,15 @@
 """The table of spaCy's English annotation, and telling a tree that follows it."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from treesay.formats.blocks import DEPREL
+from treesay.formats.spacy.tables import read_table
 from treesay.trees.word import Word
 
 
-class Retagging(NamedTuple):
-    """What UD has otherwise for a tag, or for one word with that tag."""
-
-    lemma: str = ""
-    upos: str = ""
-    add: str = ""
-    drop: str = ""
-
-
 class Scheme:
-    """`english.toml`, which says what each entry means."""
+    """`tables.toml`, which says what each entry means."""
 
     def __init__(self, table: dict[str, Any]) -> None:
         lists = {k: frozenset(v.split()) for k, v in table.items() if isinstance(v, str)}
@@ -34,20 +24,15 @@ class Scheme:
         self.fixed: list[tuple[str, list[str]]] = [
             (label, text.split()) for label, texts in table["fixed"].items() for text in texts
         ]
-        self.tags = {key: Retagging(**entry) for key, entry in table["tags"].items()}
+        self.tags: dict[str, dict[str, str]] = table["tags"]
 
 
 @cache
 def scheme() -> Scheme:
-    return Scheme(tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8")))
+    return Scheme(read_table("english"))
 
 
-def is_spacy_label(relation: str) -> bool:
-    """Whether spaCy's English pipelines have a label, and UD has not."""
-    return relation in scheme().own_labels or relation in scheme().old_labels
-
-
-def follows_spacy(words: list[Word], rows: list[tuple[str, ...]]) -> bool:
+def is_english(words: list[Word], rows: list[tuple[str, ...]]) -> bool:
     """Whether a tree is annotated as by spaCy's English pipelines, whatever its file is."""
     table, relations = scheme(), {word.relation for word in words}
     if not table.labels.issuperset(relations):
@@ -70,7 +55,7 @@ def _has_spacys_habits(words: list[Word]) -> bool:
     firsts = {w.head for w in words if w.relation == "conj"}
     return any(
         not table.foreign_features.isdisjoint(word.feats)
-        or table.tags.get(word.xpos, Retagging()).drop in word.feats
+        or table.tags.get(word.xpos, {}).get("drop") in word.feats
         or (word.relation, word.xpos) == ("aux", "TO")
         or (word.relation == "cc" and word.head in firsts)
         for word in words

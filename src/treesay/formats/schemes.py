@@ -1,0 +1,28 @@
+"""Telling other schemes of dependency annotation from Universal Dependencies."""
+
+import re
+from collections.abc import Iterable
+
+# The relations of both versions of UD, without their subtypes.
+_UD = """acl advcl advmod amod appos aux auxpass case cc ccomp clf compound conj cop csubj csubjpass
+dep det discourse dislocated dobj expl fixed flat foreign goeswith iobj list mark mwe name neg nmod
+nsubj nsubjpass nummod obj obl orphan parataxis punct remnant reparandum root vocative xcomp"""
+# One of these labels is enough to tell a scheme, in which a preposition or an auxiliary is a head.
+_OTHERS = {
+    "Surface-Syntactic UD's": "subj comp mod udep",
+    "Stanford's or spaCy's English ones": "acomp attr nn pcomp pobj prep rcmod",
+    "TIGER's": "nk sb oa oc mo",
+    "those of the Prague treebanks": "atr auxk auxp auxv pnom sb",
+    "those of the CoNLL 2008 task": "sbj pmod vc",
+}
+
+
+def other_scheme(labels: Iterable[str]) -> tuple[str, list[str]] | None:
+    """Whose labels these are, and which of them show it. A single stray label may be a slip."""
+    stems = {label: re.split("[:@]", label)[0] for label in labels}
+    if not (foreign := {label: stem for label, stem in stems.items() if stem not in _UD.split()}):
+        return None
+    shared = {name: len({*own.split()} & {*foreign.values()}) for name, own in _OTHERS.items()}
+    if any(shared.values()):
+        return max(shared, key=shared.__getitem__), list(foreign)
+    return ("another scheme's", list(foreign)) if len(foreign) > 1 else None

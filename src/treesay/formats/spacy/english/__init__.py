@@ -1,0 +1,1 @@
+"""spaCy's English pipelines, whose labels are ClearNLP's."""

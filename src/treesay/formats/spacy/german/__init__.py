@@ -1,0 +1,1 @@
+"""spaCy's German pipelines, whose labels are those of the TIGER treebank."""
