@@ -49,6 +49,11 @@ def scheduler(folder, workers):
         yield address, process
 
 
+def slowly(batch):
+    time.sleep(0.2)
+    return batch
+
+
 class Arrivals:
     """Work that stands for a model, and notes each process in which it is unpacked."""
 

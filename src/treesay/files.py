@@ -14,6 +14,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+from filetype import guess_extension
+
 from treesay.errors import TreesayError
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
@@ -25,14 +27,18 @@ MAX_LINE = 1_000_000
 MAX_UNPACKING_RATIO = 200
 UNPACKING_ALLOWANCE = 8_000_000
 
+# The end of an overlong line is sought this many times as far as the limit.
+_MOST_PIECES = 8
 _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/[0-9]+)")
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {"gz": gzip.open, "xz": lzma.open}
+# filetype knows many more kinds, but some by two letters with which a text may begin.
 _FOREIGN = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet",
-    b"\xd0\xcf\x11\xe0": "an Office document",
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "rich text",
-    b"BZh91AY": "packed with bzip2",
-    b"\x28\xb5\x2f\xfd": "packed with zstd",
+    **dict.fromkeys(["zip", "xlsx", "ods"], "a zip archive or a spreadsheet"),
+    **dict.fromkeys(["doc", "docx", "odt", "xls"], "an Office document"),
+    "pdf": "a PDF",
+    "rtf": "rich text",
+    "bz2": "packed with bzip2",
+    "zst": "packed with zstd",
 }
 
 
@@ -57,12 +63,14 @@ def read_lines(source: Source) -> Iterator[str]:
 def lines_or_faults(source: Source, name: str = "") -> Iterator[str | TreesayError]:
     """`read_lines`, but a fault that spoils only one line comes in that line's place."""
     name = name or source_name(source)
-    number = 0
+    number = size = 0
     try:
         with ExitStack() as stack:
-            text = _open_text(source, name, stack)
+            text, raw = _open_text(source, name, stack)
             while whole := text.readline(MAX_LINE + 3):
-                number += 1
+                number, size = number + 1, size + len(whole)
+                if size > UNPACKING_ALLOWANCE and raw:
+                    _check_unpacking(size, raw.position, name)
                 line = whole.rstrip("\r\n").lstrip("\ufeff")
                 if "\0" in line:
                     fault = _binary(name, number)
@@ -70,6 +78,7 @@ def lines_or_faults(source: Source, name: str = "") -> Iterator[str | TreesayErr
                         raise fault
                     yield fault
                 elif len(line) > MAX_LINE:
+                    size += _MOST_PIECES * MAX_LINE
                     yield _skip_long_line(text, whole, name, number)
                 else:
                     yield line if line.isascii() else _if_utf8(line, name, number)
@@ -137,60 +146,51 @@ def _skip_long_line(text: IO[str], start: str, file: str, number: int) -> Treesa
     fix = "check that this is a text file with line breaks"
     error = TreesayError(cause, fix, file=file, line=number)
     piece = start
-    for _ in range(8):
+    for _ in range(_MOST_PIECES):
         if not piece or piece.endswith("\n"):
             return error
         piece = text.readline(MAX_LINE)
     raise error
 
 
-class _Metered(io.RawIOBase):
-    """A stream whose first bytes can be looked at, and which counts what passes through it."""
+class _Borrowed(io.RawIOBase):
+    """A caller's stream, which must stay open, and which as a pipe cannot tell its position."""
 
-    def __init__(self, stream: Any, name: str, packed: "_Metered | None" = None) -> None:
-        self._read = getattr(stream, "read1", stream.read)
-        self._name = name
-        self._packed = packed
-        self.count = 0
-        self.start = b""
-        while len(self.start) < 8 and (more := self._read(8 - len(self.start))):
-            self.start += more
+    def __init__(self, stream: Any) -> None:
+        self._read, self.position = getattr(stream, "read1", stream.read), 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.start[self.count : self.count + len(buffer)] or self._read(len(buffer))
+        data = self._read(len(buffer))
         buffer[: len(data)] = data
-        self.count += len(data)
-        if self._packed and (
-            self.count > UNPACKING_ALLOWANCE + MAX_UNPACKING_RATIO * self._packed.count
-        ):
-            raise TreesayError(
-                f"it unpacks to more than {MAX_UNPACKING_RATIO} times its size, which is the limit",
-                "if you trust the file, unpack it first",
-                file=self._name,
-            )
+        self.position += len(data)
         return len(data)
 
 
-def _open_text(source: Source, name: str, stack: ExitStack) -> IO[str]:
+def _open_text(source: Source, name: str, stack: ExitStack) -> tuple[IO[str], _Borrowed | None]:
+    """The text, and the bytes that it comes from."""
     stream: Any = source
     if source == "-":
         stream = getattr(sys.stdin, "buffer", sys.stdin) or io.BytesIO()
     elif isinstance(source, str | os.PathLike):
         stream = stack.enter_context(Path(source).open("rb"))  # noqa: SIM115
     if isinstance(stream.read(0), str):
-        return stream  # type: ignore[no-any-return]
-    raw = _Metered(stream, name)
-    if raw.start.startswith(b"\x1f\x8b"):
-        raw = _Metered(gzip.GzipFile(fileobj=raw), name, packed=raw)
-    elif raw.start.startswith(b"\xfd7zXZ"):
-        raw = _Metered(lzma.LZMAFile(io.BufferedReader(raw)), name, packed=raw)  # noqa: SIM115
-    for magic, kind in _FOREIGN.items():
-        if raw.start.startswith(magic):
-            raise TreesayError(f"this is {kind}, not text", "save it as UTF-8 text", file=name)
-    return io.TextIOWrapper(io.BufferedReader(raw), _encoding(raw.start), "surrogateescape")
+        return stream, None
+    stream = io.BufferedReader(raw := _Borrowed(stream))
+    if unpack := _UNPACKERS.get(guess_extension(stream.peek())):
+        stream = unpack(stream)
+    start = stream.peek(4)
+    if kind := _FOREIGN.get(guess_extension(start)):
+        raise TreesayError(f"this is {kind}, not text", "save it as UTF-8 text", file=name)
+    return io.TextIOWrapper(stream, _encoding(start), "surrogateescape"), raw
+
+
+def _check_unpacking(unpacked: int, packed: int, name: str) -> None:
+    if unpacked > UNPACKING_ALLOWANCE + MAX_UNPACKING_RATIO * packed:
+        cause = f"it unpacks to more than {MAX_UNPACKING_RATIO} times its size, which is the limit"
+        raise TreesayError(cause, "if you trust the file, unpack it first", file=name)
 
 
 def _encoding(start: bytes) -> str:

@@ -330,7 +330,7 @@ def inside(sentence: Sentence) -> tuple[Snapshot, Reading]:
 def format_error(error: TreeError, format: Format, number: int) -> str:
     """The empty line or record that holds the place of a run's `number`th tree, a bad one."""
     if format in ("conllu", "sr"):
-        return format_failure(error, error.sent_id or str(number))
+        return format_failure(error, error.sent_id or str(number), row=format == "conllu")
     return _json_line(error_record(error)) if format == "jsonl" else "\n"
 
 

@@ -14,7 +14,7 @@ import psutil
 import pytest
 from distributed import Client
 from helpers import toy_tree
-from remote import Arrivals, scheduler, until
+from remote import Arrivals, scheduler, slowly, until
 
 from treesay import TreeError, TreesayError
 from treesay.cluster import delivery
@@ -107,7 +107,7 @@ def test_a_killed_run_frees_the_cluster_and_resumes(
     command = ["realize", "endless.conllu.gz", toy_treebank, "-o", "out/", "--cluster", address]
     with subprocess.Popen([sys.executable, "-m", "treesay", *command]) as client:
         try:
-            until(lambda: (out / ".treesay/toy.txt.json").exists() and any(out.glob(".endless*")))
+            until(lambda: (out / "toy.txt").exists() and any(out.glob(".endless*")))
         finally:
             client.kill()
     until(lambda: not parcels(observer) and not any(out.glob(".endless*")))
@@ -151,6 +151,81 @@ def test_another_version_is_refused(english, address, trees, monkeypatch):
     monkeypatch.setattr(delivery, "__version__", "0.0")
     with pytest.raises(TreesayError, match=r"this machine has 0\.0.*same version"):
         list(english().realize_all(trees, cluster=address))
+
+
+def test_a_failure_under_another_dask_names_both_versions(
+    cli, observer, address, cases, monkeypatch
+):
+    """The scheduler refuses a client's first call, as older ones do."""
+    monkeypatch.setattr("distributed.__version__", "2025.1.0")
+    command = ["realize", cases / "plain.conllu", "--cluster", address]
+    assert cli(*command).code == 0
+
+    def answer_with(handler):
+        observer.run_on_scheduler(
+            lambda dask_scheduler: dask_scheduler.handlers.update(
+                identity=handler or dask_scheduler.identity
+            )
+        )
+
+    answer_with(lambda: {})
+    try:
+        code, _, err = cli(*command)
+    finally:
+        answer_with(None)
+    assert code == 1 and "this machine has 2025.1.0" in err and "one version of dask" in err
+
+
+@pytest.fixture
+def pause(observer, monkeypatch):
+    """Makes workers find that they are short of memory."""
+
+    def set_limit(fraction, workers=None):
+        def limit(dask_worker):
+            dask_worker.memory_manager.memory_pause_fraction = fraction
+
+        observer.run(limit, workers=workers)
+
+    monkeypatch.setattr("treesay.cluster.executor.PATIENCE", 0.2)
+    yield lambda workers=None: set_limit(1e-9, workers)
+    set_limit(0.8)
+    until(
+        lambda: (
+            set(observer.run(lambda dask_worker: dask_worker.status.name).values()) == {"running"}
+        )
+    )
+
+
+def test_a_paused_workers_batches_go_to_another(observer, address, pause):
+    """Each batch outlasts a look at the memory, so that the worker pauses with some in hand."""
+    results = Cluster(address).map(slowly, ([n] for n in range(12)))
+    first = next(results)
+    pause([next(iter(observer.nthreads()))])
+    assert [first, *results] == [[n] for n in range(12)]
+
+
+def test_a_run_ends_if_every_worker_stays_paused(address, pause, caplog):
+    results = Cluster(address).map(slowly, ([n] for n in range(100)))
+    next(results)
+    pause()
+    with pytest.raises(TreesayError, match=r"every worker .* paused .* --memory-limit"):
+        list(results)
+    assert "has paused" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("scheme", "settings", "cause"),
+    [
+        ("tls", {}, "needs TLS certificates"),
+        ("tls", {"tls.ca-file": "none.pem", "tls.client.cert": "none.pem"}, "cannot be used"),
+        ("tcp", {"require-encryption": True}, "requires encryption"),
+    ],
+)
+def test_tls_that_is_not_set_up(cli, address, cases, scheme, settings, cause):
+    with dask.config.set({f"distributed.comm.{key}": value for key, value in settings.items()}):
+        secure = address.replace("tcp", scheme)
+        code, _, err = cli("realize", cases / "plain.conllu", "--cluster", secure)
+    assert code == 1 and cause in err
 
 
 def test_a_worker_without_treesay(cli, observer, address, cases):

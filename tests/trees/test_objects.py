@@ -1,8 +1,10 @@
 """`trees_from`, on the objects of the real libraries."""
 
+import json
 import subprocess
 import sys
 import warnings
+from pathlib import Path
 
 import conllu
 import pytest
@@ -104,6 +106,40 @@ def test_a_sentence_gives_the_tree_that_its_file_does(library):
 
 
 @pytest.mark.parametrize("library", SENTENCES)
+def test_no_break_spaces_and_the_comments_of_a_document_are_kept(library):
+    comments = "# newdoc id = pier\n# global.Entity = eid\n# newpar\n# sent_id = gulls\n"
+    text = CONLLU.replace("# sent_id = gulls\n", comments).replace("ferries", "f\n# newpar id = 2")
+    text = text.replace("at the pier", 'at\u202fsea\n# json_wind = {"knots": 9}')
+    text = text.replace("Ferries", "10\xa0000").replace("ferry", "10\xa0000")
+    trees = list(trees_from(SENTENCES[library](text)))
+    assert list(map(described, trees)) == list(map(described, treesay.parse(text)))
+    assert "# newdoc id = pier" in trees[0].comments and trees[1].words[0].form == "10\xa0000"
+
+
+@pytest.mark.parametrize("library", SENTENCES)
+def test_a_bad_trees_placeholder_is_a_sentence_of_its_own(cli, cases, library):
+    out = cli("realize", cases / "cycle.conllu", "--format=conllu").out
+    before, bad, after = SENTENCES[library](out)
+    with pytest.raises(TreeError, match=r"an earlier step failed.*cycle"):
+        list(trees_from(bad))
+    good = list(treesay.read(cases / "cycle.conllu", errors="yield"))[::2]
+    assert [len(tree) for tree in trees_from([before, after])] == list(map(len, good))
+
+
+def test_and_is_valid_ud_that_scores_as_a_missing_sentence(cli, tmp_path):
+    out, reference = tmp_path / "out.conllu", tmp_path / "reference.conllu"
+    reference.write_text(CONLLU)
+    cli("realize", "--format=conllu", "-o", out, stdin=CONLLU.replace("\t4\tnsubj", "\t40\tnsubj"))
+    validate = [Path(sys.executable).with_name("udvalidate"), "--lang", "en", out]
+    result = subprocess.run(validate, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    (tmp_path / "out.txt").write_text("\nFerries sail .\n")
+    table = cli("score", out, tmp_path / "out.txt", "-r", reference, "--format=json").out
+    ours, plain = json.loads(table)
+    assert ours["bleu"] == plain["bleu"] > 0
+
+
+@pytest.mark.parametrize("library", SENTENCES)
 def test_a_real_treebank_comes_through_unchanged(library, data):
     from treesay.files import read_lines
 
@@ -120,6 +156,18 @@ def test_the_realizer_takes_sentences_directly(english, library):
     assert [s.text for s in english().realize_all(sentences[1])] == TEXTS[1:]
     assert [s.text for s in english().realize_all(sentences, contractions="always")] == TEXTS
     assert TEXTS[1] in str(english().explain(sentences[1]))
+
+
+def test_a_number_that_spacy_cut_at_its_no_break_spaces_is_one_word(english):
+    doc = spacy_doc(
+        ("10", False, "10", "NUM", "CD", "", 2, "compound"),
+        ("\xa0", False, "\xa0", "SPACE", "_SP", "", 0, "dep"),
+        ("000", True, "000", "NUM", "CD", "", 3, "nummod"),
+        ("gulls", True, "gull", "NOUN", "NNS", "Number=Plur", 4, "nsubj"),
+        ("cried", False, "cry", "VERB", "VBD", "Tense=Past|VerbForm=Fin", 4, "ROOT"),
+    )
+    assert english().realize(doc).text == english().realize(doc[:]).text == doc.text
+    assert len(doc) == 5
 
 
 def test_a_stanza_document_as_its_pipeline_fills_it(english):

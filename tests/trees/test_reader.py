@@ -11,6 +11,7 @@ from fuzzing import try_trees
 
 import treesay
 from treesay import Tree, TreeError, TreesayError, TreeWarning
+from treesay.files import read_lines
 from treesay.formats.reader import read_trees
 from treesay.trees.skeleton import skeleton_of
 
@@ -288,6 +289,11 @@ def test_endless_input_is_refused(piece):
 def test_a_file_that_unpacks_hugely_is_refused(pack):
     with pytest.raises(TreesayError, match="unpacks to more than 200 times"):
         read(pack((b"#" * 900_000 + b"\n") * 15))
+
+
+def test_the_callers_stream_stays_open_and_text_is_not_taken_for_a_program():
+    stream = io.BytesIO(b"MZ is a make.\nBM too.\n")
+    assert list(read_lines(stream)) == ["MZ is a make.", "BM too."] and not stream.closed
 
 
 @pytest.mark.parametrize(("words", "accepted"), [(5000, True), (5001, False), (16_000, False)])

@@ -8,9 +8,10 @@ from contextlib import ExitStack, closing, contextmanager
 from multiprocessing import resource_tracker
 
 import dask.config
-from distributed import Client, LocalCluster
+import distributed
+from distributed import Client, LocalCluster, Security, rpc
 from distributed.comm import get_address_host_port
-from distributed.utils import silence_logging_cmgr
+from distributed.utils import LoopRunner, silence_logging_cmgr
 
 from treesay.errors import TreesayError, shorten
 
@@ -47,18 +48,79 @@ def connected(address: str, local_workers: int) -> Iterator[Client]:
         if address == LOCAL:
             with _ctrl_c_deferred():
                 address = stack.enter_context(_local_cluster(local_workers)).scheduler_address
+        security = _security_for(address)
         try:
+            stack.enter_context(_blaming_another_version(_dask_version_at(address, security)))
             with dask.config.set(_CLIENT_SETTINGS):
-                client = Client(address, set_as_default=False, name="treesay")
+                client = Client(address, set_as_default=False, name="treesay", security=security)
         except OSError as error:
             cause = f"no Dask scheduler answers at {address} ({error.__cause__ or error})"
-            raise TreesayError(cause, "check the address that `dask scheduler` printed") from error
+            fix = "check the address that `dask scheduler` printed"
+            fix += ", and that both sides' certificates have one authority" * _is_tls(address)
+            raise TreesayError(cause, fix) from error
         try:
             yield stack.enter_context(closing(client))
         finally:
             # A run that was left unfinished ends here. Dask's threads are gone, and cannot answer.
             if sys.is_finalizing():
                 stack.pop_all()
+
+
+def _is_tls(address: str) -> bool:
+    return address.startswith(("tls://", "wss://"))
+
+
+def _security_for(address: str) -> Security:
+    """The certificates that Dask's configuration names, if they suit the address."""
+    fix = (
+        "set distributed.comm.tls.ca-file, .client.cert and .client.key in Dask's configuration, "
+        "to files that can be read"
+    )
+    try:
+        security = Security()
+        has_certificates = security.get_connection_args("client")["ssl_context"] is not None
+    except OSError as error:
+        raise TreesayError(f"Dask's TLS certificates cannot be used ({error})", fix) from error
+    if _is_tls(address) and not has_certificates:
+        raise TreesayError(f"{address} needs TLS certificates, and Dask was given none", fix)
+    if security.require_encryption and not _is_tls(address):
+        cause = f"Dask's configuration requires encryption, which {address} does not have"
+        raise TreesayError(cause, "give the scheduler's tls:// address")
+    return security
+
+
+def _dask_version_at(address: str, security: Security) -> str:
+    """Asked without a client, which may fail to start against another version."""
+
+    async def ask() -> object:
+        async with rpc(address, connection_args=security.get_connection_args("client")) as peer:
+            return (await peer.versions())["packages"]["distributed"]
+
+    # The caller's thread may be running an event loop of its own, as a notebook's is.
+    runner = LoopRunner()
+    runner.start()
+    try:
+        return str(runner.run_sync(ask))
+    finally:
+        runner.stop()
+
+
+class LostCluster(TreesayError):
+    """The scheduler went away, or hung up on a message that it did not understand."""
+
+
+@contextmanager
+def _blaming_another_version(theirs: str) -> Iterator[None]:
+    """Near versions of Dask often work together, so a difference counts only once a run fails."""
+    try:
+        yield
+    except Exception as error:
+        is_explained = isinstance(error, TreesayError) and not isinstance(error, LostCluster)
+        if theirs == distributed.__version__ or is_explained:
+            raise
+        cause = f"the scheduler has Dask {theirs}, and this machine has {distributed.__version__}"
+        fix = "install one version of dask and distributed for the client, scheduler and workers"
+        raise TreesayError(cause, fix) from error
 
 
 @contextmanager

@@ -191,10 +191,10 @@ def _task_entries(lines: Sequence[str], file: str) -> Iterator[Utterance]:
 def _tree_entries(
     lines: Sequence[str], file: str, input: InputChoice, is_output: bool
 ) -> Iterator[Utterance]:
-    placed = []
-    if is_output:
-        placed = list(_empty_records(lines))
-        lines = ["" if line.startswith(FAILED) else line for line in lines]
+    placed, lines = [], list(lines)
+    for numbers, entry in list(_empty_records(lines) if is_output else ()):
+        placed.append((numbers[0], entry))
+        lines[numbers[0] - 1 : numbers[-1]] = [""] * len(numbers)
     for tree in trees_in(lines, file, input):
         if isinstance(tree, TreeError):
             raise tree
@@ -202,14 +202,15 @@ def _tree_entries(
     return (entry for _, entry in sorted(placed, key=lambda pair: pair[0]))
 
 
-def _empty_records(lines: Sequence[str]) -> Iterator[tuple[int, Utterance]]:
-    """Comments with no rows stand in an output for a tree that could not be realised."""
+def _empty_records(lines: Sequence[str]) -> Iterator[tuple[Sequence[int], Utterance]]:
+    """Our placeholder, or comments with no rows, stand for a tree that could not be realised."""
     for filled, group in groupby(enumerate(lines, start=1), lambda pair: bool(pair[1].strip())):
         numbers, texts = zip(*group, strict=True)
-        if filled and all(text.startswith("#") for text in texts):
-            values = _comment_values(texts)
-            if values or any(text.startswith(FAILED) for text in texts):
-                yield numbers[0], Utterance("", "", values.get("sent_id"))
+        comments = [text for text in texts if text.startswith("#")]
+        values = _comment_values(comments)
+        is_bare = filled and values and len(comments) == len(texts)
+        if is_bare or any(text.startswith(FAILED) for text in comments):
+            yield numbers, Utterance("", "", values.get("sent_id"))
 
 
 def _comment_values(comments: Sequence[str]) -> dict[str, str]:

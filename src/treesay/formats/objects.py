@@ -5,6 +5,8 @@ every respect. A library is known by the names of its classes, and is never impo
 """
 
 import io
+import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias, cast
 
@@ -15,6 +17,7 @@ from treesay.trees.tree import Tree
 # One of the objects below. Naming their types would import their libraries.
 Parsed: TypeAlias = Any
 
+_GROUPED_DIGITS = re.compile(r"\b\d{1,3}(?:[\xa0\u2007\u202f]\d{3})+(?:[.,]\d+)?\b")
 _ACCEPTED = (
     "a spaCy Doc or Span, a Stanza Document or Sentence, a conllu TokenList, a udapi tree or a "
     "UDPipe Sentence"
@@ -94,7 +97,8 @@ def _row(*cells: object) -> str:
 
 
 def _one_line(text: str) -> str:
-    return text if text.isprintable() else " ".join(text.split())
+    """Only what would end a cell or a line goes. A no-break space is part of its word."""
+    return text if text.isprintable() else re.sub(r"[ \t\r\n]+", " ", text).strip(" ")
 
 
 def _comment(key: str, value: object) -> str:
@@ -103,7 +107,7 @@ def _comment(key: str, value: object) -> str:
 
 def _spacy_lines(span: Any) -> Iterator[str]:
     sentences: list[list[Any]] = [[]]
-    for token in span:
+    for token in _with_whole_numbers(span[:]):
         if token.is_sent_start:
             sentences.append([])
         # spaCy makes a token of any whitespace but a single space, and that is no flaw.
@@ -111,9 +115,22 @@ def _spacy_lines(span: Any) -> Iterator[str]:
             sentences[-1].append(token)
     for tokens in filter(None, sentences):
         ids = {token.i: id for id, token in enumerate(tokens, start=1)}
-        yield _comment("text", " ".join(tokens[0].doc[tokens[0].i : tokens[-1].i + 1].text.split()))
+        yield _comment("text", tokens[0].doc[tokens[0].i : tokens[-1].i + 1].text)
         yield from (_spacy_row(token, ids) for token in tokens)
         yield ""
+
+
+def _with_whole_numbers(span: Any) -> Any:
+    """spaCy cuts `10 000` at its no-break space. They are joined in a copy of the caller's Doc."""
+    found = [match.span() for match in _GROUPED_DIGITS.finditer(span.text)]
+    if not found:
+        return span
+    doc, start = span.doc.copy(), span.start_char
+    numbers = [doc.char_span(start + first, start + last) for first, last in found]
+    with doc.retokenize() as retokenizer:
+        for number in filter(None, numbers):
+            retokenizer.merge(number, {"LEMMA": number.text})
+    return doc.char_span(start, span.end_char)
 
 
 def _spacy_row(token: Any, ids: dict[int, int]) -> str:
@@ -148,11 +165,31 @@ def _conllu_cell(value: object) -> object:
     return value
 
 
+def _udapi_comments(root: Any) -> Iterator[str]:
+    """udapi keeps some comments as attributes, and marks the place of each with a `$` line."""
+    apart = {}
+    for key in ("newdoc", "newpar"):
+        if value := getattr(root, key):
+            apart[key] = _comment(key, None) if value is True else _comment(f"{key} id", value)
+    if root.sent_id and "?" not in root.sent_id:
+        apart["sent_id"] = _comment("sent_id", root.sent_id)
+    apart["text"] = _comment("text", root.text or root.compute_text())
+    if root.bundle and (entity := root.document.meta.get("global.Entity")) and root.newdoc:
+        apart["global.entity"] = _comment("global.Entity", entity)
+    lines = [line for line in root.comment.split("\n") if line]
+    yield from (comment for key, comment in apart.items() if f"${key.upper()}" not in lines)
+    for line in lines:
+        if not re.fullmatch(r"\$[A-Z_.]+", line):
+            yield _one_line(f"#{line}")
+        elif line[1:].lower() in apart:
+            yield apart[line[1:].lower()]
+    for prefix, values in (("doc_", root.json.get("__doc__", {})), ("", root.json)):
+        for key in sorted(values.keys() - {"__doc__"}):
+            yield _comment(f"{prefix}json_{key}", json.dumps(values[key], ensure_ascii=False))
+
+
 def _udapi_lines(root: Any) -> Iterator[str]:
-    yield from (_comment("sent_id", name) for name in [root.sent_id] if name and "?" not in name)
-    yield _comment("text", root.text or root.compute_text())
-    # A comment that starts with $ only marks the place of one that udapi keeps elsewhere.
-    yield from (f"#{line}" for line in root.comment.splitlines() if not line.startswith("$"))
+    yield from _udapi_comments(root)
     for node in root.descendants:
         if (token := node.multiword_token) and token.words[0] is node:
             yield _row(f"{node.ord}-{token.words[-1].ord}", token.form, token.misc)

@@ -75,10 +75,14 @@ def _task_features(word: Word) -> str:
     return "|".join(hint + features + ids)
 
 
-def format_failure(error: TreeError, sent_id: str | None = None) -> str:
-    """The record that holds a bad tree's place. The reader takes it for a bad tree in its turn."""
-    named = f"# sent_id = {one_line(sent_id)}\n# text = \n" if sent_id else ""
-    return f"{named}{FAILED} {one_line(error.cause)}\n\n"
+def format_failure(error: TreeError, sent_id: str | None = None, *, row: bool = True) -> str:
+    """The record that holds a bad tree's place. The reader takes it for a bad tree in its turn.
+
+    It has one blank word, since other tools take comments alone for the next sentence's.
+    """
+    named = f"# sent_id = {one_line(sent_id)}\n# text = {'_' * row}\n" if sent_id else ""
+    word = _row(["1", "", "", "X", "", "", "0", "root", "", ""]) + "\n"
+    return normalize("NFC", f"{named}{FAILED} {one_line(error.cause)}\n{word * row}\n")
 
 
 def _row(cells: Iterable[str]) -> str:
