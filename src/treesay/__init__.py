@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from treesay.explain.explanation import Explanation
     from treesay.formats.objects import trees_from
     from treesay.formats.reader import parse, read
+    from treesay.likelihood import Likelihood
     from treesay.ready import list_languages
     from treesay.realizer import Realizer, load
     from treesay.sentence import Sentence, SpokenWord
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Explanation",
     "Finding",
+    "Likelihood",
     "ModelError",
     "Realizer",
     "Sentence",
@@ -43,6 +45,7 @@ __all__ = [
 _HOMES = {
     "Explanation": "explain.explanation",
     "Finding": "check.findings",
+    "Likelihood": "likelihood",
     "list_languages": "ready",
     "Realizer": "realizer",
     "load": "realizer",

@@ -9,10 +9,12 @@ from treesay.errors import (
     TreesayError,
 )
 from treesay.formats.reader import AMBIGUOUS
+from treesay.formats.schemes import UD_RELATIONS
 from treesay.sentence import Snapshot
 from treesay.stages.completion.flaws import deep_flaws, is_stated
 from treesay.stages.hypotheses import Request
 from treesay.stages.loading import Stages
+from treesay.stages.ordering.stated import StatedOrder
 from treesay.stages.settled import Settled, as_written
 from treesay.stages.style import DEFAULT_STYLE, Style
 from treesay.trees.batch import Batch
@@ -31,6 +33,7 @@ class Wishes(NamedTuple):
     # No tree is taken after a bad one.
     raising: bool = False
     keep_forms: bool = False
+    order: StatedOrder | pipeline.BorrowedOrder | None = None
 
 
 class Taken(NamedTuple):
@@ -42,9 +45,28 @@ class Taken(NamedTuple):
     kept: Settled | None
 
 
+def order_for(
+    stages: Stages, order: str | Stages | None, seed: int
+) -> StatedOrder | pipeline.BorrowedOrder | None:
+    """The order that some rules state, or another model lends. Bad rules raise `ValueError`."""
+    if isinstance(order, Stages):
+        return pipeline.BorrowedOrder(order)
+    if order is not None and not isinstance(order, str):
+        raise TypeError(f"order is a string or a Realizer, not {type(order).__name__}")
+    own = stages.inventory.relations
+    relations = own | UD_RELATIONS | {relation.partition(":")[0] for relation in own}
+    return None if order is None else StatedOrder.of(order, seed, relations)
+
+
 def check_wishes(stages: Stages, wishes: Wishes) -> None:
     if wishes.strict and stages.idle_lexicon_lines:
         raise stages.idle_lexicon_lines[0]
+    if wishes.keep_order and isinstance(wishes.order, pipeline.BorrowedOrder):
+        raise TreesayError("an order cannot be both kept and borrowed", "leave one of them out")
+    if wishes.order and (stages.free or stages.reranker):
+        cause = "a language model cannot choose among sentences in another word order"
+        cause = "free decoding cannot be told an order" if stages.free else cause
+        raise TreesayError(cause, "leave one of them out")
     if stages.free and (
         wishes.keep_order or wishes.keep_forms or wishes.style.contractions != "auto"
     ):

@@ -3,19 +3,22 @@
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, get_args, overload
+from typing import Any, Literal, TypeVar, get_args, overload
 
 from treesay.check.findings import Finding
 from treesay.check.treebank import check
 from treesay.errors import TreeError, check_choice
 from treesay.explain.explanation import Explanation, explain
 from treesay.formats.objects import Parsed, only_tree, unpacked
-from treesay.intake import Wishes
+from treesay.intake import Wishes, order_for
+from treesay.likelihood import Likelihood, likelihoods
 from treesay.sentence import Sentence
 from treesay.stages.loading import Stages, description_of, load_stages
 from treesay.stages.style import ContractionChoice, QuoteChoice, Style
 from treesay.streaming import MAX_N_BEST, realize_stream
 from treesay.trees.tree import Tree
+
+_Result = TypeVar("_Result", Sentence, Likelihood)
 
 
 def load(
@@ -67,6 +70,8 @@ class Realizer:
         strict: bool = False,
         contractions: ContractionChoice = "auto",
         quotes: QuoteChoice | None = None,
+        order: "str | Realizer | None" = None,
+        seed: int = 0,
     ) -> Sentence:
         """Realise one tree. Raises `TreeError` if it is bad, and under `strict` if it is flawed.
 
@@ -76,6 +81,8 @@ class Realizer:
         token of each word that was not edited. `n_best` above 1 fills `Sentence.alternatives`.
         `contractions` is about optional ones, such as *it's*. Without `quotes`, quotation marks and
         apostrophes are as the lemmas have them.
+        `order` is another word order than the language's: rules such as `"SOV"`, `"head-final"`,
+        `"amod=after"` or `"random"` (with `seed`), or the `Realizer` whose order is to be borrowed.
         """
         (sentence,) = self.realize_all(
             [only_tree(tree)],
@@ -85,6 +92,8 @@ class Realizer:
             strict=strict,
             contractions=contractions,
             quotes=quotes,
+            order=order,
+            seed=seed,
         )
         return sentence
 
@@ -99,6 +108,8 @@ class Realizer:
         strict: bool = ...,
         contractions: ContractionChoice = ...,
         quotes: QuoteChoice | None = ...,
+        order: "str | Realizer | None" = ...,
+        seed: int = ...,
         jobs: int = ...,
         cluster: str | None = ...,
         errors: Literal["raise"] = ...,
@@ -114,6 +125,8 @@ class Realizer:
         strict: bool = ...,
         contractions: ContractionChoice = ...,
         quotes: QuoteChoice | None = ...,
+        order: "str | Realizer | None" = ...,
+        seed: int = ...,
         jobs: int = ...,
         cluster: str | None = ...,
         errors: Literal["yield"],
@@ -128,6 +141,8 @@ class Realizer:
         strict: bool = False,
         contractions: ContractionChoice = "auto",
         quotes: QuoteChoice | None = None,
+        order: "str | Realizer | None" = None,
+        seed: int = 0,
         jobs: int = 1,
         cluster: str | None = None,
         errors: Literal["raise", "yield"] = "raise",
@@ -145,12 +160,49 @@ class Realizer:
         if quotes is not None:
             check_choice("quotes", quotes, get_args(QuoteChoice))
         style = Style(contractions, quotes)
-        wishes = Wishes(keep_order, n_best, strict, style, errors == "raise", keep_forms)
+        other = order_for(
+            self._stages, order._stages if isinstance(order, Realizer) else order, seed
+        )
+        wishes = Wishes(keep_order, n_best, strict, style, errors == "raise", keep_forms, other)
         told: set[str] = set()
         results = realize_stream(
             self._stages, _noting(unpacked(trees), told), wishes, jobs, cluster
         )
         return _reported(results, told, wishes.raising)
+
+    def likelihood(self, tree: Tree | Parsed, *, strict: bool = False) -> Likelihood:
+        """The log probability of a tree's sentence as written: of its row order and its forms."""
+        (result,) = self.likelihoods([only_tree(tree)], strict=strict)
+        return result
+
+    @overload
+    def likelihoods(
+        self,
+        trees: Iterable[Tree | TreeError] | Parsed,
+        *,
+        strict: bool = ...,
+        errors: Literal["raise"] = ...,
+    ) -> Iterator[Likelihood]: ...
+    @overload
+    def likelihoods(
+        self,
+        trees: Iterable[Tree | TreeError] | Parsed,
+        *,
+        strict: bool = ...,
+        errors: Literal["yield"],
+    ) -> Iterator[Likelihood | TreeError]: ...
+    def likelihoods(
+        self,
+        trees: Iterable[Tree | TreeError] | Parsed,
+        *,
+        strict: bool = False,
+        errors: Literal["raise", "yield"] = "raise",
+    ) -> Iterator[Likelihood | TreeError]:
+        """The same for many trees, lazily and in batches. `errors` is as for `realize_all`."""
+        check_choice("errors", errors, ("raise", "yield"))
+        told: set[str] = set()
+        results = likelihoods(self._stages, _noting(unpacked(trees), told), strict)
+        return _reported(results, told, errors == "raise")
 
     def explain(self, subject: Tree | Sentence | Parsed) -> Explanation:
         """Show why a tree comes out as it does, or how a sentence of this realizer came about."""
@@ -205,10 +257,10 @@ def _noting(trees: Iterator[Tree | TreeError], told: set[str]) -> Iterator[Tree 
 
 
 def _reported(
-    results: Iterator[Sentence | TreeError], told: set[str], raising: bool
-) -> Iterator[Sentence | TreeError]:
+    results: Iterator[_Result | TreeError], told: set[str], raising: bool
+) -> Iterator[_Result | TreeError]:
     for result in results:
-        if isinstance(result, Sentence):
+        if not isinstance(result, TreeError):
             for flaw in result.warnings:
                 if flaw.kind not in told:
                     told.add(flaw.kind)

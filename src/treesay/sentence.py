@@ -220,7 +220,7 @@ class Sentence:
             return f"# sent_id = {one_line(sent_id)}\n# text = {' '.join(self.tokens)}\n\n"
         if format == "jsonl":
             alternatives = [alternative._record() for alternative in self.alternatives]
-            return _json_line(
+            return json_line(
                 {"sent_id": self.sent_id, **self._record(), "alternatives": alternatives}
                 | {"warnings": [{"kind": w.kind, **fault_record(w)} for w in self.warnings]}
             )
@@ -331,7 +331,7 @@ def format_error(error: TreeError, format: Format, number: int) -> str:
     """The empty line or record that holds the place of a run's `number`th tree, a bad one."""
     if format in ("conllu", "sr"):
         return format_failure(error, error.sent_id or str(number), row=format == "conllu")
-    return _json_line(error_record(error)) if format == "jsonl" else "\n"
+    return json_line(error_record(error)) if format == "jsonl" else "\n"
 
 
 def error_record(error: TreeError) -> dict[str, Any]:
@@ -352,5 +352,5 @@ def fault_record(error: TreeError) -> dict[str, Any]:
     return {**place, "cause": error.cause, "fix": error.fix, "message": str(error)}
 
 
-def _json_line(record: dict[str, Any]) -> str:
+def json_line(record: dict[str, Any]) -> str:
     return escape_line_breaks(json.dumps(record, ensure_ascii=False)) + "\n"

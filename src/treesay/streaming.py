@@ -73,7 +73,7 @@ def _sentences(stages: Stages, wishes: Wishes, items: list[Taken]) -> list[Sente
         kept = {number: item.kept for number, item in enumerate(items) if item.kept}
         trees = Batch(item.skeleton for item in items)
         request = Request(trees, deep, unplaced, wishes.n_best, wishes.style, kept)
-        results = pipeline.run(stages, request) if items else []
+        results = pipeline.run(stages, request, wishes.order) if items else []
     except (TreesayError, MemoryError):
         raise
     except Exception as error:

@@ -24,7 +24,8 @@ VERBS = {
     "train": "Learn a model from treebanks.",
     "info": "Describe a model.",
     "explain": "Show why a tree comes out as it does.",
-    "change": "Make minimal pairs, by one change in every sentence.",
+    "likelihood": "Give the log probability of each sentence as it was written.",
+    "change": "Make one change in every sentence, such as to the plural or the past.",
     "check": "Find likely annotation errors in a treebank.",
     "convert": "Make task inputs, references or PENMAN graphs from a treebank.",
     "select": "Pick sentences from parsed text, to make a test set.",
@@ -111,7 +112,7 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _usage() -> str:
-    verbs = "\n".join(f"  {verb:<9}{summary}" for verb, summary in VERBS.items())
+    verbs = "\n".join(f"  {verb:<12}{summary}" for verb, summary in VERBS.items())
     return (
         "Usage: treesay VERB [OPTIONS]\n\n"
         "A multilingual surface realiser: a Universal Dependencies tree in, the sentence out.\n\n"

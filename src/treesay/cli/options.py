@@ -107,6 +107,19 @@ Quotes = Annotated[
     QuotesName | None,
     Option("--quotes", help="Quotation marks and apostrophes. Default: as the lemmas have them."),
 ]
+Order = Annotated[
+    str | None,
+    Option(
+        "--order",
+        metavar="RULES",
+        help="Another word order: SOV or the like, head-final, head-initial, amod=after, random, "
+        "random-grammar. Put commas between several.",
+    ),
+]
+OrderOf = Annotated[
+    str | None,
+    Option("--order-of", metavar="MODEL", help="Borrow this model's word order, and only that."),
+]
 Strict = Annotated[bool, Option("--strict", help="Stop at the first fault or warning.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", min=1, help="How many cores to use.")]
 ClusterAddress = Annotated[

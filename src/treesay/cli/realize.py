@@ -12,8 +12,11 @@ from treesay.cli.folders import FileTask, realize_files
 from treesay.cli.output import Report, open_output
 from treesay.cli.shards import names_a_folder, plan_shards
 from treesay.cli.writer import Writer
-from treesay.intake import Wishes, check_wishes
+from treesay.intake import Wishes, check_wishes, order_for
+from treesay.pipeline import BorrowedOrder
 from treesay.ready import model_path
+from treesay.stages.loading import Stages
+from treesay.stages.ordering.stated import StatedOrder
 from treesay.stages.style import Style
 from treesay.streaming import MAX_N_BEST, executor_of
 
@@ -48,6 +51,9 @@ def realize(
     no_hints: options.NoHints = False,
     keep_order: options.KeepOrder = False,
     keep_forms: options.KeepForms = False,
+    order: options.Order = None,
+    order_of: options.OrderOf = None,
+    seed: options.Seed = 0,
     lexicon: options.Lexicon = None,
     contractions: options.Contractions = options.ContractionsName.auto,
     quotes: options.Quotes = None,
@@ -77,11 +83,13 @@ def realize(
         raise BadParameter("a cluster has its own workers; leave it out", param_hint="--jobs")
     rows = options.read_rows(files, input, track, no_hints)
     style = Style(contractions.value, quotes.value if quotes else None)
-    wishes = Wishes(keep_order, n_best or 1, strict, style, keep_forms=keep_forms)
     stages = options.stages_for(files, model, engine, lexicon, lm, lm_weight, free)
+    other = _other_order(stages, order, order_of, seed)
+    wishes = Wishes(keep_order, n_best or 1, strict, style, keep_forms=keep_forms, order=other)
     check_wishes(stages, wishes)
     writer = Writer(stages, wishes, format.value, scored=n_best is not None)
     executor, inputs = executor_of(stages, jobs, cluster), [*files, model_path(model), lexicon]
+    inputs += [model_path(order_of)] if order_of else []
     if output is not None and names_a_folder(output):
         task = FileTask(writer, input, track, hints=not no_hints)
         realize_files(plan_shards(files, output, format.value, inputs), task, executor)
@@ -96,6 +104,19 @@ def realize(
             if not results:
                 sys.stdout.flush()
         report.require_a_good_tree(output)
+
+
+def _other_order(
+    stages: Stages, rules: str | None, lender: str | None, seed: int
+) -> StatedOrder | BorrowedOrder | None:
+    if rules is not None and lender is not None:
+        raise BadParameter("an order is stated or borrowed, not both", param_hint="--order-of")
+    try:
+        return order_for(
+            stages, rules if lender is None else options.stages_for([], lender, None, None), seed
+        )
+    except ValueError as error:
+        raise BadParameter(str(error), param_hint="--order") from None
 
 
 def _stdin_is_idle() -> bool:

@@ -1,6 +1,5 @@
 """Writing the results of `explain` and `check`, for a reader or as JSON."""
 
-import json
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import Annotated, Any, Protocol
@@ -8,8 +7,8 @@ from typing import Annotated, Any, Protocol
 from typer import Option
 
 from treesay.errors import TreeError
-from treesay.formats.penman_graphs import escape_line_breaks
-from treesay.sentence import error_record
+from treesay.formats.writer import one_line
+from treesay.sentence import error_record, json_line
 
 
 class RecordFormat(StrEnum):
@@ -27,6 +26,11 @@ class Recordable(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 
 
+def cell(text: str) -> str:
+    """A user's text as a column of a line with tabs."""
+    return one_line(text).expandtabs(1)
+
+
 def write_records(
     records: Iterable[Recordable | TreeError], format: RecordFormat, write: Callable[[str], object]
 ) -> None:
@@ -35,7 +39,7 @@ def write_records(
     for record in records:
         if format is not RecordFormat.text:
             data = error_record(record) if isinstance(record, TreeError) else record.to_dict()
-            line = escape_line_breaks(json.dumps(data, ensure_ascii=False))
+            line = json_line(data)[:-1]
             write(
                 f"{line}\n" if format is RecordFormat.jsonl else (",\n" if count else "[\n") + line
             )

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable
 
-# The relations of both versions of UD, without their subtypes.
-_UD = """acl advcl advmod amod appos aux auxpass case cc ccomp clf compound conj cop csubj csubjpass
-dep det discourse dislocated dobj expl fixed flat foreign goeswith iobj list mark mwe name neg nmod
-nsubj nsubjpass nummod obj obl orphan parataxis punct remnant reparandum root vocative xcomp"""
+_UD = """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
+dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct
+reparandum root vocative xcomp"""
+# Without their subtypes.
+UD_RELATIONS = frozenset(_UD.split())
+# The first version of UD had other names for the same arcs.
+_ANY_UD = UD_RELATIONS | {"auxpass", "csubjpass", "dobj", "foreign", "mwe", "name", "neg"}
+_ANY_UD |= {"nsubjpass", "remnant"}
 # One of these labels is enough to tell a scheme, in which a preposition or an auxiliary is a head.
 _OTHERS = {
     "Surface-Syntactic UD's": "subj comp mod udep",
@@ -20,7 +24,7 @@ _OTHERS = {
 def other_scheme(labels: Iterable[str]) -> tuple[str, list[str]] | None:
     """Whose labels these are, and which of them show it. A single stray label may be a slip."""
     stems = {label: re.split("[:@]", label)[0] for label in labels}
-    if not (foreign := {label: stem for label, stem in stems.items() if stem not in _UD.split()}):
+    if not (foreign := {label: stem for label, stem in stems.items() if stem not in _ANY_UD}):
         return None
     shared = {name: len({*own.split()} & {*foreign.values()}) for name, own in _OTHERS.items()}
     if any(shared.values()):

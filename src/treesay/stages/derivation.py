@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from treesay.trees.batch import Batch
 
@@ -46,6 +46,15 @@ class Engine(Protocol):
 
     def order(self, trees: Batch, k: int = 1) -> list[Derivation]:
         """Derive each tree, with up to `k` options for each head, all of which obey the hints."""
+        ...
+
+
+@runtime_checkable
+class ScoringEngine(Protocol):
+    """An engine that knows the probability of any order, and not only of its best."""
+
+    def likelihoods(self, trees: Batch) -> list[float]:
+        """The log probability of each tree's row order, which must obey its hints."""
         ...
 
 

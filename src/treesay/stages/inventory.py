@@ -76,7 +76,7 @@ class Inventory:
 
     def __init__(self, part: Part, pronouns: Iterable[str] = ()) -> None:
         inventory: dict[str, Any] = part.json("inventory")
-        self._relations = frozenset(inventory["relations"])
+        self.relations = frozenset(inventory["relations"])
         self._upos = frozenset(inventory["upos"]) | {""}
         self._features = frozenset(inventory["features"])
         # A treebank may have "moi" as the lemma of the "je" that users write.
@@ -86,7 +86,7 @@ class Inventory:
 
     def require_known_scheme(self, tree: Tree, skeleton: Skeleton) -> None:
         """Refuse a tree whose heads and relations mean something else than the model's did."""
-        odd = _odd([node.relation for node in skeleton.nodes], self._relations)
+        odd = _odd([node.relation for node in skeleton.nodes], self.relations)
         if found := other_scheme(odd):
             scheme, labels = found
             odd = {label: odd[label] for label in labels}
@@ -106,7 +106,7 @@ class Inventory:
 
     def _findings(self, nodes: list[Node]) -> Iterator[tuple[str, str, str, int]]:
         fix = "annotate as the model's treebanks do, or train on trees like yours"
-        if odd := _odd([node.relation for node in nodes], self._relations):
+        if odd := _odd([node.relation for node in nodes], self.relations):
             cause = f"the model never saw the relation {_list(odd)}"
             yield "unknown relation", cause, fix, min(odd.values())
         if odd := _odd([node.upos for node in nodes], self._upos):

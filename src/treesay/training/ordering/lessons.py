@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesay.stages.network.running import Inputs
-from treesay.stages.ordering.neural.decoding import MAX_LIFT
-from treesay.stages.ordering.neural.families import Family, Packed, families_of, pack
+from treesay.stages.ordering.neural.decoding import lift_height
+from treesay.stages.ordering.neural.families import Family, Packed, families_of, pack, true_lifts
 from treesay.training.conventions import reannotated
 from treesay.training.networks.batching import MAX_TREE, KnownFeatures, padded
 from treesay.training.ordering.crf import MAX_MEMBERS
@@ -47,35 +47,9 @@ def has_order(skeleton: Skeleton) -> bool:
     return 1 < len(skeleton) <= MAX_TREE
 
 
-def true_lifts(skeleton: Skeleton) -> dict[int, int]:
-    """Lift words, shortest arc first, until no arcs cross. Gives each lifted word's new head."""
-    heads, order = list(skeleton.heads), skeleton.row_order()
-    while crossing := _crossing(heads, order, skeleton.rows):
-        _, node = min(crossing)
-        heads[node] = heads[heads[node]]
-    return {node: head for node, head in enumerate(heads) if head != skeleton.heads[node]}
-
-
-def _crossing(heads: list[int], order: list[int], places: list[int]) -> list[tuple[int, int]]:
-    """The length and dependent of each arc that spans a word which is not below its head."""
-    below = [1 << place for place in places]
-    for node in range(len(order) - 1, 0, -1):
-        below[heads[node]] |= below[node]
-    arcs = []
-    for node in range(1, len(order)):
-        low, high = sorted((places[node], places[heads[node]]))
-        if ((1 << high) - (1 << low)) & ~below[heads[node]]:
-            arcs.append((high - low, node))
-    return arcs
-
-
 def lesson_of(skeleton: Skeleton) -> OrderLesson:
     lifts = true_lifts(skeleton)
-    heights = [0] * len(skeleton)
-    for node, above in lifts.items():
-        head = skeleton.heads[node]
-        while head != above and heights[node] < MAX_LIFT:
-            head, heights[node] = skeleton.heads[head], heights[node] + 1
+    heights = [lift_height(skeleton, node, lifts) for node in range(len(skeleton))]
     families = [_learnable(family, skeleton.rows) for family in families_of(skeleton, lifts)]
     return OrderLesson(skeleton, families, heights)
 

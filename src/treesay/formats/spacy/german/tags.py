@@ -1,7 +1,5 @@
 """spaCy's German words, lemmas and features, as UD's German treebanks have them."""
 
-from itertools import pairwise
-
 from treesay.formats.spacy.arcs import Arcs
 from treesay.formats.spacy.german.scheme import NO_LEMMA
 from treesay.formats.spacy.tables import read_table, retag_word
@@ -19,9 +17,9 @@ def restore_marks(words: list[Word]) -> None:
 
 
 def retag(arcs: Arcs) -> None:
-    for before, word in pairwise([None, *arcs.words]):
+    for at, word in enumerate(arcs.words):
         retag_word(word, read_table("german")["tags"])
-        _mend_lemma(word, opens=before is None or before.upos == "PUNCT")
+        _mend_lemma(word, opens=not at or arcs.words[at - 1].upos == "PUNCT")
         if word.relation == "aux:pass":
             word.feats["Voice"] = "Pass"
         word.feats = dict(sorted(word.feats.items()))

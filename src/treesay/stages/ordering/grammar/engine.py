@@ -14,7 +14,7 @@ from treesay.stages.ordering.grammar.search import best_derivation, total_odds
 from treesay.stages.ordering.grammar.trie import MAX_DEPENDENTS
 from treesay.stages.ordering.grammar.weights import WIDEST, frequency_weights, ranked_weights
 from treesay.stages.ordering.grammar.wholes import Wholes
-from treesay.stages.ordering.grammar.wide import edge_rules, wide_options
+from treesay.stages.ordering.grammar.wide import edge_rules, wide_likelihood, wide_options
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
@@ -57,6 +57,21 @@ class GrammarEngine:
             ]
             for skeleton in trees.skeletons
         ]
+
+    def likelihoods(self, trees: Batch) -> list[float]:
+        """Arcs that cross cost nothing here, since each head's dependents are ordered alone."""
+        return [
+            sum(self._likelihood(skeleton, head) for head in set(skeleton.heads[1:]))
+            for skeleton in trees.skeletons
+        ]
+
+    def _likelihood(self, skeleton: Skeleton, head: int) -> float:
+        family = self._family(skeleton, head)
+        order = sorted(range(len(family.nodes)), key=lambda m: skeleton.rows[family.nodes[m]])
+        if len(family.dependents) > WIDEST:
+            return wide_likelihood(family, order)
+        odds = family.odds()
+        return min(log(odds_of(tuple(order), odds.tolist()) / total_odds(odds)), 0.0)
 
     def candidates(self, skeleton: Skeleton, head: int) -> Candidates:
         """All that the search for one head chooses from."""

@@ -31,9 +31,8 @@ def wide_options(family: Members, k: int) -> tuple[Option, ...]:
         members = [m for m, rule in rules.items() if (rule.order[0] == head) == (side == RIGHT)]
         for nearer, member in pairwise([0, *_outwards(family, side, members)]):
             applied.append(rules[member])
-            odds = family.only([member, nearer] if nearer else [member]).odds()[side, 1].tolist()
-            beyond = odds[2 if nearer else 0]
-            score += log(odds[0] * beyond if nearer else beyond)
+            chance, beyond = _chances(family, side, nearer, member)
+            score += log(chance)
             if beyond < 1:
                 swaps.append((log(beyond / (1 - beyond)), member, nearer))
     order = apply_rules(head, applied)
@@ -44,6 +43,20 @@ def wide_options(family: Members, k: int) -> tuple[Option, ...]:
         swapped = _swap(order, family.nodes[member], family.nodes[nearer])
         options.append(Option(swapped, min(score - loss, 0.0), changed))
     return tuple(options)
+
+
+def wide_likelihood(family: Members, order: list[int]) -> float:
+    """The log probability of any order of the members, as `wide_options` takes it."""
+    sides = (LEFT, order[order.index(0) :: -1]), (RIGHT, order[order.index(0) :])
+    return sum(
+        log(_chances(family, side, *pair)[0]) for side, own in sides for pair in pairwise(own)
+    )
+
+
+def _chances(family: Members, side: int, nearer: int, member: int) -> tuple[float, float]:
+    """That a member stands on this side and beyond its inner neighbour, and only the latter."""
+    odds = family.only([member, nearer] if nearer else [member]).odds()[side, 1].tolist()
+    return (odds[0] * odds[2], odds[2]) if nearer else (odds[0], odds[0])
 
 
 def _outwards(family: Members, side: int, members: list[int]) -> list[int]:

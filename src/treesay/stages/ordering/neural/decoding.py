@@ -1,6 +1,7 @@
 """From a network's scores to derivations. Training scores its dev set through this too."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -8,8 +9,15 @@ from numpy.typing import NDArray
 
 from treesay.stages.derivation import Decision, Derivation, Option
 from treesay.stages.network.running import MAX_RUN, Floats, Inputs, encode
-from treesay.stages.ordering.neural.families import Family, families_of, pack, rings
-from treesay.stages.ordering.neural.lattice import NEXT_LEFT, Ints, best_orders
+from treesay.stages.ordering.neural.families import (
+    Family,
+    families_of,
+    pack,
+    pairs_within,
+    rings,
+    true_lifts,
+)
+from treesay.stages.ordering.neural.lattice import NEXT_LEFT, Ints, best_orders, counted_scores
 from treesay.stages.ordering.neural.seams import NO_SEAMS, Seams, edges_of, link_bonuses, word_keys
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
@@ -45,6 +53,21 @@ class _Scored(NamedTuple):
     before: Ints
 
 
+class _Searched(NamedTuple):
+    """A batch's families, each with its tree, and their best orders."""
+
+    families: list[Family]
+    owners: list[int]
+    members: Ints
+    scored: _Scored
+    orders: Ints
+    scores: NDArray[np.float64]
+
+
+# For some trees of one size, by their numbers and the network's odds of lifting, the lifts to make.
+_Lifting = Callable[[Sequence[int], Floats], list[dict[int, int]]]
+
+
 def derive(
     network: Network,
     vocabulary: NDArray[np.uint32],
@@ -54,37 +77,11 @@ def derive(
     seams: Seams = NO_SEAMS,
 ) -> list[Derivation]:
     """Order trees. A word is lifted if the chance that it should be is above the threshold."""
-    owners: list[int] = []
-    parts: list[Family] = []
-    pair_scores, before = [], []
-    for alike, (vectors, lifts) in encode(network.encode, vocabulary, trees, smallest=2):
-        skeletons = [trees.skeletons[tree] for tree in alike]
-        found = [
-            (tree, part)
-            for tree, families in enumerate(_families(skeletons, lifts, lift_threshold))
-            for family in families
-            for part in (
-                rings(skeletons[tree], family, _RING)
-                if len(family.members) > _MAX_FAMILY
-                else (family,)
-            )
-        ]
-        owners += [alike[tree] for tree, _ in found]
-        parts += (own := [part for _, part in found])
-        packed = pack(own, [tree * vectors.shape[1] for tree, _ in found])
-        pair_scores.append(network.score(vectors.reshape(-1, vectors.shape[2]), packed.pairs))
-        before.append(packed.before)
     derivations: list[Derivation] = [[] for _ in range(len(trees))]
-    if parts:
-        sizes = np.array([len(part.members) for part in parts])
-        scored = _Scored(np.concatenate(pair_scores), _starts(sizes), np.concatenate(before))
-        members = np.array([member for part in parts for member in part.members])
-        orders, scores = best_orders(*scored, BEAM_WIDTH, k)
-        if len(seams.keys):
-            words = members + trees.starts[owners].repeat(sizes)
-            _reconsider(scored, orders, scores, trees, words, seams)
-        ranked = _options(members, scored.starts, orders, scores)
-        for tree, part, options in zip(owners, parts, ranked, strict=True):
+    lifting = partial(_likely_lifts, trees, lift_threshold)
+    if found := _search(network, vocabulary, trees, lifting, k, seams):
+        ranked = _options(found.members, found.scored.starts, found.orders, found.scores)
+        for tree, part, options in zip(found.owners, found.families, ranked, strict=True):
             head, derivation = part.members[0], derivations[tree]
             if derivation and derivation[-1].head == head:
                 inner = derivation.pop().options[0]
@@ -93,23 +90,114 @@ def derive(
     return derivations
 
 
-def _families(batch: list[Skeleton], lifts: Floats, threshold: float) -> list[list[Family]]:
-    chosen: list[dict[int, int]] = [{} for _ in batch]
-    if len(batch[0]) <= MAX_RUN:
-        for tree, node in np.argwhere(1 - np.exp(lifts[:, :, 0]) > threshold).tolist():
-            heads = batch[tree].heads
+def likelihoods(
+    network: Network,
+    vocabulary: NDArray[np.uint32],
+    lift_threshold: float,
+    trees: Batch,
+    seams: Seams,
+) -> list[float]:
+    """The log probability of each tree's row order. The lifts of `derive` cost nothing."""
+    totals = np.zeros(len(trees))
+
+    def lifting(alike: Sequence[int], odds: Floats) -> list[dict[int, int]]:
+        true = [true_lifts(trees.skeletons[tree]) for tree in alike]
+        likely = _likely_lifts(trees, lift_threshold, alike, odds)
+        for tree, own, *lifts in zip(alike, odds, true, likely, strict=True):
+            for node in {*lifts[0], *lifts[1]}:
+                made, wanted = (lift_height(trees.skeletons[tree], node, one) for one in lifts)
+                totals[tree] += min(own[node, made] - own[node, wanted], 0.0)
+        return true
+
+    if found := _search(network, vocabulary, trees, lifting, 1, seams):
+        starts = found.scored.starts
+        sizes = np.diff(starts)
+        rows = np.concatenate([skeleton.rows for skeleton in trees.skeletons])
+        rows = rows[found.members + trees.starts[found.owners].repeat(sizes)]
+        true = np.lexsort((rows, np.arange(len(sizes)).repeat(sizes)))
+        best = starts[:-1].repeat(sizes) + found.orders[:, 0]
+        losses = _summed(found.scored, best) - _summed(found.scored, true)
+        np.add.at(totals, found.owners, np.minimum(found.scores[:, 0] - losses, 0.0))
+    return list(map(float, totals))
+
+
+def _summed(scored: _Scored, spoken: Ints) -> NDArray[np.float64]:
+    """Each family's score in an order, which lists the places of all families' members."""
+    places, sizes = np.argsort(spoken), np.diff(scored.starts)
+    first, second = pairs_within(scored.starts, sizes)
+    families = np.arange(len(sizes)).repeat(sizes)[first]
+    counted = counted_scores(places[first], places[second], places[scored.starts[families]])
+    return np.bincount(families, (scored.pairs * counted).sum(axis=1)).astype(np.float64)
+
+
+def _search(
+    network: Network,
+    vocabulary: NDArray[np.uint32],
+    trees: Batch,
+    lifting: _Lifting,
+    k: int,
+    seams: Seams,
+) -> _Searched | None:
+    owners: list[int] = []
+    parts: list[Family] = []
+    pair_scores, before = [], []
+    for alike, (vectors, odds) in encode(network.encode, vocabulary, trees, smallest=2):
+        found = [
+            (tree, part)
+            for tree, lifts in enumerate(lifting(alike, odds))
+            for part in _parts(trees.skeletons[alike[tree]], lifts)
+        ]
+        owners += [alike[tree] for tree, _ in found]
+        parts += (own := [part for _, part in found])
+        packed = pack(own, [tree * vectors.shape[1] for tree, _ in found])
+        pair_scores.append(network.score(vectors.reshape(-1, vectors.shape[2]), packed.pairs))
+        before.append(packed.before)
+    if not parts:
+        return None
+    sizes = np.array([len(part.members) for part in parts])
+    scored = _Scored(np.concatenate(pair_scores), _starts(sizes), np.concatenate(before))
+    members = np.array([member for part in parts for member in part.members])
+    orders, scores = best_orders(*scored, BEAM_WIDTH, k)
+    if len(seams.keys):
+        words = members + trees.starts[owners].repeat(sizes)
+        _reconsider(scored, orders, scores, trees, words, seams)
+    return _Searched(parts, owners, members, scored, orders, scores)
+
+
+def _likely_lifts(
+    trees: Batch, threshold: float, alike: Sequence[int], odds: Floats
+) -> list[dict[int, int]]:
+    chosen: list[dict[int, int]] = [{} for _ in alike]
+    if trees.sizes[alike[0]] <= MAX_RUN:
+        for tree, node in np.argwhere(1 - np.exp(odds[:, :, 0]) > threshold).tolist():
+            heads = trees.skeletons[alike[tree]].heads
             above = heads[node]
-            for _ in range(1 + int(lifts[tree, node, 1:].argmax())):
+            for _ in range(1 + int(odds[tree, node, 1:].argmax())):
                 if above > 0:
                     above = chosen[tree][node] = heads[above]
-    families = [
-        families_of(skeleton, lifted) for skeleton, lifted in zip(batch, chosen, strict=True)
+    return chosen
+
+
+def lift_height(skeleton: Skeleton, node: int, lifts: Mapping[int, int]) -> int:
+    """Past how many heads a word is lifted, as far as the network counts."""
+    head, height = skeleton.heads[node], 0
+    while head != lifts.get(node, head) and height < MAX_LIFT:
+        head, height = skeleton.heads[head], height + 1
+    return height
+
+
+def _parts(skeleton: Skeleton, lifts: Mapping[int, int]) -> list[Family]:
+    """A tree's families, with the widest cut into rings, which know only their own head's hints."""
+    families = families_of(skeleton, lifts)
+    if all(len(family.members) <= _MAX_FAMILY for family in families):
+        return families
+    return [
+        part
+        for family in families_of(skeleton, {})
+        for part in (
+            rings(skeleton, family, _RING) if len(family.members) > _MAX_FAMILY else (family,)
+        )
     ]
-    for tree, lifted in enumerate(chosen):
-        # Rings know only their own head's hints.
-        if lifted and any(len(family.members) > _MAX_FAMILY for family in families[tree]):
-            families[tree] = families_of(batch[tree], {})
-    return families
 
 
 def _starts(sizes: Ints) -> Ints:
@@ -131,10 +219,10 @@ def _reconsider(
     spoken = scored.starts[:-1].repeat(sizes) + orders[:, 0]
     members, starts = np.flatnonzero(doubtful.repeat(sizes)), _starts(sizes[doubtful])
     edges = edges_of(words, scored.starts, spoken, len(trees.heads)).take(members)
-    pairs = scored.pairs[doubtful.repeat(sizes * (sizes - 1))]
+    pairs = scored.pairs[own := doubtful.repeat(sizes * (sizes - 1))]
     pairs[:, NEXT_LEFT:] += link_bonuses(seams, word_keys(trees), edges, starts)[:, None]
     again = best_orders(pairs, starts, scored.before[members], BEAM_WIDTH, orders.shape[1])
-    orders[members], scores[doubtful] = again
+    orders[members], scores[doubtful], scored.pairs[own] = *again, pairs
 
 
 def _options(

@@ -8,7 +8,7 @@ from treesay.modelfile import Part
 from treesay.stages.derivation import Derivation
 from treesay.stages.network.running import Floats, Inputs
 from treesay.stages.network.session import Graph
-from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive
+from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive, likelihoods
 from treesay.stages.ordering.neural.lattice import PAIR_SCORES
 from treesay.stages.ordering.neural.seams import Seams
 from treesay.trees.batch import Batch
@@ -30,6 +30,9 @@ class NeuralEngine:
 
     def order(self, trees: Batch, k: int = 1) -> list[Derivation]:
         return derive(self, self._vocabulary, self._lift_threshold, trees, k, self._seams)
+
+    def likelihoods(self, trees: Batch) -> list[float]:
+        return likelihoods(self, self._vocabulary, self._lift_threshold, trees, self._seams)
 
     def encode(self, inputs: Inputs) -> Sequence[Floats]:
         outputs = self._encoder.run(**inputs)

@@ -61,6 +61,28 @@ def families_of(skeleton: Skeleton, lifts: Mapping[int, int]) -> list[Family]:
     ]
 
 
+def true_lifts(skeleton: Skeleton) -> dict[int, int]:
+    """Lift words, shortest arc first, until no arcs cross. Gives each lifted word's new head."""
+    heads, order = list(skeleton.heads), skeleton.row_order()
+    while crossing := _crossing(heads, order, skeleton.rows):
+        _, node = min(crossing)
+        heads[node] = heads[heads[node]]
+    return {node: head for node, head in enumerate(heads) if head != skeleton.heads[node]}
+
+
+def _crossing(heads: list[int], order: list[int], places: list[int]) -> list[tuple[int, int]]:
+    """The length and dependent of each arc that spans a word which is not below its head."""
+    below = [1 << place for place in places]
+    for node in range(len(order) - 1, 0, -1):
+        below[heads[node]] |= below[node]
+    arcs = []
+    for node in range(1, len(order)):
+        low, high = sorted((places[node], places[heads[node]]))
+        if ((1 << high) - (1 << low)) & ~below[heads[node]]:
+            arcs.append((high - low, node))
+    return arcs
+
+
 def _lifted_families(skeleton: Skeleton, lifts: Mapping[int, int]) -> list[Family]:
     heads = [lifts.get(node, head) for node, head in enumerate(skeleton.heads)]
     families = {head: Family([head], [], {}) for head in sorted(set(heads[1:]))}

@@ -73,11 +73,16 @@ def _listing(size: int) -> _Listing:
     orders = np.array(list(permutations(range(size))))
     places = orders.argsort(axis=1)
     first, second = np.nonzero(~np.eye(size, dtype=np.bool_))
-    a, b, head = places[:, first], places[:, second], places[:, :1]
+    counted = counted_scores(places[:, first], places[:, second], places[:, :1])
+    counted = counted.reshape(len(orders), -1).T
+    return _Listing(orders, np.ascontiguousarray(counted, np.float64), first, second)
+
+
+def counted_scores(a: Ints, b: Ints, head: Ints) -> NDArray[np.bool_]:
+    """Which of a pair's scores count, given the places of its two members and of the head."""
     kinds = [a < b, (a < b) & (b <= head), (a < b) & (a >= head)]
     kinds += [(a + 1 == b) & (a < head), (a + 1 == b) & (a >= head)]
-    counted = np.stack(kinds, axis=2).reshape(len(orders), -1).T
-    return _Listing(orders, np.ascontiguousarray(counted, np.float64), first, second)
+    return np.stack(kinds, axis=-1)
 
 
 def _by_listing(pairs: Floats, before: Ints, width: int, k: int) -> tuple[Ints, Floats]:
