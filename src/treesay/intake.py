@@ -9,7 +9,6 @@ from treesay.errors import (
     TreesayError,
 )
 from treesay.formats.reader import AMBIGUOUS
-from treesay.formats.schemes import UD_RELATIONS
 from treesay.sentence import Snapshot
 from treesay.stages.completion.flaws import deep_flaws, is_stated
 from treesay.stages.hypotheses import Request
@@ -53,9 +52,7 @@ def order_for(
         return pipeline.BorrowedOrder(order)
     if order is not None and not isinstance(order, str):
         raise TypeError(f"order is a string or a Realizer, not {type(order).__name__}")
-    own = stages.inventory.relations
-    relations = own | UD_RELATIONS | {relation.partition(":")[0] for relation in own}
-    return None if order is None else StatedOrder.of(order, seed, relations)
+    return None if order is None else StatedOrder.of(order, seed, stages.inventory.relations)
 
 
 def check_wishes(stages: Stages, wishes: Wishes) -> None:

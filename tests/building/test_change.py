@@ -209,12 +209,12 @@ def test_the_command_writes_pairs(cli, tmp_path):
     rows = "\n\n".join("\n".join(map(str.strip, rows.splitlines())) for rows in SENTENCES.values())
     file.write_text(rows, encoding="utf-8")
     code, out, err = cli("change", file, "--set", "negated=no")
-    assert (code, err) == (0, "2 pairs from 4 trees.\n")
+    assert code == 0 and err.startswith("2 pairs from 4 trees.\n")
     assert out.splitlines() == [
         "2\tHe doesn't wash himself!\tHe washes himself!",
         "4\tHe won't row.\tHe will row.",
     ]
-    out = cli("change", file, "--set", "plural", "--at", "obj", "--format", "jsonl").out
+    out = cli("change", file, "--set", "plural", "--at=obj", "--doubtful", "--format=jsonl").out
     assert json.loads(out.splitlines()[0])["after"].startswith("An old otter smelled these ")
     assert (
         len(treesay.parse(cli("change", file, "--set", "tense=past", "--format", "conllu").out))

@@ -1,6 +1,5 @@
 """`treesay likelihood`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
@@ -13,19 +12,14 @@ from treesay.ready import model_path
 from treesay.sentence import fault_record, json_line
 
 
-class LikelihoodFormat(StrEnum):
-    text = "text"
-    jsonl = "jsonl"
-
-
 def likelihood(
     files: options.Files = None,
     model: options.ModelPath = None,
     engine: options.Engine = None,
     output: options.Output = None,
     format: Annotated[
-        LikelihoodFormat, Option(help="text is sent_id, score, order, forms and number of words.")
-    ] = LikelihoodFormat.text,
+        records.LineFormat, Option(help="text is sent_id, score, order, forms and number of words.")
+    ] = records.LineFormat.text,
     input: options.Input = options.InputName.auto,
     no_hints: options.NoHints = False,
     lexicon: options.Lexicon = None,
@@ -46,8 +40,8 @@ def likelihood(
         report.require_a_good_tree(output)
 
 
-def _formatted(result: Likelihood | TreeError, name: str, format: LikelihoodFormat) -> str:
-    if format is LikelihoodFormat.text:
+def _formatted(result: Likelihood | TreeError, name: str, format: records.LineFormat) -> str:
+    if format is records.LineFormat.text:
         return "\n" if isinstance(result, TreeError) else f"{records.cell(name)}\t{result}\n"
     if isinstance(result, TreeError):
         return json_line({"sent_id": name, "score": None, "error": fault_record(result)})

@@ -1,11 +1,13 @@
 """Writing the results of `explain` and `check`, for a reader or as JSON."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import Annotated, Any, Protocol
 
 from typer import Option
 
+from treesay.cli.output import note
 from treesay.errors import TreeError
 from treesay.formats.writer import one_line
 from treesay.sentence import error_record, json_line
@@ -14,6 +16,11 @@ from treesay.sentence import error_record, json_line
 class RecordFormat(StrEnum):
     text = "text"
     json = "json"
+    jsonl = "jsonl"
+
+
+class LineFormat(StrEnum):
+    text = "text"
     jsonl = "jsonl"
 
 
@@ -29,6 +36,14 @@ class Recordable(Protocol):
 def cell(text: str) -> str:
     """A user's text as a column of a line with tabs."""
     return one_line(text).expandtabs(1)
+
+
+def note_counts(counts: Counter[str], most: int = 15) -> None:
+    """A line on stderr for each of the commonest."""
+    for name, count in counts.most_common(most):
+        note(f"{count:>7,}  {name}")
+    if rest := counts.most_common()[most:]:
+        note(f"{sum(count for _, count in rest):>7,}  {len(rest):,} others")
 
 
 def write_records(

@@ -1,12 +1,12 @@
 """Word orders that a user states, such as SOV or head-final, in the place of the language's own."""
 
 from collections.abc import Collection, Iterator, Sequence
-from difflib import get_close_matches
 from itertools import permutations, takewhile
 from random import Random
 from typing import NamedTuple
 
 from treesay.errors import shorten
+from treesay.formats.schemes import require_relation
 from treesay.stages.derivation import Decision, Option, spoken_order
 from treesay.stages.hypotheses import Hypotheses, Request
 from treesay.trees.skeleton import Skeleton
@@ -35,11 +35,9 @@ class StatedOrder(NamedTuple):
         rules = tuple("".join(rule.lower().split()) for rule in text.split(","))
         for rule in rules:
             relation, _, side = rule.partition("=")
-            if side in _SIDES and relation not in relations:
-                close = get_close_matches(relation, relations, n=1)
-                guess = f"; did you mean {close[0]!r}?" if close else ""
-                raise ValueError(f"there is no relation {shorten(relation)}{guess}")
-            if side not in _SIDES and rule not in (*_CLAUSES, *_GENERAL):
+            if side in _SIDES:
+                require_relation(relation, relations)
+            elif rule not in (*_CLAUSES, *_GENERAL):
                 known = f"SOV and the like, {', '.join(_GENERAL)}, RELATION=before, RELATION=after"
                 raise ValueError(f"{shorten(rule)} is no order; the orders are {known}")
         return cls(rules, seed)
