@@ -175,7 +175,9 @@ class _Paragraphs:
             yield "runner-up", f"none: {why}"
             return
         yield "runner-up", order(choice.runner_up_probability, choice.runner_up)
-        if choice.rank:
+        if choice.objection:
+            yield "note", f"the runner-up was set aside, because it {choice.objection}"
+        elif choice.rank:
             yield "note", "the engine by itself chooses the runner-up"
         elif choice.runner_up_probability > choice.probability:
             yield "note", "this engine chooses by its rules, and the percentages only rate orders"

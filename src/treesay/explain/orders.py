@@ -8,7 +8,8 @@ from treesay.explain.records import Evidence, Hint, OrderChoice
 from treesay.stages.derivation import Engine, Option, spoken_order
 from treesay.stages.hypotheses import Reading
 from treesay.stages.loading import Stages
-from treesay.stages.ordering.grammar.patterns import Match, Patterns, symbols_of
+from treesay.stages.ordering.grammar.patterns import Match, symbols_of
+from treesay.stages.ordering.proofreading import Proofreader
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.tree import Tree, Word
@@ -26,7 +27,7 @@ def explain_orders(reading: Reading, stages: Stages) -> tuple[OrderChoice, ...]:
         return ()
     skeleton = reading.skeleton
     rivals = _rivals(reading, stages.engine)
-    reasons = _Reasons(reading, stages.patterns, _deciding_hints(skeleton, stages.engine))
+    reasons = _Reasons(reading, stages, _deciding_hints(skeleton, stages.engine))
     choices = [
         reasons.choice(head, options, reading.choices.get(head, 0), rivals[head])
         for head, options in reading.derivation
@@ -89,10 +90,11 @@ def _alike(skeleton: Skeleton, first: int, second: int) -> bool:
 class _Reasons:
     """Turns one tree's decisions into choices."""
 
-    def __init__(self, reading: Reading, patterns: Patterns, deciding: set[int]) -> None:
+    def __init__(self, reading: Reading, stages: Stages, deciding: set[int]) -> None:
         self._skeleton = reading.skeleton
         self._ids = {node: id for id, node in enumerate(reading.order, start=1)}
-        self._patterns = patterns
+        self._patterns, self._reading = stages.patterns, reading
+        self._proofreader = Proofreader(stages.language, uncontracted=True)
         self._deciding = deciding
 
     def choice(
@@ -109,6 +111,7 @@ class _Reasons:
             rank=rank,
             runner_up=self._words(rival.order) if rival else None,
             runner_up_probability=_probability(rival) if rival else None,
+            objection=self._objection(head, chosen, rival) if rival and rank else None,
             rules=self._rules(head, chosen, rival),
             supporting=supporting,
             opposing=opposing,
@@ -119,6 +122,15 @@ class _Reasons:
             ),
             lifted=self._words([node for node in dependents if skeleton.heads[node] != head]),
         )
+
+    def _objection(self, head: int, chosen: Option, rival: Option) -> str | None:
+        if named := self._proofreader.objection(self._skeleton, head, chosen, rival):
+            return named
+        derivation, choices = self._reading.derivation, self._reading.choices
+        other = [own._replace(options=(rival,)) if own.head == head else own for own in derivation]
+        ours = self._proofreader.faults(self._skeleton, derivation, choices)
+        theirs = self._proofreader.faults(self._skeleton, other, {**choices, head: 0})
+        return "puts a punctuation mark where it cannot stand" if theirs > ours else None
 
     def _words(self, nodes: Sequence[int]) -> tuple[int, ...]:
         return tuple(self._ids[node] for node in nodes)

@@ -39,6 +39,8 @@ class OrderChoice:
     # None if the hints allow no other order, or if every other reads the same.
     runner_up: tuple[int, ...] | None
     runner_up_probability: float | None
+    # Why proofreading set the runner-up aside, as in "it does not have the verb second".
+    objection: str | None = None
     # The grammar engines' derivation, innermost rule first.
     rules: tuple[Evidence, ...]
     # Of the patterns that prefer each order to the other: the most specific, and the commonest.

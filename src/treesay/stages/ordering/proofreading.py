@@ -106,32 +106,51 @@ class Proofreader:
         if all(option.order != made for option in options):
             yield Option(made, options[-1].score)
 
+    def objection(self, skeleton: Skeleton, head: int, chosen: Option, other: Option) -> str:
+        """What is wrong with another order of a head's, for which `chosen` was put in its place."""
+        ours = dict(self._named_faults(skeleton, head, chosen.order))
+        theirs = self._named_faults(skeleton, head, other.order)
+        return next((name for name, cost in theirs if cost > ours[name]), "")
+
     def _family_faults(self, skeleton: Skeleton, head: int, order: Sequence[int]) -> float:
+        return sum([cost for _, cost in self._named_faults(skeleton, head, order)])
+
+    def _named_faults(
+        self, skeleton: Skeleton, head: int, order: Sequence[int]
+    ) -> Iterator[tuple[str, float]]:
         members = [skeleton.nodes[member] for member in order]
         place = order.index(head)
         classes = self._classes(skeleton, order[:place]).values()
-        faults = sum(first > second for first, second in pairwise(classes))
-        faults += sum(
-            _is_parted(skeleton, order, place, n) for n in range(len(order)) if n != place
-        )
+        yield "has the adjectives out of order", sum(a > b for a, b in pairwise(classes))
+        parted = (_is_parted(skeleton, order, place, n) for n in range(len(order)) if n != place)
+        yield "parts a bracket from its noun", sum(parted)
         # Unless it is stated to be singular, "box" with "3" is "3 boxes", and not "box 3".
         if self._numerals_first and members[place][3:6] in _COUNTED:
-            faults += sum(member.relation == "nummod" for member in members[place + 1 :])
+            late = sum(member.relation == "nummod" for member in members[place + 1 :])
+            yield "puts a number after its noun", late
+        needs_contracting = 0
         for n, member in enumerate(members[1:], start=1):
             if member.lemma in self._not_before_subject and members[n - 1].upos in ("AUX", "VERB"):
-                faults += any(is_subject(other.relation) for other in members[n:])
+                needs_contracting += any(is_subject(other.relation) for other in members[n:])
+        yield "needs a contraction", needs_contracting
         if self._subjects_first:
-            faults += _starts_with_verb(members, place)
+            yield "starts a statement with its verb", _starts_with_verb(members, place)
             # Worse than a stranded comma, which the wording can drop.
-            faults += 2 * _pauses_after_subject(skeleton, order, place)
-        slips = _VERB * (self._verb_second and is_not_second(skeleton, head, order))
+            pauses = _pauses_after_subject(skeleton, order, place)
+            yield "puts a comma between subject and verb", 2 * pauses
+        if self._verb_second:
+            yield "does not have the verb second", _VERB * is_not_second(skeleton, head, order)
         if self._verb_last:
-            slips += _VERB * is_not_last(skeleton, head, order, self._verb_last)
-        if self._question_words and _is_uninverted(skeleton, head, order):
+            is_early = is_not_last(skeleton, head, order, self._verb_last)
+            yield "does not have the verb last", _VERB * is_early
+        if self._question_words:
             subject = (order[0], *skeleton.dependents[order[0]])
-            lemmas = (skeleton.nodes[node].lemma.lower() for node in subject)
-            slips += _STATEMENT * self._question_words.isdisjoint(lemmas)
-        return faults + slips
+            is_statement = _is_uninverted(
+                skeleton, head, order
+            ) and self._question_words.isdisjoint(
+                skeleton.nodes[node].lemma.lower() for node in subject
+            )
+            yield "puts a question as a statement", _STATEMENT * is_statement
 
     def _classes(self, skeleton: Skeleton, members: Sequence[int]) -> dict[int, int]:
         """The class of each adjective that the language's table knows, and no hint places."""
