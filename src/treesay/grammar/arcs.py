@@ -1,0 +1,98 @@
+"""A sentence's words with their dependents at hand, and what their features say."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from treesay.trees.features import parse_features
+from treesay.trees.skeleton import Skeleton
+from treesay.trees.word import Word as Word
+
+VERBAL = ("VERB", "AUX")
+NOUNS = ("NOUN", "PROPN")
+
+
+class Concord(NamedTuple):
+    """What other words agree with. What is not known is empty."""
+
+    gender: str = ""
+    number: str = ""
+    person: str = "3"
+    animacy: str = ""
+
+    def features(self, *names: str) -> dict[str, str]:
+        own = dict(zip(("Gender", "Number", "Person", "Animacy"), self, strict=True))
+        return {name: own[name] for name in names if own[name]}
+
+
+class Arcs:
+    """The arcs as they are now. After an edit to them, make a new one."""
+
+    def __init__(self, words: Iterable[Word]) -> None:
+        self.words = list(words)
+        self.places = {word: place for place, word in enumerate(self.words)}
+        self._below: dict[Word | None, list[Word]] = {}
+        for word in self.words:
+            self._below.setdefault(word.head, []).append(word)
+
+    @classmethod
+    def of(cls, skeleton: Skeleton) -> "Arcs":
+        """Word `n` stands for node `n`. One that is spoken as it stands has that as its form."""
+        words = [
+            Word(
+                lemma=node.lemma,
+                upos=node.upos,
+                xpos=node.xpos,
+                feats=dict(parse_features(node.feats)),
+                relation=node.relation,
+                hint=node.hint,
+                form=node.lemma * node.verbatim,
+            )
+            for node in skeleton.nodes
+        ]
+        for word, head in zip(words[1:], skeleton.heads[1:], strict=True):
+            word.head = words[head]
+        return cls(words)
+
+    def below(self, head: Word, *relations: str) -> list[Word]:
+        """A word's dependents of these relations or their subtypes, or else all of them."""
+        dependents = self._below.get(head, [])
+        return [w for w in dependents if has_role(w, *relations)] if relations else dependents
+
+    def first(self, head: Word, *relations: str) -> Word | None:
+        return next(iter(self.below(head, *relations)), None)
+
+    def phrase(self, top: Word) -> list[Word]:
+        """A word and all below it, in order."""
+        found = [top]
+        for word in found:
+            found += self._below.get(word, ())
+        return sorted(found, key=self.places.__getitem__)
+
+
+def has_role(word: Word, *relations: str) -> bool:
+    return word.relation in relations or word.relation.partition(":")[0] in relations
+
+
+def lemma_of(word: Word) -> str:
+    """What a table would list a word under."""
+    return (word.lemma or word.form).lower().replace("’", "'")
+
+
+def spelling_of(word: Word) -> str:
+    return (word.form or word.lemma).lower().replace("’", "'")
+
+
+def new_word(text: str, upos: str, head: Word | None, relation: str, feats: str = "") -> Word:
+    return Word(
+        lemma=text, upos=upos, head=head, relation=relation, feats=dict(parse_features(feats))
+    )
+
+
+def update(word: Word, features: dict[str, str]) -> None:
+    """Give a word features. One with an empty value is taken away."""
+    word.feats = {name: value for name, value in (word.feats | features).items() if value}
+
+
+def overlap(values: str, others: str) -> bool:
+    """Whether two values, which may each list several, have one in common."""
+    return values == others or not set(values.split(",")).isdisjoint(others.split(","))
