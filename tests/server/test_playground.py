@@ -4,10 +4,12 @@ import gzip
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from helpers import table
 from playwright.sync_api import expect
+from remote import until
 
 import treesay
 from treesay.server.pages import examples
@@ -30,18 +32,29 @@ def sentence(noun, verb):
 
 
 THREE = sentence("shop", "open") + sentence("dog", "bark") + sentence("boat", "sink")
+CLAUSES = {
+    "fr": "Les filles ouvrent une porte verte.",
+    "es": "Los niños abren una puerta verde.",
+    "en": "Maria delivers the new laptops.",
+}
+
+
+@contextmanager
+def serving(*models, port=0):
+    command = [sys.executable, "-m", "treesay", "serve", f"--port={port}"]
+    command += [f"--model={model}" for model in models]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            found = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in server.stderr)
+            yield next(filter(None, found))[0]
+        finally:
+            server.terminate()
 
 
 @pytest.fixture(scope="module")
-def address(toy_treebank):
-    """English, and a model that passes for French."""
-    french = toy_treebank.with_name("toy-french.treesay")
-    treesay.train(toy_treebank, french, engine="grammar", language="fr")
-    command = [sys.executable, "-m", "treesay", "serve", "--port", "0", "-m", "en", "-m", french]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        found = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in server.stderr)
-        yield next(filter(None, found))[0]
-        server.terminate()
+def address():
+    with serving("en", *sorted(set(treesay.list_languages()) - {"en"})) as address:
+        yield address
 
 
 @pytest.fixture
@@ -57,8 +70,8 @@ def playground(page, address):
 
 def paste(page, text):
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    page.press("#source", "ControlOrMeta+a")
-    page.press("#source", "ControlOrMeta+v")
+    page.press(".cm-content", "ControlOrMeta+a")
+    page.press(".cm-content", "ControlOrMeta+v")
 
 
 def says(page, text):
@@ -66,7 +79,10 @@ def says(page, text):
 
 
 def holds(page, text):
-    expect(page.locator("#source")).to_have_value(text)
+    """The editor draws only the lines in sight, so it is asked for its text."""
+    read = """import("/playground/codemirror.js").then(({ EditorView }) =>
+        EditorView.findFromDOM(document.querySelector(".cm-editor")).state.doc.toString())"""
+    until(lambda: page.evaluate(read) == text)
 
 
 def choose(page, form):
@@ -113,14 +129,14 @@ def test_a_bad_tree_among_good_ones_is_shown_at_its_line(playground):
     paste(playground, sentence("shop", "open") + BAD + sentence("boat", "sink"))
     listed = ["The shop opens.", "Line 9: the HEAD of 'see'", "The boat sinks."]
     expect(playground.locator("#sentences li")).to_contain_text(listed)
-    expect(playground.locator("#numbers .bad")).to_have_text("9")
+    expect(playground.locator("#source .bad")).to_have_text("9")
     playground.click("#error :text-is('Line 9')")
     assert playground.evaluate("getSelection().toString()") == BAD.strip()
 
 
 def test_a_long_paste_is_realised_in_sight_with_a_sign_of_work(playground):
-    playground.set_viewport_size({"width": 400, "height": 400})
-    held = hold_back(playground, "realize")
+    playground.set_viewport_size({"width": 400, "height": 600})
+    held = hold_back(playground, "list?*")
     paste(playground, THREE * 100 + BAD)
     expect(playground.locator("#busy")).to_be_in_viewport()
     release(playground, held)
@@ -135,7 +151,7 @@ def test_a_long_paste_is_realised_in_sight_with_a_sign_of_work(playground):
 def test_a_stale_editor_leaves_the_text_alone(playground):
     held = hold_back(playground, "change")
     press(playground, "future")
-    playground.fill("#source", "broken")
+    paste(playground, "broken")
     expect(playground.locator("#editor [name=lemma]")).to_be_disabled()
     release(playground, held)
     expect(playground.locator("#error")).to_contain_text("changed meanwhile, and was kept")
@@ -230,7 +246,7 @@ def test_a_clause_is_built_with_its_python(playground):
 
 
 def test_another_language_brings_its_examples_but_spares_the_users_trees(playground):
-    playground.select_option("#model", "toy-french")
+    playground.select_option("#model", "fr")
     holds(playground, next(iter(examples()["fr"]["trees"].values())))
     expect(playground.locator("#clause [name=verb]")).to_have_value("ouvrir")
     paste(playground, THREE)
@@ -243,7 +259,7 @@ def test_a_deep_tree_and_engines_side_by_side(playground):
     playground.check("#compare")
     playground.select_option("#example", index=4)
     says(playground, "The keeper is mending an old net.")
-    expect(playground.locator("#engines h2")).to_have_text(["neural", "grammar", "grammar-2019"])
+    expect(playground.locator("#engines b")).to_have_text(["neural", "grammar", "grammar-2019"])
     press(playground, "past")
     says(playground, "The keeper was mending an old net.")
     choose(playground, "was")
@@ -263,6 +279,187 @@ def test_markup_stays_text_and_right_to_left_fits_a_narrow_screen(playground):
     assert first > second
     playground.click("#builder summary")
     assert playground.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def open_file(page, text):
+    file = {"name": "many.conllu", "mimeType": "text/plain", "buffer": text.encode()}
+    page.set_input_files("#file", file)
+
+
+def test_a_thousand_trees_show_work_at_once_and_typing_redraws_little(playground):
+    held = hold_back(playground, "list?*")
+    open_file(playground, THREE * 334)
+    expect(playground.locator("#busy")).to_be_visible()
+    choose(playground, "pebbles")  # The page responds while it waits.
+    expect(playground.locator("#edited")).to_have_text("pebbles")
+    release(playground, held)
+    expect(playground.locator("#count")).to_have_text("1,002 sentences")
+    playground.unroute("**/list?*")
+    assert playground.locator(".cm-line").count() < 200
+    untouched = playground.locator("#sentences li").nth(1).element_handle()
+    playground.click(".cm-line:has-text('Seen=Yes')", position={"x": 2, "y": 5})
+    for key in "Home", *["ArrowRight"] * 7, *"work":
+        playground.keyboard.press(key)
+    expect(playground.locator("#sentences li").first).to_contain_text("The workshop opens.")
+    assert untouched.evaluate("item => item.isConnected")
+
+
+@pytest.mark.parametrize("by", ["a button", "a field", "typing"])
+def test_ctrl_z_takes_back_the_last_change_alone(playground, by):
+    paste(playground, THREE)
+    says(playground, "The shop opens.")
+    choose(playground, "shop")
+    if by == "a button":
+        press(playground, "plural")
+    elif by == "a field":
+        state(playground, "lemma", "gate")
+    else:
+        playground.click(".cm-line:has-text('Seen=Yes')", position={"x": 2, "y": 5})
+        for key in "Home", *["ArrowRight"] * 7, *"pet":
+            playground.keyboard.press(key)
+    changed = {"a button": "The shops open.", "a field": "The gate opens."}
+    says(playground, changed.get(by, "The petshop opens."))
+    playground.keyboard.press("ControlOrMeta+z")
+    says(playground, "The shop opens.")
+    holds(playground, THREE)
+    playground.keyboard.press("ControlOrMeta+Shift+Z")
+    says(playground, changed.get(by, "The petshop opens."))
+
+
+def test_a_file_just_under_the_limit_is_realised_and_can_be_changed(playground):
+    """Its tabs would take it past the limit in JSON."""
+    text = sentence("shop", "open").replace("mine", "m\t" * 19_000) * 99
+    assert 3_700_000 < len(text) < 4_000_000
+    open_file(playground, text)
+    expect(playground.locator("#count")).to_have_text("99 sentences")
+    press(playground, "past")
+    says(playground, "The shop opened.")
+
+
+@pytest.mark.parametrize("text", [table("go VERB _ 0 root") * 10_001, "#" * 4_000_001], ids=len)
+def test_a_file_past_a_limit_leaves_the_old_text(playground, text):
+    paste(playground, THREE)
+    says(playground, "The shop opens.")
+    open_file(playground, text)
+    expect(playground.locator("#error")).to_contain_text("your text was kept")
+    holds(playground, THREE)
+    says(playground, "The shop opens.")
+
+
+def test_a_built_clause_follows_the_model(playground, capsys):
+    playground.click("#builder summary")
+    press(playground, "Build")
+    says(playground, "Maria delivers the new laptops.")
+    for code, text in CLAUSES.items():
+        playground.select_option("#model", code)
+        says(playground, text)
+        verb = playground.input_value("#clause [name=verb]")
+        expect(playground.locator("#python")).to_contain_text(f'"{verb}"')
+        exec(playground.inner_text("#python"))
+        assert capsys.readouterr().out == f"{text}\n"
+
+
+def test_the_builder_is_offered_in_just_its_languages(playground):
+    playground.click("#builder summary")
+    press(playground, "Build")
+    says(playground, "Maria delivers the new laptops.")
+    playground.select_option("#model", "ja")
+    expect(playground.locator("#builder")).to_be_hidden()
+    holds(playground, examples()["ja"]["trees"]["A first tree"])
+    expect(playground.locator("#count")).to_have_text("1 sentence")
+    expect(playground.locator("#error")).to_be_hidden()
+
+
+def test_a_noun_of_either_gender(playground):
+    playground.select_option("#model", "es")
+    playground.click("#builder summary")
+    playground.fill("[name=subject-lemma]", "policía")
+    playground.uncheck("[name=subject-plural]")
+    playground.select_option("[name=subject-gender]", "feminine")
+    press(playground, "Build")
+    says(playground, "La policía abre una puerta verde.")
+
+
+def test_the_words_in_which_engines_differ_are_marked_in_view(playground):
+    """The answer of one engine is made up, so that the test does not hang on a model's taste."""
+    playground.set_viewport_size({"width": 390, "height": 660})
+    said = {"text": "Often an old otter carried smooth stones to the river.", "confidence": 0.5}
+    answer = {"engine": "grammar", "sentences": [said]}
+    playground.route(re.compile("/realize.*engine=grammar&"), lambda own: own.fulfill(json=answer))
+    playground.check("#compare")
+    marks = playground.locator("#engines li").nth(1).locator("mark")
+    expect(marks).to_have_text(["Often", "stones"])
+    expect(marks.last).to_be_in_viewport()
+    expect(playground.locator("#engines li").first.locator("mark")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("choice", "reason"),
+    [
+        ({"probability": 0.7}, "it is the likelier"),
+        ({"rank": 1, "objection": "has the adjectives out of order"}, "the second has the adjec"),
+        ({"rank": 1}, "the whole sentence reads better"),
+        ({"rules": [{"pattern": ["[VERB]"], "count": 2, "total": 3}]}, "follows the rules below"),
+    ],
+)
+def test_the_page_says_why_an_order_won(playground, choice, reason):
+    def answer(route):
+        found = route.fetch().json()
+        for order in found["sentences"][0]["orders"]:
+            order |= {"probability": 0.1, "runner_up_probability": 0.2, **choice}
+        route.fulfill(json=found)
+
+    playground.route("**/explain?*", answer)
+    playground.reload()
+    expect(playground.locator("#verdict")).to_contain_text(reason)
+
+
+def test_the_page_goes_on_when_the_server_is_back(page):
+    with serving("en") as address:
+        page.goto(address)
+        expect(page.locator("#count")).to_have_text("1 sentence")
+    page.select_option("#example", "A list, with hints")
+    expect(page.locator("#error")).to_contain_text("The server does not answer")
+    with serving("en", port=address.rstrip("/").rpartition(":")[2]):
+        says(page, "The shop sells nets, boxes and knives.")
+        expect(page.locator("#error")).to_be_hidden()
+
+
+def test_a_click_on_a_bad_tree_goes_to_its_line(playground):
+    paste(playground, THREE * 20 + BAD + THREE * 20)
+    playground.click("#sentences .bad")
+    expect(playground.locator("#source .bad")).to_have_text("481")
+    expect(playground.locator("#source .bad")).to_be_in_viewport()
+    assert playground.evaluate("getSelection().toString()") == BAD.strip()
+
+
+def test_the_buttons_show_what_a_word_is_now(playground):
+    pressed = playground.locator("#choices [aria-pressed=true]:visible")
+    choose(playground, "pebbles")
+    expect(pressed).to_have_text(["plural"])
+    press(playground, "singular")
+    expect(pressed).to_have_text(["singular"])
+
+
+def test_messages_name_the_pages_controls(playground):
+    playground.check("[name=keep_forms]")
+    expect(playground.locator("#warnings")).to_contain_text("untick Keep forms")
+    playground.uncheck("[name=keep_forms]")
+    paste(playground, examples()["de"]["trees"]["A first tree"])
+    expect(playground.locator("#warnings")).to_contain_text("choose de as the Model")
+    playground.select_option("#model", "ja")
+    paste(playground, examples()["en"]["trees"]["A deep tree: content words only"])
+    expect(playground.locator("#error")).to_contain_text("Track to “shallow”, under More options")
+    assert "--" not in playground.text_content("main")
+
+
+def test_a_phone_shows_the_sentence_first_and_while_a_word_is_changed(playground):
+    playground.set_viewport_size({"width": 360, "height": 600})
+    playground.reload()
+    expect(playground.locator(".word").first).to_be_attached()
+    expect(playground.locator("#sentence")).to_be_in_viewport(ratio=1)
+    playground.click("#builder summary")
+    expect(playground.locator("#sentence")).to_be_in_viewport(ratio=1)
 
 
 def test_a_port_in_use_gets_a_message(cli, address):

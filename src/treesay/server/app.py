@@ -59,9 +59,9 @@ def create_app(service: Service) -> FastAPI:
 def _add_api(app: FastAPI, service: Service) -> None:
     queue, workers = limits.Queue(), ThreadPoolExecutor(_THREADS)
 
-    async def respond(request: Request, work: Work) -> Response:
+    async def respond(request: Request, work: Work, most: int = limits.MAX_BODY) -> Response:
         with queue.place():
-            sent = await limits.read_body(request), request.headers.get("content-type", "")
+            sent = await limits.read_body(request, most), request.headers.get("content-type", "")
             text, media_type = await run_for(request, workers, partial(work, *sent))
         return Response(text.encode(errors="backslashreplace"), media_type=media_type)
 
@@ -78,12 +78,16 @@ def _add_api(app: FastAPI, service: Service) -> None:
     @app.post("/change", **posted("WordChange", ChangedText))
     async def change(request: Request, _: NoQuery) -> Response:
         """Change one word of a CoNLL-U text, with all that agrees with it, as tree.change does."""
-        return await respond(request, service.change)
+        return await respond(request, service.change, limits.MAX_CHANGE_BODY)
 
     @app.post("/build", **posted("ClauseParts", BuiltClause))
     async def build(request: Request, _: NoQuery) -> Response:
         """Make the tree of a clause from its verb, subject and object, as treesay.build does."""
         return await respond(request, service.build)
+
+    @app.post("/playground/list", include_in_schema=False)
+    async def listed(request: Request, options: QueryOptions) -> Response:
+        return await respond(request, partial(service.answer, "list", options))
 
     @app.get("/models")
     def models() -> list[dict[str, Any]]:

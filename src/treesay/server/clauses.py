@@ -42,7 +42,7 @@ def built(parts: ClauseParts, model: str) -> BuiltClause:
 def _participant(given: Participant | None) -> _Call | None:
     if given is None:
         return None
-    keywords = given.model_dump(include={"det", "plural"}, exclude_defaults=True)
+    keywords = given.model_dump(include={"det", "plural", "gender"}, exclude_defaults=True)
     return _Call(given.kind, [given.lemma, *given.adjectives], keywords)
 
 

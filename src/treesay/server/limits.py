@@ -11,10 +11,12 @@ from treesay.errors import TreeError
 from treesay.trees.tree import Tree
 
 MAX_BODY = 4_000_000
+# Any text that can be realised can be changed, though JSON writes a tab as two bytes.
+MAX_CHANGE_BODY = 2 * MAX_BODY
 MAX_N_BEST = 20
 MAX_TREES = 10_000
 # Words times n_best. An explanation costs far more than a sentence.
-MAX_WORDS = {"realize": 100_000, "explain": 5_000}
+MAX_WORDS = {"realize": 100_000, "list": 100_000, "explain": 5_000}
 # Requests that are being read, waiting or at work.
 MAX_QUEUE = 32
 BODY_SECONDS = 30
@@ -38,18 +40,18 @@ class Queue:
             self.length -= 1
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, most: int) -> bytes:
     """The body, of which no more is read than the limit allows."""
-    too_large = _too_large(f"the body is past the limit of {MAX_BODY:,} bytes")
+    too_large = _too_large(f"the body is past the limit of {most:,} bytes")
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > MAX_BODY:
+    if declared.isdecimal() and int(declared) > most:
         raise too_large
     body = bytearray()
     try:
         async with asyncio.timeout(BODY_SECONDS):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > MAX_BODY:
+                if len(body) > most:
                     raise too_large
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, f"the body did not arrive within {BODY_SECONDS} s.") from None

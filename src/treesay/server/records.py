@@ -57,3 +57,6 @@ class SentenceRecord(ReadingRecord):
     tree: dict[str, Any] = Field({}, description="The Tree as read, which a word's source counts.")
     orders: list[dict[str, Any]] = Field([], description="Why each head's dependents stand so.")
     forms: list[dict[str, Any]] = Field([], description="Why each word has its form.")
+    clauses: dict[str, Any] = Field(
+        {}, description="By a verb's id, the keywords of tree.change that its clause has now."
+    )

@@ -129,6 +129,9 @@ class Participant(Closed):
     adjectives: list[Cell] = Field([], max_length=20, description="For a noun.")
     det: Cell | None = Field(None, description="A determiner, for a noun or a name.")
     plural: bool = False
+    gender: Literal["masculine", "feminine", "neuter"] | None = Field(
+        None, description="Default: the word's own, or that of its determiner."
+    )
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:

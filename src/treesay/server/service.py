@@ -7,7 +7,7 @@ from fastapi import HTTPException
 
 from treesay.errors import TreeError
 from treesay.realizer import Realizer
-from treesay.sentence import Format, Sentence, error_record, format_error
+from treesay.sentence import Format, Sentence, error_record, fault_record, format_error
 from treesay.server import schemas
 from treesay.server.bodies import parse_body, parse_json, tree_record
 from treesay.server.changing import changed
@@ -27,7 +27,7 @@ class Service:
     def answer(
         self, verb: str, query: schemas.Options, body: bytes, content_type: str, client: Client
     ) -> tuple[str, str]:
-        """What answers a request to realise or to explain, and its media type."""
+        """What answers a request to realise, to list or to explain, and its media type."""
         options, read = parse_body(body, content_type, query)
         _check_format(verb, options)
         model = self.shelf.named(options.model)
@@ -37,6 +37,8 @@ class Service:
         if options.format:
             numbered = enumerate(results, start=1)
             return "".join(_formatted(*pair, options.format) for pair in numbered), "text/plain"
+        if verb == "list":
+            return json.dumps(list(map(_listed, results))), JSON
         records = [_record(verb, realizer, *pair) for pair in zip(trees, results, strict=True)]
         start = json.dumps({"model": model.name, "engine": realizer.engine})[:-1]
         return f'{start}, "sentences": [{",".join(records)}]}}', JSON
@@ -79,6 +81,13 @@ def _formatted(number: int, result: Sentence | TreeError, format: Format) -> str
     return result.format(format)
 
 
+def _listed(result: Sentence | TreeError) -> dict[str, object]:
+    """All that the playground's list shows. Whole records would take a browser long to read."""
+    if isinstance(result, TreeError):
+        return {"error": fault_record(result)}
+    return {"text": result.text, "warnings": len(result.warnings)}
+
+
 def _record(
     verb: str, realizer: Realizer, tree: Tree | TreeError, result: Sentence | TreeError
 ) -> str:
@@ -86,5 +95,5 @@ def _record(
         return json.dumps(error_record(result))
     if verb == "realize" or isinstance(tree, TreeError):
         return result.format("jsonl")
-    given = {"track": tree.track, "tree": tree_record(tree)}
+    given = {"track": tree.track, "tree": tree_record(tree), "clauses": {}}
     return json.dumps(realizer.explain(result).to_dict() | given)

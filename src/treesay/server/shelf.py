@@ -36,7 +36,8 @@ class ServedModel:
         """What the model says of itself, and its language's `code` if treesay knows it."""
         model = open_model(self._path)
         folder = Path(self._path).parent if self._is_ready else _folder_for(model)
-        return description_of(model) | {"code": folder.name if folder else None}
+        code = folder.name if folder else None
+        return description_of(model) | {"code": code, "builder": code in ("en", "fr", "es")}
 
     def realizer(self, engine: str | None = None) -> Realizer:
         engines = self.info["engines"]

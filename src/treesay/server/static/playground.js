@@ -3,22 +3,29 @@ import { startBuilder } from "./playground/builder.js";
 import { startDownloads } from "./playground/downloads.js";
 import { startEditor } from "./playground/editor.js";
 import { startFiles } from "./playground/files.js";
-import { startHistory } from "./playground/history.js";
 import { reporting } from "./playground/notices.js";
 import { startRealizing } from "./playground/realizing.js";
 import { startResult } from "./playground/result.js";
 import { startSentences } from "./playground/sentences.js";
 import { get } from "./playground/server.js";
-import { startSettings } from "./playground/settings.js";
+import { firstExample, startSettings } from "./playground/settings.js";
 import { startSource } from "./playground/source.js";
-import { announce } from "./playground/work.js";
+import { announce, on } from "./playground/work.js";
+
+let models;
+
+// A server that has come back may serve other models. The work outlasts a reload.
+on("online", () => reporting("start", async () => {
+  if (JSON.stringify(await get("models")) === JSON.stringify(models)) announce("text");
+  else location.reload();
+}));
 
 reporting("start", async () => {
-  const [models, examples] = await Promise.all([get("models"), get("playground/examples.json")]);
+  const examples = await get("playground/examples.json");
+  models = await get("models");
   startSettings(models, examples);
-  startSource();
+  startSource(firstExample());
   startFiles();
-  startHistory();
   startBuilder();
   startSentences();
   startDownloads();

@@ -1,17 +1,15 @@
 // The form that builds a clause, and shows the Python that does the same.
 import { byId, fillForm, readForm } from "./dom.js";
-import { replaceText } from "./history.js";
 import { reporting } from "./notices.js";
 import { post } from "./server.js";
-import { currentExamples, currentModel } from "./settings.js";
-import { on, work } from "./work.js";
+import { currentExamples, currentModel, firstExample } from "./settings.js";
+import { replaceText } from "./source.js";
+import { announce, isBuilt, on, work } from "./work.js";
 
 const ROLES = { subject: "Subject", object: "Object" };
 
 const form = byId("clause");
 let request;
-
-const isShown = () => work.built?.conllu === work.text;
 
 function addParticipant(role, title) {
   const fields = byId("participant").content.firstElementChild.cloneNode(true);
@@ -21,11 +19,11 @@ function addParticipant(role, title) {
 }
 
 function participant(values, role) {
-  const [lemma, kind, det, adjectives, plural] = ["lemma", "kind", "det", "adjectives", "plural"].map((name) => values[`${role}-${name}`]);
+  const [lemma, kind, det, adjectives, plural, gender] = ["lemma", "kind", "det", "adjectives", "plural", "gender"].map((name) => values[`${role}-${name}`]);
   if (!lemma.trim()) return null;
   const takes = (name) => !form.elements[`${role}-${name}`].disabled;
   const words = takes("adjectives") ? adjectives.split(/[\s,]+/).filter(Boolean) : [];
-  return { lemma, kind, det: (takes("det") && det.trim()) || null, adjectives: words, plural };
+  return { lemma, kind, det: (takes("det") && det.trim()) || null, adjectives: words, plural, gender: gender || null };
 }
 
 function parts() {
@@ -38,18 +36,33 @@ function parts() {
   };
 }
 
-function build() {
+// If a clause cannot be built for a new model, the last model's must not stay.
+function build(isForNewModel = false) {
   request?.abort();
   const { signal } = (request = new AbortController());
   reporting("build", async () => {
-    work.built = await post("build", parts(), { signal });
-    if (!isShown()) replaceText(work.built.conllu);
-    showPython();
+    work.built = await post("build", parts(), { signal }).catch((error) => {
+      if (signal.aborted) throw error;
+      if (isForNewModel) replaceText(firstExample());
+      byId("python").hidden = true;
+      throw error;
+    });
+    work.built.model = work.settings.model;
+    replaceText(work.built.conllu);
   });
 }
 
 function showPython() {
-  Object.assign(byId("python"), { textContent: work.built?.python ?? "", hidden: !isShown() });
+  const isTrue = isBuilt() && work.built.model === work.settings.model;
+  Object.assign(byId("python"), { textContent: work.built?.python ?? "", hidden: !isTrue });
+}
+
+function followModel(wasBuilt) {
+  request?.abort();
+  fill();
+  if (!wasBuilt || !currentModel().builder) return;
+  announce("stale");
+  build(true);
 }
 
 // Fields that a kind of phrase cannot take are greyed out.
@@ -68,6 +81,7 @@ function fill() {
   for (const [role, fields] of Object.entries(roles)) {
     for (const [name, value] of Object.entries(fields)) values[`${role}-${name}`] = value.join?.(" ") ?? value;
   }
+  byId("builder").hidden = !currentModel().builder;
   form.reset();
   fillForm(form, work.clause?.[currentModel().code] ?? values);
   fitFields();
@@ -76,18 +90,19 @@ function fill() {
 export function startBuilder() {
   for (const role of Object.entries(ROLES)) addParticipant(...role);
   fill();
-  byId("builder").open = isShown();
-  form.oninput = () => {
+  byId("builder").open = isBuilt();
+  form.oninput = ({ target }) => {
+    target.toggleAttribute("data-typed", target.type === "text");
     work.clause = { ...work.clause, [currentModel().code]: readForm(form) };
     fitFields();
   };
   // Once the text is the form's own, it follows the form.
-  form.onchange = () => isShown() && form.checkValidity() && build();
+  form.onchange = () => isBuilt() && form.checkValidity() && build();
   form.onsubmit = (event) => {
     event.preventDefault();
     build();
   };
-  on("settings", fill);
-  on("text typing", showPython);
+  on("model", followModel);
+  on("text typing settings", showPython);
   on("typing", () => request?.abort());
 }

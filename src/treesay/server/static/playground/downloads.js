@@ -1,7 +1,7 @@
 // Saving the results, as the command line would write them.
 import { byId, element } from "./dom.js";
 import { reporting } from "./notices.js";
-import { post } from "./server.js";
+import { postTrees } from "./server.js";
 import { allOptions } from "./settings.js";
 import { work } from "./work.js";
 
@@ -11,7 +11,7 @@ const KEPT_MILLISECONDS = 60_000;
 
 async function download() {
   const format = byId("format").value;
-  const content = format === "source" ? work.text : await post("realize", { ...allOptions(), format }, { as: "blob" });
+  const content = format === "source" ? work.text : await postTrees("realize", { ...allOptions(), format }, { as: "blob" });
   const href = URL.createObjectURL(new Blob([content]));
   element("a", { href, download: NAMES[format] }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEPT_MILLISECONDS);

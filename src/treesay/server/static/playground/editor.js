@@ -1,9 +1,9 @@
 // Changing the chosen word. The server makes the change, with tree.change, and rewrites only its rows.
 import { byId, element, fillForm, readForm } from "./dom.js";
-import { changeText } from "./history.js";
 import { reporting } from "./notices.js";
 import { post } from "./server.js";
 import { readingOptions } from "./settings.js";
+import { changeText } from "./source.js";
 import { announce, on, work } from "./work.js";
 
 const each = (keyword, values) => Object.fromEntries(values.map((value) => [value, { [keyword]: value }]));
@@ -27,6 +27,10 @@ const CHOICES = {
   },
 };
 
+const PLURALS = { Sing: false, Plur: true, Ptan: true };
+const GENDERS = { Masc: "masculine", Fem: "feminine", Neut: "neuter" };
+
+const keywordsOf = new Map();
 const form = byId("editor");
 // The word's line, and the text in which that line is the word's. No other text is ever changed.
 let target = null;
@@ -69,6 +73,28 @@ function show({ record, word, text }) {
   form.elements.xpos.disabled = record.track === "deep";
   shown = fieldsOf(given, dependents);
   fillForm(form, { ...shown, ...typed });
+  markTyped();
+  markPresent(presentOf(record, word));
+}
+
+// The keywords that would leave the word as it is.
+function presentOf(record, word) {
+  const assumed = Object.fromEntries(record.forms[word.id - 1].assumed.map((feature) => feature.split("=")));
+  const feats = { ...assumed, ...word.feats };
+  const nominal = { plural: PLURALS[feats.Number], gender: GENDERS[feats.Gender], person: Number(feats.Person) };
+  return { ...nominal, ...record.clauses[word.id] };
+}
+
+function markPresent(present) {
+  for (const [button, keywords] of keywordsOf) {
+    button.ariaPressed = "modal" in keywords ? null : Object.entries(keywords).every(([name, value]) => present[name] === value);
+  }
+}
+
+// Ctrl+Z in such a field is the field's own.
+function markTyped() {
+  const typed = typedFields();
+  for (const field of form.querySelectorAll("input")) field.toggleAttribute("data-typed", field.name in typed);
 }
 
 function lockIfStale() {
@@ -97,14 +123,18 @@ async function send(edit, word, typed) {
   const { conllu: text, line, warnings } = answer;
   for (const own of [word, ...(isChosen ? [target] : [])]) Object.assign(own, { text, line });
   if (isChosen) Object.assign(shown, typed);
+  markTyped();
   announce("remarks", { text, warnings });
   if (text === work.text) announce("tree");
   else changeText(text, isChosen ? line : work.line);
 }
 
 function choiceRow(kind, title, choices) {
-  const buttons = Object.entries(choices).map(([label, keywords]) => (
-    element("button", { type: "button", onclick: () => apply(keywords) }, label)));
+  const buttons = Object.entries(choices).map(([label, keywords]) => {
+    const button = element("button", { type: "button", onclick: () => apply(keywords) }, label);
+    keywordsOf.set(button, keywords);
+    return button;
+  });
   const row = element("div", { role: "group", ariaLabel: title }, element("span", {}, title), ...buttons);
   row.dataset.for = kind;
   return row;
@@ -118,6 +148,7 @@ export function startEditor() {
     event.preventDefault();
     apply();
   };
+  form.oninput = markTyped;
   on("word", show);
   on("text typing", lockIfStale);
 }

@@ -1,4 +1,5 @@
 // Errors, in a bar that is always in sight, and the wording of a fault wherever it is shown.
+import { forThePage } from "./controls.js";
 import { byId, element } from "./dom.js";
 import { announce, on } from "./work.js";
 
@@ -7,7 +8,7 @@ const notices = new Map();
 
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const causeAndFix = ({ cause, fix }) => `${cause}.${fix ? ` Fix: ${fix}.` : ""}`;
+export const causeAndFix = ({ cause, fix }) => forThePage(`${cause}.${fix ? ` Fix: ${fix}.` : ""}`);
 
 // A message behind a link to its line, if it has one.
 export function located(line, message) {
@@ -30,11 +31,13 @@ export async function reporting(topic, action) {
   try {
     await action();
   } catch (error) {
-    if (error.name !== "AbortError") notify(topic, ...located(error.line, error.message));
+    if (error.name === "AbortError") return;
+    notify(error.isOffline ? "server" : topic, ...located(error.line, forThePage(error.message)));
   }
 }
 
 on("text typing tree", () => ["change", "file", "build", "download"].forEach((topic) => notify(topic)));
+on("online", () => notify("server"));
 on("unsaved", (isUnsaved) => {
   notify("storage", ...(isUnsaved ? ["The browser cannot keep this text, so a reload would lose it. Download it first."] : []));
 });

@@ -1,6 +1,6 @@
 // Keeping the answers up with the work. A request that is overtaken is aborted, and the server drops it.
 import { reporting } from "./notices.js";
-import { post } from "./server.js";
+import { postTrees } from "./server.js";
 import { allOptions, currentModel } from "./settings.js";
 import { announce, on, work } from "./work.js";
 
@@ -9,21 +9,28 @@ const TYPING_PAUSE = 300;
 
 const running = {};
 let timer;
+// The last list of sentences, with the request that it answers.
+let listed = { request: {} };
 
 function restart(topic, job) {
   running[topic]?.abort();
   const { signal } = (running[topic] = new AbortController());
-  return reporting(topic, () => job((path, body) => post(path, body, { signal })).catch((error) => {
+  return reporting(topic, () => job(signal).catch((error) => {
     if (!signal.aborted) announce(topic, null);
     throw error;
   }));
 }
 
-async function realizeAll(ask) {
-  const { sentences } = await ask("realize", allOptions()).catch((error) => {
-    if (error.status === 413) error.message += " For a whole corpus, use treesay realize.";
-    throw error;
-  });
+export async function listFor(text, signal) {
+  const request = { ...allOptions(), conllu: text };
+  if (Object.keys(request).some((key) => request[key] !== listed.request[key])) {
+    listed = { request, sentences: await postTrees("playground/list", request, { signal }) };
+  }
+  return listed.sentences;
+}
+
+async function realizeAll(signal) {
+  const sentences = await listFor(work.text, signal);
   if (work.tree && work.tree >= sentences.length) {
     Object.assign(work, { tree: 0, line: null });
     announce("tree");
@@ -31,7 +38,8 @@ async function realizeAll(ask) {
   announce("sentences", sentences);
 }
 
-async function explainChosen(ask) {
+async function explainChosen(signal) {
+  const ask = (path, request) => postTrees(path, request, { signal });
   const request = { ...allOptions(), only: work.tree + 1 };
   // A very long tree leaves no room for alternatives.
   const { sentences: [record] } = await ask("explain", { ...request, n_best: N_BEST }).catch((error) => {
@@ -47,15 +55,15 @@ async function explainChosen(ask) {
 function refresh() {
   clearTimeout(timer);
   const explained = restart("explanation", explainChosen);
-  restart("sentences", (ask) => explained.then(() => realizeAll(ask)));
+  restart("sentences", (signal) => explained.then(() => signal.throwIfAborted() ?? realizeAll(signal)));
 }
 
 export function startRealizing() {
   on("text settings", refresh);
   on("tree", () => restart("explanation", explainChosen));
-  on("typing", () => {
+  on("typing stale", () => {
     Object.values(running).forEach((request) => request.abort());
     clearTimeout(timer);
-    timer = setTimeout(refresh, TYPING_PAUSE);
   });
+  on("typing", () => (timer = setTimeout(refresh, TYPING_PAUSE)));
 }

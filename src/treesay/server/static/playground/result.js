@@ -1,8 +1,9 @@
 // The chosen tree: its sentence, warnings and alternatives, and which of its words is chosen.
 import { drawDiagram, markWord } from "./diagram.js";
-import { byId, directionOf, element, percent, quiet, weighed } from "./dom.js";
+import { byId, directionOf, element, percent, weighed } from "./dom.js";
 import { causeAndFix, located } from "./notices.js";
 import { reasonsFor } from "./reasons.js";
+import { showRivals } from "./rivals.js";
 import { announce, on, work } from "./work.js";
 
 // What the last change had to say, for as long as its text stands.
@@ -45,19 +46,9 @@ function showAlternatives({ alternatives }) {
   byId("alternatives").replaceChildren(...(others.length ? others : [element("li", {}, "The model offers no other.")]));
 }
 
-function showRivals(record, rivals) {
-  byId("engines").hidden = !rivals.length;
-  byId("engines").replaceChildren(...rivals.map(({ engine, sentences: [said] }) => {
-    const differs = said.text !== record.text;
-    const text = element("p", { className: differs ? "said differs" : "said", dir: directionOf(said.text) }, said.text);
-    const facts = quiet(`confidence ${percent(said.confidence)}`, differs ? " · differs" : "");
-    return element("div", { className: "card" }, element("h2", {}, engine), text, facts);
-  }));
-}
-
 export function startResult() {
   document.body.classList.add("blank");
-  on("typing", () => document.body.classList.add("stale"));
+  on("typing stale", () => document.body.classList.add("stale"));
   on("remarks", (made) => (remarks = made));
   on("explanation", show);
 }

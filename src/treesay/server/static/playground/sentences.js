@@ -6,13 +6,18 @@ import { announce, on, work } from "./work.js";
 const list = byId("sentences");
 const buttonOf = (index) => list.children[index]?.firstChild;
 let isAwaited = false;
+let shown = [];
 
 function item({ text, error, warnings }, index) {
   const said = error
     ? element("span", { className: "bad" }, error.line ? `Line ${error.line}: ` : "", causeAndFix(error))
     : element("span", { dir: directionOf(text) }, text);
-  const marks = warnings.length ? [element("small", { className: "warned" }, counted(warnings.length, "warning"))] : [];
-  const properties = { type: "button", tabIndex: -1, onclick: () => choose(index) };
+  const marks = warnings ? [element("small", { className: "warned" }, counted(warnings, "warning"))] : [];
+  const onclick = () => {
+    choose(index);
+    if (error?.line) announce("line", error.line);
+  };
+  const properties = { type: "button", tabIndex: -1, onclick };
   return element("li", {}, element("button", properties, element("small", {}, index + 1), said, ...marks));
 }
 
@@ -36,12 +41,23 @@ function move(event) {
   choose(index);
 }
 
+// Most items of a long list outlast an edit, and drawing them all anew would hold up the typing.
+function update(records) {
+  const items = [...list.children];
+  items.slice(records.length).forEach((old) => old.remove());
+  records.slice(0, items.length).forEach((record, index) => {
+    if (JSON.stringify(record) !== JSON.stringify(shown[index])) items[index].replaceWith(item(record, index));
+  });
+  list.append(...records.slice(items.length).map((record, index) => item(record, items.length + index)));
+  shown = records;
+}
+
 function show(records) {
   const errors = records.map((record) => record.error).filter(Boolean);
   const hadFocus = list.contains(document.activeElement);
   const bad = errors.length ? `, ${counted(errors.length, "bad tree")}` : "";
   byId("count").textContent = counted(records.length - errors.length, "sentence") + bad;
-  list.replaceChildren(...records.map(item));
+  update(records);
   markChosen();
   list.scrollTop = (buttonOf(work.tree)?.offsetTop ?? 0) - list.clientHeight / 2;
   if (hadFocus) buttonOf(work.tree)?.focus();
@@ -51,7 +67,7 @@ function show(records) {
 
 export function startSentences() {
   list.onkeydown = move;
-  on("text typing settings", () => list.classList.add("outdated"));
+  on("text typing stale settings", () => list.classList.add("outdated"));
   on("tree", markChosen);
   on("arrival", () => (isAwaited = true));
   on("typing", () => (isAwaited = false));

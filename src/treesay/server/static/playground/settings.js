@@ -1,7 +1,7 @@
 // The model, the engine and the options, and the examples that go with the model's language.
 import { byId, element, fillForm, options, readForm } from "./dom.js";
-import { replaceText } from "./history.js";
-import { announce, on, work } from "./work.js";
+import { replaceText } from "./source.js";
+import { announce, isBuilt, on, work } from "./work.js";
 
 let models, examples;
 
@@ -24,7 +24,7 @@ export function allOptions() {
 }
 
 const exampleShown = () => Object.entries(currentExamples().trees).find(([, text]) => text === work.text)?.[0];
-const firstExample = () => Object.values(currentExamples().trees)[0] ?? "";
+export const firstExample = () => Object.values(currentExamples().trees)[0] ?? "";
 
 function offerWhatTheModelHas(wanted) {
   byId("engine").replaceChildren(...options(modelNamed(byId("model").value).engines));
@@ -36,12 +36,15 @@ function offerWhatTheModelHas(wanted) {
 }
 
 function changeSettings({ target }) {
-  // The user's own trees stay. Only an example gives way to one of the new language.
-  const wasExample = !work.text || exampleShown(), { code } = currentModel();
+  // The user's own trees stay. Only an example or a built clause gives way to one of the new language.
+  const wasExample = !work.text || exampleShown(), wasBuilt = isBuilt(), { code } = currentModel();
   // Another model starts with its best engine.
   offerWhatTheModelHas(target.name === "model" ? {} : readForm(byId("settings")));
-  if (wasExample && code !== currentModel().code) replaceText(firstExample());
-  announce("settings");
+  const isOtherLanguage = code !== currentModel().code, rebuilds = wasBuilt && currentModel().builder;
+  if (isOtherLanguage && (wasExample || wasBuilt) && !rebuilds) replaceText(firstExample());
+  if (target.name === "model") announce("model", wasBuilt);
+  // A clause that is being built anew must not be said by the new model meanwhile.
+  if (!(target.name === "model" && rebuilds)) announce("settings");
 }
 
 function modelOption({ name, language }) {
@@ -53,7 +56,6 @@ export function startSettings(served, byLanguage) {
   byId("model").append(...models.map(modelOption));
   fillForm(byId("settings"), work.settings);
   offerWhatTheModelHas(work.settings);
-  if (work.text === null) replaceText(firstExample());
   byId("settings").onchange = changeSettings;
   byId("example").onchange = () => replaceText(currentExamples().trees[byId("example").value]);
   on("text typing settings", () => (byId("example").value = exampleShown() ?? ""));

@@ -1,22 +1,24 @@
 // The user's work, which outlasts a reload, and the events by which the page's parts learn of it.
 //
 //   text, settings, tree, word   that part of the work has changed
+//   model                        another model was chosen, with whether the text was the builder's
 //   typing                       the text has changed, and may be about to again
+//   stale                        another text is on its way, so the answers on this one are unwanted
 //   arrival                      trees were pasted or opened, and their results are awaited
 //   sentences, explanation       the server's answer on all the trees, or on the chosen one
 //   remarks                      the warnings of a change, with the text that it made
 //   line                         the user wants to see a line of the text
-//   unsaved                      whether the browser has refused to keep the work
+//   online                       the server answers again
+//   saving, unsaved              the work is about to be kept; whether the browser refused that
 
-const KEY = "treesay-playground-1";
+const KEY = "treesay-playground-2";
+const SAVING_PAUSE = 500;
 const events = new EventTarget();
+let timer;
 
 export const work = {
-  text: null,
-  // The text as it was typed, pasted or opened, before any word was changed.
-  original: null,
-  past: [],
-  future: [],
+  // The editor's state as it was last saved, with its history.
+  editor: null,
   settings: {},
   // The chosen tree's index, and the line of the chosen word.
   tree: 0,
@@ -25,7 +27,11 @@ export const work = {
   clause: null,
   built: null,
   ...restored(),
+  // What the editor holds now.
+  text: "",
 };
+
+export const isBuilt = () => work.built?.conllu === work.text;
 
 export function on(names, listener) {
   for (const name of names.split(" ")) events.addEventListener(name, (event) => listener(event.detail));
@@ -37,8 +43,11 @@ export function announce(name, detail) {
 
 // Each tab has its own storage, so that two do not overwrite each other's work.
 function save() {
-  const smaller = [work, { ...work, past: [], future: [] }, { ...work, past: [], future: [], original: null }];
-  announce("unsaved", !smaller.some(stored));
+  announce("saving");
+  const { text, editor, ...rest } = work;
+  if (!editor) return;
+  const { doc, selection } = editor;
+  announce("unsaved", ![editor, { doc, selection }].some((kept) => stored({ ...rest, editor: kept })));
 }
 
 function stored(state) {
@@ -59,5 +68,8 @@ function restored() {
 }
 
 // The small things wait for the page's end, since saving a long text takes a while.
-on("text settings", save);
+on("text settings", () => {
+  clearTimeout(timer);
+  timer = setTimeout(save, SAVING_PAUSE);
+});
 addEventListener("pagehide", save);
