@@ -117,7 +117,7 @@ def test_what_agrees_follows(english, key, lemma, what, expected):
     words = list(tree.words)
     tree.change(tree.find(lemma), **what)
     assert kept(english(), tree, strict=True) == expected
-    assert tree.root in words
+    assert {word for word in words if word.upos in ("NOUN", "VERB", "ADJ")} <= set(tree.words)
 
 
 def test_the_voice_turns_and_turns_back(english):

@@ -7,7 +7,8 @@ from notation import bracketed
 
 import treesay
 from treesay import TreeError
-from treesay.trees.changes.languages import language_named, language_of
+from treesay.grammar.changes.languages import grammar_for
+from treesay.grammar.families import grammar_of
 
 FINITE = "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
 
@@ -26,8 +27,10 @@ def added_by_negation(verb, subject):
         ("marcher", "ça PRON", ["ne", "pas"]),
         ("dormir", "je PRON", ["ne", "pas"]),
         ("jugar", "niño NOUN", ["no"]),
-        ("kommen", "Kind NOUN", ["nicht"]),
+        ("spielen", "Kind NOUN", ["nicht"]),
         ("работать", "отец NOUN", ["не"]),
+        ("trabalhar", "você PRON", ["não"]),
+        ("lavorare", "ragazzo NOUN", ["non"]),
     ],
 )
 def test_two_words_tell_their_language(verb, subject, added):
@@ -37,23 +40,29 @@ def test_two_words_tell_their_language(verb, subject, added):
 @pytest.mark.parametrize(
     ("verb", "subject"),
     [
-        ("trabalhar", "você PRON"),
-        ("lavorare", "ragazzo NOUN"),
         ("bekerja", "mereka PRON"),
         ("nukkua", "hän PRON"),
+        ("olla", "se PRON"),
         ("çalışmak", "öğrenci NOUN"),
+        ("cantar", "pastor NOUN"),  # Spanish or Portuguese.
     ],
 )
-def test_a_language_without_syntax_gets_no_neighbours_words(verb, subject):
+def test_a_language_in_doubt_or_without_tables_gets_no_neighbours_words(verb, subject):
     with pytest.raises(TreeError, match="language="):
         added_by_negation(verb, subject)
 
 
+def judged(tree):
+    try:
+        return grammar_for(tree.words, None)
+    except TreeError:
+        return None
+
+
 @pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
-@pytest.mark.parametrize("name", ["pt_bosque", "fr_parisstories", "cs_cac", "id_gsd", "en_atis"])
-def test_hardly_any_real_sentence_is_misjudged(data, name):
+@pytest.mark.parametrize("name", ["pt_bosque", "fr_parisstories", "cs_cac", "fi_tdt", "tr_boun"])
+def test_no_real_sentence_is_misjudged_and_few_are_in_doubt(data, name):
     trees = islice(treesay.read(data / f"ud-current/{name[:2]}/{name}-dev.conllu.xz"), 250)
-    clauses = [tree.words for tree in trees if any(word.upos == "VERB" for word in tree)]
-    wrong = sum(language_of(words) is not language_named(name[:2]) for words in clauses)
-    assert len(clauses) > 100
-    assert wrong <= len(clauses) / 100
+    found = [judged(tree) for tree in trees if any(word.upos == "VERB" for word in tree)]
+    assert set(found) <= {grammar_of(name[:2]), grammar_of(""), None}  # Those two add no word.
+    assert found.count(None) <= len(found) / (20 if grammar_of(name[:2]).code else 3)

@@ -12,11 +12,11 @@ from treesay.cli.output import Report, note, open_output
 from treesay.errors import TreeError, counted
 from treesay.formats.schemes import require_relation
 from treesay.formats.writer import format_conllu
+from treesay.grammar.changes.change import OF_A_NOMINAL, check_changes
 from treesay.pairs.changing import Change, outcomes, record_of, words_at
 from treesay.ready import model_path
 from treesay.sentence import json_line
 from treesay.stages.loading import Stages
-from treesay.trees.changes.change import OF_A_NOMINAL, check_changes
 from treesay.trees.tree import Tree, Word
 
 _VALUES: dict[str, Any] = {"true": True, "yes": True, "false": False, "no": False, "none": None}

@@ -112,6 +112,9 @@ class Grammar:
             return self.genders and (shows or "Poss" in word.feats or "PronType" in word.feats)
         return shows or self.genders
 
+    def determiner_features(self, lemma: str) -> str:
+        return "Definite=Ind|PronType=Art" * (lemma in self.tables.indefinite)
+
     def is_declined_participle(self, word: Word) -> bool:
         return word.upos == "VERB" and self.verb_form(word) == "Part"
 

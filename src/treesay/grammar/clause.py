@@ -63,7 +63,8 @@ class Part:
     # It is to open its clause; it has a question word or a relative pronoun, and so must.
     first: bool = False
     asks: bool = False
-    # It is to follow all else.
+    # It is to stand beside the finite verb; it is to follow all else.
+    early: bool = False
     last: bool = False
 
     def __post_init__(self) -> None:

@@ -11,7 +11,11 @@ _SUPPORT, _CONDITIONAL = Auxiliary("support", "do", "Inf"), Auxiliary("condition
 
 class English(Germanic):
     def declines(self, word: Word) -> bool:
-        return word.upos == "DET" and lemma_of(word) in ("this", "that", "these", "those")
+        return (
+            word.upos in ("DET", "PRON")
+            and "Rel" not in word.feats.get("PronType", "")
+            and lemma_of(word) in ("this", "that", "these", "those")
+        )
 
     def is_dummy_subject(self, word: Word) -> bool:
         return word.relation != "expl:pv"

@@ -52,6 +52,8 @@ def _inherent_parts(verb: Word, syntax: Syntax) -> list[Part]:
     """The pronoun of *se lever* and the particle of *pick up*, which leave the lemma."""
     reflexive = re.fullmatch(syntax.tables.reflexive_verb, verb.lemma)
     verb.lemma, *others = ("".join(reflexive.groups("")) if reflexive else verb.lemma).split()
+    if reflexive:
+        verb.lemma = syntax.unreflexive(verb.lemma)
     parts = [Part.of(new_word(word, "ADP", None, "compound:prt"), "particle") for word in others]
     if reflexive:
         lemma = syntax.pronouns.nearest(Concord()).form("reflexive")

@@ -60,7 +60,7 @@ class Pronouns:
         fitting = [pronoun for pronoun in listed if _fits(pronoun, feats)]
         if exact := [p for p in fitting if p.is_polite == polite or p.form("Nom") == word.lemma]:
             return next((p for p in exact if p.form("Nom") == word.lemma), exact[0])
-        if fitting and not polite:
+        if fitting and not (polite and any(p.is_polite for p in self.all)):
             return fitting[0]
         usual = listed[0].concord
         stated = Concord(*map(feats.get, ("Gender", "Number", "Person"), usual))
@@ -97,5 +97,8 @@ def _fits(pronoun: Pronoun, feats: dict[str, str]) -> bool:
     # Swedish "han" and "hon" are both of the common gender.
     genders = feats.get("Gender", gender).replace("Com", "Com,Masc,Fem")
     is_person = pronoun.is_polite or feats.get("Person", person) == person
-    is_number = overlap(feats.get("Number", number), number)
+    # French "vous" is plural to its verb, though it be said to one.
+    is_number = overlap(feats.get("Number", number), number) or (
+        person == "2" and "Polite" in feats
+    )
     return is_person and is_number and (not gender or overlap(genders, gender))

@@ -66,6 +66,9 @@ class Romance(Syntax):
             return "Nom" if self.drops_subjects and use == "Nom" else "stressed"
         return use
 
+    def plural_indefinite(self, noun: Word, links: list[str]) -> str:
+        return self.tables.indefinite[0]
+
     def pronoun_features(self, case: str) -> dict[str, str]:
         return {}
 
@@ -103,7 +106,9 @@ class Romance(Syntax):
             return False
         is_object = part.role in _OBJECTS and top.relation != "expl:subj"
         if not top.form:
-            is_personal = self.pronouns.of(top) and not self.is_dummy_subject(top)
+            is_personal = self.pronouns.of(top) and not (
+                part.role == "expl" and self.is_dummy_subject(top)
+            )
             return is_object and bool(is_personal or lemma_of(top) in self.tables.clitics)
         spelt = spelling_of(top).strip("-")
         is_listed = spelt in self.tables.clitics or (spelt.endswith("'") and top.upos == "PRON")
@@ -296,6 +301,7 @@ class _TwoAuxiliaries(Romance):
             clause.concord.features("Gender", "Number"),
         )
         is_dative = clause.part("obj") and not self.enclitic_infinitives
+        is_dative = is_dative or lemma_of(clause.verb) in self.tables.dative_reflexives
         agrees = [False, *(k.layer == "perfect" and k.lemma in self.tables.copulas for k in links)]
         return [
             k._replace(feats=k.feats | own) if a and not is_dative else k
@@ -311,7 +317,12 @@ class French(_TwoAuxiliaries):
 
     def is_dummy_subject(self, word: Word) -> bool:
         spelt = spelling_of(word).removeprefix("-").removeprefix("t-")
-        return word.relation == "expl:subj" or spelt in ("il", "ce", "c'")
+        return word.relation == "expl:subj" or (
+            word.relation == "expl" and spelt in ("il", "ce", "c'")
+        )
+
+    def plural_indefinite(self, noun: Word, links: list[str]) -> str:
+        return "" if links[-1:] == ["de"] else super().plural_indefinite(noun, links)
 
     def reflexive_controller(self, arcs: Arcs, participle: Word, subject: Word) -> Word | None:
         """*Elles se sont lavées*, but *se sont lavé les mains* and *se sont parlé*."""
@@ -389,6 +400,16 @@ class French(_TwoAuxiliaries):
     def clitic_rank(self, clause: Clause, part: Part) -> int:
         rank = super().clitic_rank(clause, part)
         return rank - 100 * (clause.enclitic and part.role == "obj")
+
+    def negative_words(self, clause: Clause) -> list[Word]:
+        """*Plus* is one only beside *ne*."""
+        words = super().negative_words(clause)
+        signs = {lemma_of(part.top) for part in clause.parts("negation")}
+        more = [p.top for p in clause.parts("advmod") if [*map(lemma_of, p.words)] == ["plus"]]
+        is_built = clause.stated is None and clause.verbal.negated
+        return words + more * (
+            is_built or (signs == {"ne"} and bool(clause.stated and clause.stated.negated))
+        )
 
     def negate(self, clause: Clause) -> None:
         if not any(lemma_of(part.top) == "ne" for part in clause.parts("negation")):
@@ -489,6 +510,13 @@ class French(_TwoAuxiliaries):
 
 
 class Italian(_TwoAuxiliaries):
+    def plural_indefinite(self, noun: Word, links: list[str]) -> str:
+        return "alcuno" * has_role(noun, "nsubj")
+
+    def unreflexive(self, stem: str) -> str:
+        """*Lavarsi* is of *lavare*, and *porsi* of *porre*."""
+        return stem + ("re" if stem.endswith(("por", "dur", "trar")) else "e")
+
     def early_object(self, arcs: Arcs, participle: Word) -> Word | None:
         """Only *lo*, *la*, *li* and *le* ask for it."""
         for word in arcs.below(participle, "obj"):

@@ -324,11 +324,8 @@ class Russian(Slavic):
             if subject and subject.words and subject.words[-1].lemma in _DASHES:
                 del subject.words[-1]
         elif top.upos in NOUNS and is_declined and subject and subject.top.upos in NOUNS:
-            if (
-                subject in clause.before
-                and not clause.verbal.negated
-                and not clause.verbal.question
-            ):
+            is_plain = not (clause.verbal.negated or clause.verbal.question)
+            if subject in clause.before and is_plain:
                 clause.before.append(Part.of(new_word("—", "PUNCT", None, "punct")))
         if (
             is_declined
@@ -395,6 +392,7 @@ _MODAL_WORDS = ("должен", "можно", "надо", "нельзя", "ну�
 class Czech(Slavic):
     """The past is a participle, with an auxiliary among the clitics in second place."""
 
+    person_auxiliary = True
     participle: ClassVar[dict[str, str]] = {"Variant": "Short", "VerbForm": "Part", "Voice": "Pass"}
 
     def verb_form(self, verb: Word) -> str:

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from treesay.errors import TreeError, shorten
-from treesay.grammar.arcs import Arcs, Concord, Word, lemma_of, new_word, update
+from treesay.grammar.arcs import Arcs, Concord, Word, lemma_of, new_word, spelling_of, update
 from treesay.grammar.base import Grammar
 from treesay.grammar.clause import (
     CLAUSAL,
@@ -37,6 +37,8 @@ class Syntax(Grammar):
     # A question may change the order; a subject pronoun may be left out.
     inverts: ClassVar[bool] = False
     drops_subjects: ClassVar[bool] = False
+    # The past has an auxiliary in some persons only.
+    person_auxiliary: ClassVar[bool] = False
     negation_upos: ClassVar[str] = "PART"
     tense_relation: ClassVar[str] = "aux"
     opening_question_mark: ClassVar[str] = ""
@@ -86,9 +88,6 @@ class Syntax(Grammar):
     def is_spoken_order(self, clause: Clause, verbs: list[Word]) -> bool:
         """Whether `order` would say the verbs so."""
         return verbs == list(clause.verbs.values())
-
-    def refill(self, clause: Clause) -> None:
-        """A joined verb that shared its auxiliaries is to be a clause of its own."""
 
     def refine(self, clause: Clause) -> None:
         """Fields were filled by where the verbs stand. Move what belongs elsewhere."""
@@ -141,6 +140,10 @@ class Syntax(Grammar):
     def is_unaccusative(self, lemma: str) -> bool:
         return lemma in self.tables.unaccusatives
 
+    def unreflexive(self, stem: str) -> str:
+        """The lemma of a reflexive verb, from what its pronoun leaves of it."""
+        return stem
+
     def whole_lemma(self, clause: Clause) -> str:
         return lemma_of(clause.verb)
 
@@ -166,7 +169,8 @@ class Syntax(Grammar):
 
     def is_early(self, part: Part) -> bool:
         """Whether a part is an adverb that stands beside the finite verb."""
-        return part.role == "advmod" and lemma_of(part.top) in self.tables.early_adverbs
+        is_listed = lemma_of(part.top) in self.tables.early_adverbs
+        return part.early or (part.role == "advmod" and is_listed)
 
     def arrange(self, clause: Clause, parts: list[Part]) -> None:
         """Put parts that have no places yet into the fields."""
@@ -263,13 +267,19 @@ class Syntax(Grammar):
 
     def set_case(self, word: Word, case: str) -> None:
         """Give one noun or pronoun the case of its new role."""
-        if pronoun := self.pronouns.of(word):
+        pronoun = self.pronouns.of(word)
+        # A treebank may give "tutti" the lemma of "loro".
+        if pronoun and (self.cases or self.pronouns.named(spelling_of(word).strip("-"))):
             stale = dict.fromkeys(("Case", "Clitic", "Emph", "PrepCase", "Variant"), "")
             word.lemma, word.form = pronoun.form("Nom"), ""
             update(word, stale | pronoun.concord.features("Gender", "Number", "Person"))
             update(word, self.pronoun_features(case))
         elif self.cases:
             word.feats["Case"] = case
+
+    def plural_indefinite(self, noun: Word, links: list[str]) -> str:
+        """What *a* becomes before a plural that has these prepositions, if anything."""
+        return ""
 
     def pronoun_features(self, case: str) -> dict[str, str]:
         return {"Case": case}

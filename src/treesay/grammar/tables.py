@@ -10,7 +10,7 @@ Words = frozenset[str]
 
 @dataclass(frozen=True)
 class Tables:
-    """In the file, a set of words is a string with spaces. All keys are optional."""
+    """In the file, a set of words is a string with spaces, and _ is a space within a word."""
 
     # Verbs. Of several auxiliaries the first is the one that is added.
     copulas: tuple[str, ...] = ()
@@ -76,7 +76,13 @@ class Tables:
     # The numerals for two to four, which count otherwise than the higher ones.
     paucal_numerals: Words = frozenset()
     plural_nouns: Words = frozenset()
+    # Nouns that take no indefinite article, and those that have no plural.
     mass_nouns: Words = frozenset()
+    no_plural: Words = frozenset()
+
+
+def _split(words: str) -> list[str]:
+    return [word.replace("_", " ") for word in words.split()]
 
 
 def read_grammar(path: Path) -> Tables:
@@ -84,7 +90,7 @@ def read_grammar(path: Path) -> Tables:
     for key in fields(Tables):
         if key.name in given and isinstance(key.default, frozenset | tuple):
             value = given[key.name]
-            given[key.name] = type(key.default)(value.split() if isinstance(value, str) else value)
+            given[key.name] = type(key.default)(_split(value) if isinstance(value, str) else value)
     cases = given.get("prepositions", {}).items()
     given["prepositions"] = {word: case for case, words in cases for word in words.split()}
     return Tables(**given)

@@ -15,15 +15,15 @@ def passive_roles(clause: Clause, parts: list[Part], syntax: Syntax) -> list[Par
     thing = next((part for part in parts if part.role in ("obj", "ccomp")), None)
     _require_passive(clause, parts, thing, syntax)
     assert thing
-    _give_role(thing, "csubj:pass" if thing.role == "ccomp" else "nsubj:pass", "Nom", "", syntax)
+    give_role(thing, "csubj:pass" if thing.role == "ccomp" else "nsubj:pass", "Nom", "", syntax)
     for part in parts:
         is_bare = part.role == "iobj" and not part.below("case") and not syntax.is_clitic(part)
         if is_bare and syntax.tables.recipient:
-            _give_role(part, "obl", "Acc", syntax.tables.recipient, syntax)
+            give_role(part, "obl", "Acc", syntax.tables.recipient, syntax)
     others = [part for part in parts if part is not doer and part is not thing]
     if not doer or not doer.words or _is_nobody(doer.top, syntax):
         return [thing, *others]
-    _give_role(doer, "obl:agent", syntax.agent_case, syntax.tables.agent, syntax)
+    give_role(doer, "obl:agent", syntax.agent_case, syntax.tables.agent, syntax)
     place = sum(part in others for part in parts[: parts.index(thing)])
     return [thing, *others[:place], doer, *others[place:]]
 
@@ -46,7 +46,7 @@ def _require_passive(clause: Clause, parts: list[Part], thing: Part | None, synt
         raise TreeError(f"the object of {verb} is no direct one", _OTHER)
 
 
-def _give_role(part: Part, relation: str, case: str, link: str, syntax: Syntax) -> None:
+def give_role(part: Part, relation: str, case: str, link: str, syntax: Syntax) -> None:
     """Give a phrase a relation, with its case and its preposition, or none."""
     arcs, top = Arcs(part.words), part.top
     members = [top, *arcs.below(top, "conj")]
@@ -96,8 +96,8 @@ def _to_active(clause: Clause, subject: Part | None, syntax: Syntax) -> list[Par
     doers = doers or [part for part in clause.parts("obl") if is_agent(part)]
     if subject is None or len(doers) != 1 or clause.part("obj"):
         raise TreeError("the passive names no doer to become its subject", _OTHER)
-    _give_role(doers[0], "nsubj", "Nom", "", syntax)
-    _give_role(subject, "obj", "Acc", syntax.object_marker(subject.top), syntax)
+    give_role(doers[0], "nsubj", "Nom", "", syntax)
+    give_role(subject, "obj", "Acc", syntax.object_marker(subject.top), syntax)
     return [doers[0], subject]
 
 
@@ -108,7 +108,9 @@ def _swap(clause: Clause, old: Part | None, new: Part, keeps: bool, syntax: Synt
         old not in clause.before or syntax.has_question_word(new)
     )
     home, place = clause.field_of(new), clause.field_of(new).index(new)
-    if is_fronted:
+    # In a middle field, a phrase need not move to be the subject.
+    stays = old in clause.middle and new in clause.middle and not keeps and len(new.words) > 1
+    if is_fronted or stays:
         if old and not keeps:
             clause.take(old)
         elif old and old in clause.before:

@@ -7,13 +7,13 @@ from fastapi import HTTPException
 from treesay.errors import TreeError, TreeWarning, shorten
 from treesay.formats.blocks import XPOS
 from treesay.formats.reader import TreeRows
+from treesay.grammar.changes.change import check_changes
 from treesay.realizer import Realizer
 from treesay.sentence import fault_record
 from treesay.server.bodies import rows_of
 from treesay.server.rewriting import TreeText
 from treesay.server.schemas import ChangedText, WordChange
 from treesay.server.shelf import ServedModel
-from treesay.trees.changes.change import check_changes
 from treesay.trees.edits import make_room
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.tree import Tree, Word, current, remember, tree_error, tree_warning

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from treesay.build import Question
+from treesay.grammar.changes.change import CHANGES
 from treesay.sentence import Format
 from treesay.server.limits import MAX_BODY, MAX_N_BEST
 from treesay.server.records import FaultRecord, SentenceRecord
 from treesay.stages.engines import ENGINES
 from treesay.stages.style import ContractionChoice, QuoteChoice
-from treesay.trees.changes.change import CHANGES
 from treesay.trees.stating import Tense
 from treesay.trees.tree import MAX_WORDS
 

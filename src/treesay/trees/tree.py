@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from warnings import warn
 
 from treesay.errors import TreeError, TreeWarning, shorten
 from treesay.trees.arguments import check_arc_arguments, check_word_arguments
-from treesay.trees.changes.change import change_words
 from treesay.trees.edits import Originals, close_gap, make_room, note_places
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.word import Word as Word
@@ -186,28 +187,20 @@ class Tree:
         Of a noun or pronoun: `lemma`, `plural`, `person`, `gender`, `count`, `det`. Of a verb or
         predicate: `lemma`, `tense`, `negated`, `perfect`, `progressive`, `passive`, `modal`,
         `question`. Function words come and go as the `language` demands, which is otherwise told
-        from the lemmas. What can have no effect is a warning.
+        from the lemmas. What cannot be done rightly raises `TreeError`, and leaves the tree as it
+        was. What can have no effect is a warning.
         """
+        from treesay.grammar.changes.change import change  # The grammar itself is made of trees.
+
         self._require(word)
-        self._refresh()
-        note_sentence(self)
-        before, order, count = self.copy(), list(self.words), len(self.warnings)
         try:
-            # A trial on a copy, so that a refusal leaves the tree as it was.
-            twin = before.words[self.words.index(word)]
-            change_words(before.words, twin, what, language, self.track == "deep")
+            idle = change(self, word, language, what)
         except TreeError as error:
             raise tree_error(self, error.cause, error.fix, word) from None
-        for cause in change_words(self.words, word, what, language, self.track == "deep"):
+        for cause in idle:
             fix = "choose another word, or edit the tree by hand"
             self.warnings.append(tree_warning(self, "change without effect", cause, fix, word))
-        self._refresh()
-        if self.words != order:
-            self._forget_text()
-        self.fusions = _intact(self)
-        remember(self)
-        for warning in self.warnings[count:]:
-            warn(warning, stacklevel=2)
+            warn(self.warnings[-1], stacklevel=2)
 
     def tokens(self) -> list[str]:
         """The forms that the file gave, in row order, with multiword tokens fused.
@@ -316,6 +309,38 @@ def _refuse_taken_hint(tree: Tree, word: Word) -> None:
         if other.hint == word.hint:
             cause = f"{shorten(other.lemma)} and {shorten(word.lemma)} both have hint={word.hint}"
             raise tree_error(tree, cause, "give each dependent of a head its own rank")
+
+
+@contextmanager
+def undone_on_error(tree: Tree) -> Iterator[None]:
+    """Put a tree back as it was, with the same `Word`s, if editing it fails."""
+    tree._refresh()
+    remember(tree)
+    words = {word: replace(word, feats=dict(word.feats)) for word in tree.words}
+    fusions, comments = list(tree.fusions), list(tree.comments)
+    try:
+        yield
+    except BaseException:
+        for word, was in words.items():
+            for name in (own.name for own in fields(Word) if own.init):
+                setattr(word, name, getattr(was, name))
+        tree.words[:], tree.fusions, tree.comments = words, fusions, comments
+        remember(tree)
+        raise
+
+
+@contextmanager
+def editing(tree: Tree, give_hints: Callable[[], None]) -> Iterator[None]:
+    """After edits that may move words, drop the forms, tokens and text that they have outdated."""
+    order = [(word, word.form) for word in tree.words]
+    yield
+    tree._refresh()
+    give_hints()
+    if order != [(word, word.form) for word in tree.words]:
+        tree._forget_text()
+    neighbours = {pair for pair in pairwise(tree.words) if all(word.form for word in pair)}
+    tree.fusions = [f for f in _intact(tree) if neighbours.issuperset(pairwise(f.words))]
+    remember(tree)
 
 
 def defer(tree: Tree, draft: Any) -> Tree:

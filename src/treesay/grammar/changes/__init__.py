@@ -1,0 +1,1 @@
+"""`Tree.change`: an edit of one word, with all that must follow it."""
