@@ -15,9 +15,9 @@ from fastapi.testclient import TestClient
 import treesay
 from treesay import build
 from treesay.cli.main import VERBS
+from treesay.grammar.changes.change import CHANGES
 from treesay.server.app import create_app
 from treesay.server.service import Service
-from treesay.grammar.changes.change import CHANGES
 
 SAMPLES = Path(__file__).parents[1] / "docs" / "samples"
 # Users get these from the realiser, and never make one.

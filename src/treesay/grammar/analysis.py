@@ -56,6 +56,8 @@ def analyse(arcs: Arcs, word: Word, syntax: Syntax, ordered: bool = True) -> Cla
     """
     size, (arcs, word) = len(arcs.words), _with_copula(arcs, word, syntax)
     heads, steps = _chain(arcs, word, syntax)
+    if ordered and steps[1:] and not syntax.is_usual_order(arcs, [step.verb for step in steps]):
+        steps = _first_alone(steps, syntax)
     clause = _verbs(arcs, steps, syntax)
     clause.heads = heads[: heads.index(clause_head(clause.verb)) + 1]
     clause.unspoken = len(arcs.words) > size
@@ -132,6 +134,13 @@ def _periphrasis(arcs: Arcs, head: Word, syntax: Syntax) -> tuple[Word, list[Wor
         if is_known and form == "Inf" and not has_object and not arcs.below(complement, "nsubj"):
             return complement, others
     return None
+
+
+def _first_alone(steps: list[_Step], syntax: Syntax) -> list[_Step]:
+    """A verb that stands before its auxiliary stays there, like a predicate."""
+    if lemma_of(steps[0].verb) in syntax.tables.future and steps[1].form == "Inf":
+        raise TreeError("the verbs stand in an unusual order", _BY_HAND)
+    return [steps[0]._replace(others=[])]
 
 
 def _verbs(arcs: Arcs, steps: list[_Step], syntax: Syntax) -> Clause:
@@ -228,8 +237,6 @@ def _role(top: Word, clause: Clause, syntax: Syntax) -> str:
 def _fill(clause: Clause, sequence: list[Part], syntax: Syntax) -> None:
     verbs = [part.top for part in sequence if part.role == "verb"]
     keys = {verb: key for key, verb in clause.verbs.items()}
-    if not syntax.is_spoken_order(clause, verbs):
-        raise TreeError("the verbs stand in an unusual order", _BY_HAND)
     field, seen = clause.before, 0
     for part in sequence:
         if part.role != "verb":
@@ -276,11 +283,14 @@ def _concord(arcs: Arcs, finite: Word, syntax: Syntax) -> Concord:
         return asked._replace(
             gender=asked.gender or shown.gender, number=_number(subject, asked, shown)
         )
-    gender = asked.gender or shown.gender
+    gender = asked.gender.partition(",")[0] or shown.gender
     if not gender and syntax.genders and subject.upos not in VERBAL:
         gender = syntax.morphology.gender(subject.lemma or subject.form, subject.upos)
-    person = shown.person if any("Person" in verb.feats for verb in verbs) else asked.person
-    return Concord(gender, shown.number or asked.number or "Sing", person, asked.animacy)
+    is_shown = subject.upos == "PRON" and any("Person" in verb.feats for verb in verbs)
+    person = shown.person if is_shown else asked.person
+    return Concord(
+        gender, shown.number or asked.number or "Sing", person, asked.animacy or shown.animacy
+    )
 
 
 def _number(pronoun: Word, asked: Concord, shown: Concord) -> str:

@@ -54,8 +54,8 @@ class English(Germanic):
             subject = (
                 None if any(map(self._is_subject, clause.before)) else self.subject_part(clause)
             )
-            is_asked = not clause.before or any(map(self.has_question_word, clause.before))
-            late = subject if is_asked or clause.rest[-1].top.lemma == "?" else None
+            is_asked = not clause.before or any(part.top.lemma == "?" for part in clause.rest)
+            late = subject if is_asked else None
             end = leading(
                 clause.rest, lambda p: p is late or p.role == "negation" or self.is_early(p)
             )
@@ -134,7 +134,7 @@ class English(Germanic):
         first = links[0]
         is_modal = first.upos == "AUX" and first.layer in ("future", "conditional", "modal")
         if is_modal and first.lemma != "be":
-            links[0] = first._replace(feats={"VerbForm": "Fin"})
+            links[0] = first._replace(feats={"Mood": "Ind", "VerbForm": "Fin"})
         return links
 
     def arrange(self, clause: Clause, parts: list[Part]) -> None:

@@ -190,9 +190,12 @@ class VerbLast(VerbSecond):
             for k, m in zip(links, is_modal, strict=True)
         ]
 
-    def is_spoken_order(self, clause: Clause, verbs: list[Word]) -> bool:
-        is_final = not clause.is_main or bool(clause.verbal.form)
-        return is_final or verbs[0] is next(iter(clause.verbs.values()))
+    def is_usual_order(self, arcs: Arcs, verbs: list[Word]) -> bool:
+        """The finite verb comes first, or else they all stand together at the end."""
+        places = [arcs.places[verb] for verb in verbs]
+        head = verbs[0].head if has_role(verbs[0], "aux", "cop") else verbs[0]
+        is_cluster = max(places) - min(places) <= len(places) and bool(head and head.head)
+        return places[0] == min(places) or is_cluster
 
     def refine(self, clause: Clause) -> None:
         for parts in clause.ahead.values():
@@ -277,32 +280,29 @@ class VerbLast(VerbSecond):
         return part.top.upos == "NOUN" and is_first and lemmas <= {*self.tables.indefinite}
 
     def negate(self, clause: Clause) -> None:
+        """*Kein* for an indefinite noun; or else *nicht*, before what completes the verb."""
         if self.negative_words(clause):
-            return None
-        late = [part for part in clause.middle if part.role in ("obj", "predicate", "nsubj")]
-        for part in reversed(late):
-            if self._is_indefinite(part) and not part.below("conj"):
-                return self._negate_noun(part)
-
-        def is_closing(part: Part) -> bool:
-            is_phrase = part.role in ("obl", "obj") and part.below("case")
-            is_verbal = part.role in ("predicate", "xcomp", "particle", "aux", "conj")
-            is_mark = part.role == "punct" and clause.middle[-1] is not part
-            return (
-                bool(is_phrase)
-                or is_verbal
-                or is_mark
-                or self._is_manner(part)
-                or (self.is_early(part) and not self.precedes_negation(part))
-            )
-
-        end = trailing(clause.middle, lambda part: part.role == "punct")
-        start = trailing(clause.middle[:end], is_closing)
+            return
+        middle = clause.middle
+        for part in reversed(middle):
+            is_core = part.role in ("obj", "predicate", "nsubj") and not part.below("conj")
+            if is_core and self._is_indefinite(part):
+                self._negate_noun(part)
+                return
         predicate = clause.part("predicate")
-        if predicate in clause.middle[:start]:
-            start = trailing(clause.middle[: clause.middle.index(predicate)], is_closing)
-        clause.middle.insert(start if start < end else len(clause.middle), self.new_negation())
-        return None
+        end = middle.index(predicate) if predicate in middle else trailing(middle, _is_verbal)
+        # Of several phrases with a preposition, only the last is likely to belong to the verb.
+        is_phrase = end and middle[end - 1].below("case") and middle[end - 1].role in ("obl", "obj")
+        end -= bool(is_phrase and (predicate not in middle or predicate.top.upos == "VERB"))
+        start = trailing(middle[:end], self._follows_negation)
+        is_enclosed = middle[start:] and all(part.role == "punct" for part in middle[start:])
+        middle.insert(len(middle) if is_enclosed else start, self.new_negation())
+
+    def _follows_negation(self, part: Part) -> bool:
+        is_adverb = part.role == "advmod" and not self.precedes_negation(part)
+        is_quote = part.role == "punct" and kind_of(part.top.lemma) in (QUOTE, OPENER)
+        is_adjective = part.top.upos == "ADJ" and len(part.words) < 3 and not part.below("det")
+        return is_adverb or is_adjective or is_quote
 
     def _negate_noun(self, part: Part) -> None:
         for old in part.below("det"):
@@ -361,6 +361,11 @@ class VerbLast(VerbSecond):
         weak = [part for part in clause.middle if self.is_weak(part)]
         if agent in weak or agent in clause.middle[:1]:
             clause.middle.sort(key=lambda part: (not part.is_subject, part not in weak))
+
+
+def _is_verbal(part: Part) -> bool:
+    """Whether a part belongs with the verbs that close a clause, or is a mark among them."""
+    return part.role in ("xcomp", "particle", "aux", "conj", "punct")
 
 
 def _is_clause(part: Part) -> bool:
@@ -550,7 +555,8 @@ class Swedish(VerbSecond):
         if not clause.is_main or len(clause.verbs) > 1:
             return
         subject = self.subject_part(clause)
-        start = clause.rest.index(subject) + 1 if subject in clause.rest[:3] else 0
+        is_late = subject and subject.role != "csubj" and subject in clause.rest[:3]
+        start = clause.rest.index(subject) + 1 if subject and is_late else 0
         end = start + leading(
             clause.rest[start:], lambda p: p.role == "negation" or self.is_early(p)
         )
@@ -577,8 +583,11 @@ class Swedish(VerbSecond):
             clause.before.insert(place, self.new_negation())
             return
         subject = self.subject_part(clause)
-        start = clause.middle.index(subject) + 1 if subject in clause.middle else 0
-        place = start + leading(clause.middle[start:], self.precedes_negation)
+        # It follows a pronoun, and precedes any other subject.
+        is_weak = subject and len(subject.words) == 1 and subject.top.upos == "PRON"
+        place = leading(
+            clause.middle, lambda p: self.precedes_negation(p) or (is_weak and p is subject)
+        )
         clause.middle.insert(place, self.new_negation())
 
     def lower(self, clause: Clause, parts: list[Part]) -> None:

@@ -493,7 +493,7 @@ class French(_TwoAuxiliaries):
         place = max(
             [leading(clause.before, lambda p: p.role in OUTSIDE), *(n for n in ends if n <= limit)]
         )
-        first = new_word("est-ce", "PART", None, "mark", "ExtPos=SCONJ")
+        first = new_word("est-ce", "SCONJ", None, "mark", "ExtPos=SCONJ")
         clause.before.insert(place, Part(first, [first, new_word("que", "SCONJ", first, "fixed")]))
 
     def declare(self, clause: Clause) -> None:
@@ -515,7 +515,11 @@ class Italian(_TwoAuxiliaries):
 
     def unreflexive(self, stem: str) -> str:
         """*Lavarsi* is of *lavare*, and *porsi* of *porre*."""
-        return stem + ("re" if stem.endswith(("por", "dur", "trar")) else "e")
+        return stem + (
+            "e"
+            if self.morphology.knows(stem + "e") or not stem.endswith(("por", "dur", "trar"))
+            else "re"
+        )
 
     def early_object(self, arcs: Arcs, participle: Word) -> Word | None:
         """Only *lo*, *la*, *li* and *le* ask for it."""
@@ -581,9 +585,10 @@ class Spanish(Romance):
         """A short subject follows the verbs."""
         super().ask(clause)
         subject = clause.part("nsubj")
-        if subject and subject in clause.before and len(subject.words) <= 3 and not subject.asks:
+        if subject and subject in clause.before and len(subject.words) <= 2 and not subject.asks:
             later = clause.before[clause.before.index(subject) + 1 :]
-            if all(part.role == "negation" for part in later) and not self.negative_words(clause):
+            is_first = subject is clause.before[0] and all(p.role == "negation" for p in later)
+            if is_first and not self.negative_words(clause):
                 clause.rest.insert(0, clause.take(subject))
 
     def declare(self, clause: Clause) -> None:

@@ -109,7 +109,10 @@ class Slavic(Syntax):
         verb = clause.verb
         if self.is_periphrastic_passive(clause, verbal) or lemma_of(verb) in self.tables.copulas:
             return False
-        return (verb.feats.get("Aspect") or self.morphology.aspect(lemma_of(verb))) == "Perf"
+        return self.aspect_of(verb) == "Perf"
+
+    def aspect_of(self, verb: Word) -> str:
+        return verb.feats.get("Aspect") or self.morphology.aspect(lemma_of(verb))
 
     def is_periphrastic_passive(self, clause: Clause, verbal: Verbal) -> bool:
         return verbal.passive
@@ -251,8 +254,9 @@ class Russian(Slavic):
 
     def is_periphrastic_passive(self, clause: Clause, verbal: Verbal) -> bool:
         """An imperfective verb makes its passive with *-ся*."""
-        aspect = clause.verb.feats.get("Aspect") or self.morphology.aspect(lemma_of(clause.verb))
-        return verbal.passive and (aspect != "Imp" or ("passive", 0) in clause.verbs)
+        return verbal.passive and (
+            self.aspect_of(clause.verb) != "Imp" or ("passive", 0) in clause.verbs
+        )
 
     def literal(self, clause: Clause, verbal: Verbal) -> Verbal:
         """*Должен* is an adjective."""
@@ -453,6 +457,30 @@ class Czech(Slavic):
             for k, s, v in zip(links, signs, voices, strict=False)
         ]
 
+    def set_polarity(self, verb: Word, new: str, old: str) -> None:
+        """The writer's own form stays, with or without its *ne-*."""
+        if new != old:
+            form = verb.form.lower()
+            regular = "ne" + form if new == "Neg" else form.removeprefix("ne")
+            verb.form = {"je": "není", "není": "je"}.get(form, regular if form else "")
+            verb.feats["Polarity"] = new
+
+    def auxiliaries(self, clause: Clause, verbal: Verbal) -> list[Auxiliary]:
+        if verbal.passive and ("passive", 0) not in clause.verbs:
+            raise TreeError("treesay cannot make a Czech passive", "leave it out")
+        return super().auxiliaries(clause, verbal)
+
+    def aspect_of(self, verb: Word) -> str:
+        """Where neither the tree nor the model says, a prefix and an ending mostly do."""
+        lemma = lemma_of(verb)
+        is_prefixed = re.match("do|na|o|po|p[rř]|roz|s[^lt]|u|v[yz]|z", lemma)
+        is_perfective = (
+            is_prefixed
+            and re.search("(it|nout|ít|ést|ct|zet)$", lemma)
+            and not re.search("[aáí][zž]et$", lemma)
+        )
+        return super().aspect_of(verb) or ("Perf" if is_perfective else "Imp")
+
     def negate(self, clause: Clause) -> None:
         """The verb says it by itself."""
 
@@ -473,7 +501,7 @@ class Czech(Slavic):
         if not is_needed:
             for part in old:
                 clause.take(part)
-        elif not old:
+        elif not old and (not clause.stated or clause.stated.negated == verbal.negated):
             auxiliary = new_word(self.tables.copulas[0], "AUX", None, "aux", "VerbForm=Fin")
             update(auxiliary, feats | clause.concord.features("Number", "Person"))
             self._put_second(clause, Part.of(auxiliary))

@@ -26,9 +26,21 @@ def _helpers(arcs: Arcs, head: Word) -> tuple[list[Word], list[Word]]:
     """The outer and the inner clause's auxiliaries and copula, in *the plan is that we go*."""
     helpers = arcs.below(head, "aux", "cop")
     copulas = [n for n, word in enumerate(helpers) if has_role(word, "cop")]
-    is_nested = copulas and any(w.relation.endswith(":outer") for w in arcs.below(head))
-    count = copulas[0] + 1 if is_nested else 0
+    count = copulas[0] + 1 if copulas and _is_nested(arcs, head, len(copulas)) else 0
     return helpers[:count], helpers[count:]
+
+
+def _is_nested(arcs: Arcs, head: Word, copulas: int) -> bool:
+    """Not every treebank calls the outer subject so."""
+    subjects = arcs.below(head, *_SUBJECTS)
+    is_verb = head.upos in VERBAL and (head.feats.get("VerbForm") == "Inf" or "Mood" in head.feats)
+    is_double = len(subjects) > 1 and (copulas > 1 or head.upos in VERBAL)
+    return is_verb or is_double or any(word.relation.endswith(":outer") for word in subjects)
+
+
+def outer_verb(arcs: Arcs, head: Word) -> Word | None:
+    """The first verb of the clause that has this one for its predicate."""
+    return next(iter(_helpers(arcs, head)[0]), None)
 
 
 def is_outer(arcs: Arcs, word: Word) -> bool:
@@ -65,11 +77,12 @@ def finite_verb(arcs: Arcs, word: Word, grammar: Grammar) -> Word | None:
 
 def subject_of(arcs: Arcs, word: Word, grammar: Grammar) -> Word | None:
     """The subject of a verb or predicate: its own, or one that it shares or is understood to."""
-    head, outer = clause_head(word), is_outer(arcs, word)
+    head = clause_head(word)
     while True:
-        subjects = [
-            w for w in arcs.below(head, *_SUBJECTS) if w.relation.endswith(":outer") == outer
-        ]
+        subjects = arcs.below(head, *_SUBJECTS)
+        if outer_verb(arcs, head):
+            outer = [w for w in subjects if w.relation.endswith(":outer")] or subjects[:1]
+            subjects = [w for w in subjects if (w in outer) == is_outer(arcs, word)]
         dummy = next((w for w in arcs.below(head, "expl") if grammar.is_dummy_subject(w)), None)
         if subjects or dummy:
             return subjects[-1] if subjects and not (dummy and grammar.dummy_decides) else dummy

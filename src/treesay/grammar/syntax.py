@@ -4,7 +4,16 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from treesay.errors import TreeError, shorten
-from treesay.grammar.arcs import Arcs, Concord, Word, lemma_of, new_word, spelling_of, update
+from treesay.grammar.arcs import (
+    Arcs,
+    Concord,
+    Word,
+    lemma_of,
+    new_word,
+    overlap,
+    spelling_of,
+    update,
+)
 from treesay.grammar.base import Grammar
 from treesay.grammar.clause import (
     CLAUSAL,
@@ -85,9 +94,9 @@ class Syntax(Grammar):
         """The verb that a predicate does without in the present."""
         return None
 
-    def is_spoken_order(self, clause: Clause, verbs: list[Word]) -> bool:
-        """Whether `order` would say the verbs so."""
-        return verbs == list(clause.verbs.values())
+    def is_usual_order(self, arcs: Arcs, verbs: list[Word]) -> bool:
+        """Whether a chain's verbs stand as `order` would say them."""
+        return verbs == sorted(verbs, key=arcs.places.__getitem__)
 
     def refine(self, clause: Clause) -> None:
         """Fields were filled by where the verbs stand. Move what belongs elsewhere."""
@@ -162,6 +171,9 @@ class Syntax(Grammar):
         """The chain with what is peculiar to the language."""
         return links
 
+    def set_polarity(self, verb: Word, new: str, old: str) -> None:
+        """Give a verb that shows negation itself another `Polarity`, and change nothing else."""
+
     def settle(self, clause: Clause) -> None:
         """The verbs are new. Move what depends on which they are."""
 
@@ -213,6 +225,7 @@ class Syntax(Grammar):
     def has_question_word(self, part: Part) -> bool:
         return part.asks or any(
             lemma_of(word) in self.tables.question_words
+            and overlap(word.feats.get("PronType", "Int"), "Int,Rel")
             for word in part.words[:2]
             if part.role not in (*CLAUSAL, "mark")
         )

@@ -140,7 +140,11 @@ def _is_modifier(arcs: Arcs, word: Word, grammar: Grammar) -> bool:
     is_declined = word.upos in ("DET", "ADJ", "NUM") or (
         word.upos in ("VERB", "PRON") and has_role(word, "amod", "det")
     )
-    return is_declined and has_role(word, "det", "amod", "nummod") and grammar.declines(word)
+    is_attached = has_role(word, "det", "amod", "nummod") or (word.upos, word.relation) == (
+        "DET",
+        "dep",
+    )
+    return is_declined and is_attached and grammar.declines(word)
 
 
 def _is_like(arcs: Arcs, conjunct: Word, first: Word) -> bool:
@@ -171,12 +175,10 @@ def _clauses(arcs: Arcs, head: Word, grammar: Grammar) -> Iterator[Tie]:
 
 
 def verb_concord(verb: Word) -> Concord:
-    feats = verb.feats
-    gender = feats.get("Gender", "")
-    number = feats.get("Number", "")
-    return Concord(
-        gender * ("," not in gender), number * ("," not in number), feats.get("Person", "3")
-    )
+    """Of the values that a form may have, such as Czech *byla*, the likeliest."""
+    gender, number = verb.feats.get("Gender", ""), verb.feats.get("Number", "")
+    person, animacy = verb.feats.get("Person", "3"), verb.feats.get("Animacy", "")
+    return Concord(gender.partition(",")[0], number.rpartition(",")[2], person, animacy)
 
 
 def _agreeing_verb(arcs: Arcs, head: Word, grammar: Grammar) -> Word | None:

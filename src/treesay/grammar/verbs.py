@@ -58,13 +58,24 @@ def _word(clause: Clause, link: Link, links: list[Link], syntax: Syntax) -> Word
     is_same = was is not None and _text(link, links) == _text(was, [*clause.links.values()])
     if old is None or not (is_same or link.layer == MAIN):
         relation = _relation(link, links, syntax)
-        return Word(lemma=link.lemma, upos=link.upos, feats=dict(link.feats), relation=relation)
-    if link != was:
+        return Word(
+            lemma=link.lemma,
+            upos=link.upos,
+            feats={n: v for n, v in link.feats.items() if v},
+            relation=relation,
+        )
+    if was and _polarity_aside(link) == _polarity_aside(was):
+        syntax.set_polarity(old, link.feats.get("Polarity", ""), was.feats.get("Polarity", ""))
+    else:
         old.feats = {name: value for name, value in old.feats.items() if name in syntax.lexical}
         update(old, link.feats)
         if link.layer == MAIN and link.lemma != syntax.whole_lemma(clause):
             old.lemma = link.lemma
     return old
+
+
+def _polarity_aside(link: Link) -> Link:
+    return link._replace(feats=link.feats | {"Polarity": ""})
 
 
 def _text(link: Link, links: list[Link]) -> list[str]:

@@ -12,7 +12,11 @@ _OTHER = "choose another sentence"
 def passive_roles(clause: Clause, parts: list[Part], syntax: Syntax) -> list[Part]:
     """The parts of an active clause, with the thing as the subject and the doer in its place."""
     doer = next((part for part in parts if part.is_subject), None)
-    thing = next((part for part in parts if part.role in ("obj", "ccomp")), None)
+    # Some treebanks call a phrase with a preposition an object too.
+    things = sorted(
+        (p for p in parts if p.role in ("obj", "ccomp")), key=lambda p: bool(p.below("case"))
+    )
+    thing = next(iter(things), None)
     _require_passive(clause, parts, thing, syntax)
     assert thing
     give_role(thing, "csubj:pass" if thing.role == "ccomp" else "nsubj:pass", "Nom", "", syntax)
@@ -38,7 +42,9 @@ def _require_passive(clause: Clause, parts: list[Part], thing: Part | None, synt
         raise TreeError(f"{verb} has no object to become its subject", _OTHER)
     is_reflexive = any(syntax.pronouns.is_reflexive(part.top) for part in parts)
     is_dummy = any(part.role == "expl" for part in parts)
-    if is_reflexive or is_dummy or syntax.whole_lemma(clause) in syntax.tables.no_passive:
+    lemma, listed = syntax.whole_lemma(clause), (*syntax.tables.no_passive, *syntax.tables.copulas)
+    is_idiom = len(thing.words) == 1 and f"{lemma} {lemma_of(thing.top)}" in listed
+    if is_reflexive or is_dummy or is_idiom or lemma in listed:
         raise TreeError(f"{verb} has no passive here", _OTHER)
     links = {lemma_of(word) for word in thing.below("case")} - {syntax.personal_marker}
     case = phrase_case(Arcs(thing.words), thing.top) if syntax.cases else ""
@@ -68,23 +74,49 @@ def turn_voice(clause: Clause, passive: bool, syntax: Syntax) -> None:
         raise TreeError("the subject is a question word or a relative pronoun", _OTHER)
     new, *others = _to_passive(clause, syntax) if passive else _to_active(clause, subject, syntax)
     _swap(clause, subject, new, subject in others, syntax)
+    _close_remark(new)
+
+
+def _close_remark(part: Part) -> None:
+    """A remark that the full stop ended needs a comma of its own inside the sentence."""
+    commas = [word for word in part.words if word.lemma == "," and word.head]
+    opener = commas[-1].head if len(commas) % 2 and commas[-1] is not part.words[-1] else None
+    if (
+        opener
+        and has_role(opener, "appos", "acl", "amod", "nmod")
+        and part.top in part.words[: part.words.index(commas[-1])]
+    ):
+        part.words.append(new_word(",", "PUNCT", opener, "punct"))
 
 
 def _to_passive(clause: Clause, syntax: Syntax) -> list[Part]:
     parts = [part for part in clause.parts() if part.role != "ccomp"]
-    objects = [part for part in parts if part.role == "obj"]
-    if (
-        len(objects) > 1
-        or clause.part("csubj")
-        or any(p.top.relation == "obj:lvc" for p in objects)
-    ):
+    objects = [part for part in parts if part.role == "obj" and not part.below("case")]
+    has_infinitive = any(
+        p.top.upos == "VERB" and not p.below("mark") for p in clause.parts("xcomp")
+    )
+    is_light = any(part.top.relation == "obj:lvc" for part in objects)
+    if len(objects) > 1 or has_infinitive or is_light or clause.part("csubj"):
         raise TreeError(f"{shorten(clause.verb.lemma)} has no passive here", _OTHER)
-    if (not clause.part("nsubj") and not syntax.drops_subjects) or clause.verbal.mood == "Imp":
+    if not clause.part("nsubj") and not syntax.drops_subjects:
         raise TreeError("the clause has no subject of its own", _OTHER)
-    if any(p.top.upos == "VERB" and not p.below("mark") for p in clause.parts("xcomp")):
-        raise TreeError(f"{shorten(clause.verb.lemma)} has no passive here", _OTHER)
+    _require_no_negative(clause, syntax)
     turned = passive_roles(clause, parts, syntax)
     return [turned[0], *(part for part in turned if part.top.relation == "obl:agent")]
+
+
+def _require_no_negative(clause: Clause, syntax: Syntax) -> None:
+    """*Nobody saw anything* is not *anything was seen by nobody*."""
+    tables, negatives = syntax.tables, syntax.negative_words(clause)
+    for part in clause.parts("nsubj", "obj"):
+        first = lemma_of(part.words[0])
+        needs_one = clause.verbal.negated and first in (
+            *tables.polarity_items,
+            *tables.singular_for.keys() & {"de"},
+        )
+        is_doer = part.role == "nsubj" or syntax.genders
+        if needs_one or first in tables.negation or (is_doer and set(negatives) & {*part.words}):
+            raise TreeError("the subject or the object is bound up with the negation", _OTHER)
 
 
 def _to_active(clause: Clause, subject: Part | None, syntax: Syntax) -> list[Part]:

@@ -3,6 +3,7 @@
 The clause is analysed, what it states is replaced, and it is linearised as the builder's are.
 """
 
+from itertools import pairwise
 from typing import Any
 
 from treesay.errors import TreeError, shorten
@@ -12,10 +13,10 @@ from treesay.grammar.changes.polarity import affirm
 from treesay.grammar.changes.revision import Revision
 from treesay.grammar.clause import MAIN, Clause, NoEffectError, Verbal
 from treesay.grammar.linearisation import agreed_concord, linearise
-from treesay.grammar.subjects import finite_verb, verbs_of
+from treesay.grammar.subjects import finite_verb, outer_verb, verbs_of
 from treesay.grammar.syntax import Syntax
 from treesay.grammar.voice import turn_voice
-from treesay.trees.marks import CLOSER, QUOTE, kind_of
+from treesay.trees.marks import CLOSER, PAUSE, QUOTE, is_stranded, kind_of
 
 _OTHER = "choose another sentence"
 _CORE = (
@@ -36,10 +37,15 @@ _OF_THE_FORM = ("Mood", "Tense", "VerbForm", "Number", "Person", "Gender", "Voic
 def change_clause(revision: Revision, word: Word, what: dict[str, Any]) -> None:
     """`what` has fields of `Verbal`."""
     syntax = revision.syntax
+    # In "the plan is to go", the root is "go", and the tense that of "is".
+    outer = outer_verb(revision.arcs, word)
+    if outer and ("question" in what or not finite_verb(revision.arcs, word, syntax)):
+        word = outer
     clause = analyse(revision.arcs, word, syntax, revision.ordered)
     old, said, form = clause.verbal, syntax.order(clause), dict(clause.verb.feats)
     new = clause.verbal = _wanted(clause, what, syntax)
     joined = _joined(revision, clause)
+    _require_lemma(clause, syntax)
     if new.passive != old.passive:
         if joined:
             raise TreeError("another verb shares the subject", _OTHER)
@@ -63,11 +69,21 @@ def change_clause(revision: Revision, word: Word, what: dict[str, Any]) -> None:
 def say(revision: Revision, clause: Clause, said: list[Word]) -> None:
     words, present = linearise(clause, revision.syntax).words, set(revision.words)
     revision.replace([word for word in said if word in present], words)
+    if clause.stated and clause.stated.passive != clause.verbal.passive:
+        _drop_stranded(revision)
     is_core = {p.top for p in clause.parts() if revision.ordered or p.role in _CORE or p.top.hint}
     clitics = (part.top for part in clause.clitics + clause.low_clitics)
     own = [w for w in words if w.head in clause.heads and revision.ordered]
     revision.settled |= {*is_core, *clitics, *own, *clause.verbs.values(), *clause.heads[1:]}
     revision.settled.discard(clause.heads[0])
+
+
+def _drop_stranded(revision: Revision) -> None:
+    """A comma that has moved with its phrase may have nothing left to set off."""
+    words = revision.words
+    for word, after in list(pairwise(words)) if revision.ordered else ():
+        if word.lemma == "," and is_stranded(PAUSE, kind_of(after.lemma)):
+            revision.drop(word)
 
 
 def _wanted(clause: Clause, what: dict[str, Any], syntax: Syntax) -> Verbal:
@@ -96,6 +112,18 @@ def _wanted(clause: Clause, what: dict[str, Any], syntax: Syntax) -> Verbal:
     if new.tense == "Fut" != old.tense and syntax.literal(clause, new).tense != "Fut":
         raise NoEffectError(f"{verb} has no form for that tense", _OTHER)
     return new
+
+
+def _require_lemma(clause: Clause, syntax: Syntax) -> None:
+    """Some treebanks give a verb that they do not know its form for a lemma."""
+    verb = clause.verb
+    is_inflected = verb.feats.get("VerbForm") != "Inf" and syntax.genders
+    if (
+        is_inflected
+        and lemma_of(verb) == verb.form.lower()
+        and not syntax.morphology.knows(lemma_of(verb))
+    ):
+        raise TreeError(f"{shorten(verb.form)} has itself for its lemma", "correct LEMMA")
 
 
 def _as_past(clause: Clause, syntax: Syntax) -> Verbal | None:
@@ -180,14 +208,16 @@ def _mark(revision: Revision, root: Word, question: bool) -> None:
             sorted(Arcs(revision.words).below(root, "punct"), key=lambda word: word.hint) or words
         )
     tail = list(_closing_marks(words))
-    old = next((word for word in tail if word.lemma in (".", "?", "!", "...", "…", ";")), None)
+    old = next((word for word in tail if word.lemma in (".", "?", "!", "...", "…", ";", ":")), None)
     is_quoted = (
         kind_of(words[0].lemma) == QUOTE and sum(kind_of(w.lemma) == QUOTE for w in words) == 2
     )
     was_question = old is not None and old.lemma == "?"
     if was_question == question and old:
         return
-    if old and (old is words[-1] or is_quoted):
+    is_unpaired = sum(kind_of(word.lemma) == QUOTE for word in words) % 2
+    is_enclosed = words[0].lemma == "(" and words[-1].lemma == ")"
+    if old and (old is words[-1] or is_quoted or is_unpaired or is_enclosed):
         old.lemma, old.head = "?" if question else ".", root
         mark = old
     else:

@@ -62,6 +62,11 @@ def _is_bare(revision: Revision, noun: Word) -> bool:
         for w in arcs.below(noun, "nmod")
         if w.feats.get("Case") == "Gen" and arcs.places[w] < arcs.places[noun]
     ]
+    owners += [
+        w
+        for w in arcs.below(noun, "nmod", "dep")
+        if w.upos == "DET" or any(lemma_of(c) == "'s" for c in arcs.below(w, "case"))
+    ]
     is_shared = has_role(noun, "conj") and noun.head and arcs.below(noun.head, "det")
     has_own = owners or is_shared or arcs.below(noun, "det", "nmod:poss", "nummod")
     return not has_own and not has_role(noun, "compound", "flat", "vocative", "appos")

@@ -1,7 +1,7 @@
 """Changing a noun or a pronoun: its number, person, gender or lemma."""
 
 from treesay.errors import TreeError, shorten
-from treesay.grammar.arcs import NOUNS, Concord, Word, has_role, lemma_of, update
+from treesay.grammar.arcs import NOUNS, Concord, Word, has_role, lemma_of, spelling_of, update
 from treesay.grammar.changes.determiners import requantify
 from treesay.grammar.changes.revision import Revision
 from treesay.grammar.clause import NoEffectError
@@ -68,7 +68,8 @@ def _become(revision: Revision, word: Word, pronoun: Pronoun, features: dict[str
     gender = new.concord.gender or hidden
     word.lemma, word.form = new.form("reflexive" if is_reflexive else "Nom"), ""
     update(word, new.concord.features("Number", "Person") | {"Gender": gender})
-    update(word, {"Polite": "Form" * new.is_polite})
+    if not new.is_polite:
+        word.feats.pop("Polite", None)
     if new.concord.number != was.number:
         _follow_with_predicate(revision, word, was.number, new.concord.number)
 
@@ -137,7 +138,7 @@ def _renumber(revision: Revision, word: Word, number: str) -> None:
     if word.feats.get("Number") == "Ptan" or lemma in tables.plural_nouns - {"people"}:
         raise _idle(word, "has only a plural")
     is_variable = word.upos in NOUNS or ("Number" in word.feats and syntax.declines(word))
-    if not is_variable or lemma in tables.one_number:
+    if not is_variable or not tables.one_number.isdisjoint((lemma, spelling_of(word))):
         raise _idle(word, "has only one number")
     if number == "Plur" and lemma in tables.no_plural:
         raise _idle(word, "has no plural")
@@ -193,7 +194,7 @@ def _follow_with_predicate(
             _swap_gender(revision, noun, gender)
         lemmas = {lemma_of(word) for word in arcs.below(noun, "det", "nummod", "nmod:poss")}
         is_indefinite = bool(lemmas) and lemmas <= {*syntax.tables.indefinite}
-        follows = number == "Sing" or is_person or is_indefinite
+        follows = number == "Sing" or is_person or is_indefinite or noun.lemma == subject.lemma
         is_free = (
             not arcs.below(noun, "nummod", "flat", "appos")
             and lemma_of(noun) not in syntax.tables.no_plural

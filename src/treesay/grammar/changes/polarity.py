@@ -26,6 +26,9 @@ def affirm(clause: Clause, syntax: Syntax) -> None:
                 if not other:
                     raise TreeError(f"{shorten(word.lemma)} needs the negation", _OTHER)
                 word.lemma, word.feats = other, {}
+    for word in [link for part in clause.parts("conj") for link in part.below("cc")]:
+        if lemma_of(word) in syntax.tables.polarity_items:  # "Nicht hier, sondern dort".
+            raise TreeError(f"{shorten(word.lemma)} needs the negation", _OTHER)
     syntax.affirm(clause)
 
 

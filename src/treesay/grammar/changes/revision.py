@@ -83,7 +83,7 @@ class Revision:
     def agreeing(self) -> Iterator[None]:
         """Enforce the ties that an edit changes. A treebank's own slips are left as they are."""
         before = {(tie.target, tie.kind): tie for tie in ties(self.arcs, self.grammar)}
-        broken = {key for key, tie in before.items() if tie.broken()}
+        broken = {key: names for key, tie in before.items() if (names := tie.broken())}
         reflexives = [(t, dict(t.controller.feats)) for t in before.values() if t.kind == REFLEXIVE]
         yield
         # The "me" of "je me lave" shows that it is reflexive only while the subject is "je".
@@ -101,7 +101,16 @@ class Revision:
             else:
                 is_due = is_new or (key not in broken and bool(tie.broken()))
             if is_due:
-                self._enforce(arcs, tie)
+                # What was amiss in the treebank, and is asked as it was, is the annotators' slip.
+                old = before[key].features if key in broken else {}
+                slips = [n for n in broken.get(key, ()) if old[n] == tie.features.get(n)]
+                slips *= tie.kind != SUBJECT_VERB
+                self._enforce(
+                    arcs,
+                    tie._replace(
+                        features={n: v for n, v in tie.features.items() if n not in slips}
+                    ),
+                )
         for word in marked:
             if word.feats.get("Person") != "3":
                 word.feats.pop("Reflex", None)
