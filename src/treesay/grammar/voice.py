@@ -72,6 +72,8 @@ def turn_voice(clause: Clause, passive: bool, syntax: Syntax) -> None:
     subject = clause.part("nsubj")
     if subject and (subject.asks or syntax.has_question_word(subject)):
         raise TreeError("the subject is a question word or a relative pronoun", _OTHER)
+    if subject in clause.middle and not syntax.inverts:
+        raise TreeError("the subject is a pronoun that follows its verb", _OTHER)
     new, *others = _to_passive(clause, syntax) if passive else _to_active(clause, subject, syntax)
     _swap(clause, subject, new, subject in others, syntax)
     _close_remark(new)
@@ -154,9 +156,10 @@ def _swap(clause: Clause, old: Part | None, new: Part, keeps: bool, syntax: Synt
         home[place] = stand_in = Part(old.top, [])
         clause.replace(old, new)
         clause.replace(stand_in, old)
-        if is_clitic or not keeps or syntax.is_clitic(old):
+        is_object = old.role == "obj" and old in clause.rest
+        if is_clitic or not keeps or is_object or syntax.is_clitic(old):
             clause.take(old)
             if keeps:
                 (clause.clitics if syntax.is_clitic(old) else clause.rest).insert(0, old)
-    if old and keeps:
+    if old and keeps and (old.role != "obj" or (syntax.genders and syntax.cases)):
         syntax.place_agent(clause, old)

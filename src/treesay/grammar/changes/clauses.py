@@ -8,7 +8,7 @@ from typing import Any
 
 from treesay.errors import TreeError, shorten
 from treesay.grammar.analysis import analyse
-from treesay.grammar.arcs import Arcs, Word, lemma_of, new_word
+from treesay.grammar.arcs import Arcs, Word, has_role, lemma_of, new_word
 from treesay.grammar.changes.polarity import affirm
 from treesay.grammar.changes.revision import Revision
 from treesay.grammar.clause import MAIN, Clause, NoEffectError, Verbal
@@ -93,6 +93,8 @@ def _wanted(clause: Clause, what: dict[str, Any], syntax: Syntax) -> Verbal:
     needs_tense = "tense" in what or what.get("question")
     if (old.form and needs_tense) or (old.mood == "Imp" and what.keys() - {"negated"}):
         raise TreeError(f"{verb} is not in the indicative, so that cannot change", _OTHER)
+    if has_role(clause.verb, "aux") and what.keys() & {"passive", "perfect", "progressive"}:
+        raise TreeError(f"the auxiliary {shorten(clause.verb.lemma)} is not understood", _OTHER)
     if what.get("modal"):
         _require_modal(what["modal"], syntax)
     past = _as_past(clause, syntax)
@@ -106,6 +108,8 @@ def _wanted(clause: Clause, what: dict[str, Any], syntax: Syntax) -> Verbal:
     elif past and not changes.keys().isdisjoint(("modal", "progressive", "perfect")):
         # Without its perfect, "a vu" is "voit", though the builder's past is made with one.
         old = old if changes.get("perfect") is False and not past.perfect else past
+    elif changes.get("passive") is False and clause.unspoken:
+        old = old._replace(tense="Past")  # What "is built", somebody built.
     new = old._replace(**changes)
     if changes.get("tense") == "Fut" and ("conditional", 0) in clause.verbs:
         return new._replace(mood="Ind")  # "Would go" becomes "will go".
@@ -189,7 +193,7 @@ def _require_question(revision: Revision, clause: Clause, question: bool) -> Non
     syntax, arcs = revision.syntax, revision.arcs
     if clause.heads[0].head is not None:
         raise TreeError("only a sentence's main clause can ask", "change the root")
-    if not question and any(map(syntax.has_question_word, clause.before[:2])):
+    if not question and any(map(syntax.has_question_word, clause.before)):
         raise TreeError("a question word cannot be taken back", _OTHER)
     for part in clause.parts("parataxis", *["conj"] * syntax.inverts):
         has_subject = arcs.below(part.top, "nsubj", "csubj", "expl")
@@ -237,7 +241,7 @@ def _closing_marks(words: list[Word]) -> list[Word]:
 def _mark_opening(revision: Revision, root: Word, question: bool, is_quoted: bool) -> None:
     if not (lemma := revision.syntax.opening_question_mark):
         return
-    for word in [w for w in revision.words[:2] if lemma_of(w) in (lemma, "¡")]:
+    for word in [w for w in revision.words if lemma_of(w) in (lemma, "¡")]:
         revision.drop(word)
     if question:
         mark = revision.put(new_word(lemma, "PUNCT", root, "punct"), revision.words[is_quoted])
