@@ -1,7 +1,8 @@
-"""Real Dask processes on loopback, and work that their workers can import."""
+"""Real servers and Dask processes on loopback, and work that Dask's workers can import."""
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -47,6 +48,18 @@ def scheduler(folder, workers):
                 dask(folder, "worker", address, f"--nworkers={workers}", "--nthreads=1")
             )
         yield address, process
+
+
+@contextmanager
+def serving(*models, port=0):
+    command = [sys.executable, "-m", "treesay", "serve", f"--port={port}"]
+    command += [f"--model={model}" for model in models]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            found = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in server.stderr)
+            yield next(filter(None, found))[0]
+        finally:
+            server.terminate()
 
 
 def slowly(batch):

@@ -24,7 +24,7 @@ def test_the_wheel_works_elsewhere_without_extras_or_a_writable_cache(tmp_path, 
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site := tmp_path / "site")
-    assert (site / "treesay/server/static/playground.js").is_file()
+    assert (site / "treesay/server/static/playground/codemirror.js").is_file()
     (shipped,) = site.glob("*.dist-info/licenses")
     for notice in [ROOT / "LICENSE", *ROOT.glob("licences/*")]:
         assert (shipped / notice.relative_to(ROOT)).read_bytes() == notice.read_bytes()

@@ -2,14 +2,11 @@
 
 import gzip
 import re
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 from helpers import table
 from playwright.sync_api import expect
-from remote import until
+from remote import serving, until
 
 import treesay
 from treesay.server.pages import examples
@@ -37,18 +34,6 @@ CLAUSES = {
     "es": "Los niños abren una puerta verde.",
     "en": "Maria delivers the new laptops.",
 }
-
-
-@contextmanager
-def serving(*models, port=0):
-    command = [sys.executable, "-m", "treesay", "serve", f"--port={port}"]
-    command += [f"--model={model}" for model in models]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            found = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in server.stderr)
-            yield next(filter(None, found))[0]
-        finally:
-            server.terminate()
 
 
 @pytest.fixture(scope="module")
@@ -439,6 +424,12 @@ def test_the_buttons_show_what_a_word_is_now(playground):
     expect(pressed).to_have_text(["plural"])
     press(playground, "singular")
     expect(pressed).to_have_text(["singular"])
+    choose(playground, "carried")
+    expect(pressed).to_have_text(["past", "simple", "affirmative", "active", "statement"])
+    press(playground, "future")
+    expect(pressed.first).to_have_text("future")
+    playground.select_option("#example", "A deep tree: content words only")
+    expect(pressed).to_contain_text(["present", "progressive"])
 
 
 def test_messages_name_the_pages_controls(playground):

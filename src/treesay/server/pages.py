@@ -31,8 +31,10 @@ _HEADERS = {
 def add_pages(app: FastAPI, reference: str) -> None:
     parts = {path.name: path.read_text(encoding="utf-8") for path in _STATIC.glob("playground/*")}
     parts["examples.json"] = json.dumps(examples())
-    for name in ("playground.html", "playground.css", "playground.js"):
-        _add_file(app, "/" if name.endswith(".html") else f"/{name}", name)
+
+    @app.get("/", include_in_schema=False)
+    async def playground() -> Response:
+        return await part("index.html")
 
     @app.get("/playground/{name}", include_in_schema=False)
     async def part(name: str) -> Response:
@@ -65,14 +67,6 @@ def _tabbed(text: str) -> str:
     """The files line their columns up with spaces. A user may copy the text to another tool."""
     lines = text.strip().split("\n")
     return "".join((n if n.startswith("#") else "\t".join(n.split())) + "\n" for n in lines)
-
-
-def _add_file(app: FastAPI, route: str, name: str) -> None:
-    text = (_STATIC / name).read_text(encoding="utf-8")
-
-    @app.get(route, include_in_schema=False)
-    async def file() -> Response:
-        return _response(name, text)
 
 
 def _response(name: str, text: str) -> Response:

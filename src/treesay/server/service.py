@@ -15,6 +15,7 @@ from treesay.server.clauses import built
 from treesay.server.clients import Client
 from treesay.server.limits import bounded
 from treesay.server.shelf import Shelf
+from treesay.server.states import clause_states
 from treesay.trees.tree import Tree
 
 JSON = "application/json"
@@ -39,7 +40,10 @@ class Service:
             return "".join(_formatted(*pair, options.format) for pair in numbered), "text/plain"
         if verb == "list":
             return json.dumps(list(map(_listed, results))), JSON
-        records = [_record(verb, realizer, *pair) for pair in zip(trees, results, strict=True)]
+        records = [
+            _record(verb, realizer, model.info["code"] or "", *pair)
+            for pair in zip(trees, results, strict=True)
+        ]
         start = json.dumps({"model": model.name, "engine": realizer.engine})[:-1]
         return f'{start}, "sentences": [{",".join(records)}]}}', JSON
 
@@ -89,11 +93,19 @@ def _listed(result: Sentence | TreeError) -> dict[str, object]:
 
 
 def _record(
-    verb: str, realizer: Realizer, tree: Tree | TreeError, result: Sentence | TreeError
+    verb: str,
+    realizer: Realizer,
+    language: str,
+    tree: Tree | TreeError,
+    result: Sentence | TreeError,
 ) -> str:
     if isinstance(result, TreeError):
         return json.dumps(error_record(result))
     if verb == "realize" or isinstance(tree, TreeError):
         return result.format("jsonl")
-    given = {"track": tree.track, "tree": tree_record(tree), "clauses": {}}
+    given = {
+        "track": tree.track,
+        "tree": tree_record(tree),
+        "clauses": clause_states(result, language),
+    }
     return json.dumps(realizer.explain(result).to_dict() | given)

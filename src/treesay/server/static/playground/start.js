@@ -1,16 +1,16 @@
 // The playground's start. Its parts, a file for each job, meet in the events of work.js.
-import { startBuilder } from "./playground/builder.js";
-import { startDownloads } from "./playground/downloads.js";
-import { startEditor } from "./playground/editor.js";
-import { startFiles } from "./playground/files.js";
-import { reporting } from "./playground/notices.js";
-import { startRealizing } from "./playground/realizing.js";
-import { startResult } from "./playground/result.js";
-import { startSentences } from "./playground/sentences.js";
-import { get } from "./playground/server.js";
-import { firstExample, startSettings } from "./playground/settings.js";
-import { startSource } from "./playground/source.js";
-import { announce, on } from "./playground/work.js";
+import { startBuilder } from "./builder.js";
+import { startDownloads } from "./downloads.js";
+import { startEditor } from "./editor.js";
+import { startFiles } from "./files.js";
+import { reporting } from "./notices.js";
+import { startRealizing } from "./realizing.js";
+import { startResult } from "./result.js";
+import { startSentences } from "./sentences.js";
+import { get } from "./server.js";
+import { firstExample, startSettings } from "./settings.js";
+import { startSource } from "./source.js";
+import { announce, on } from "./work.js";
 
 let models;
 
