@@ -1,19 +1,34 @@
 """The keywords of `treesay.build` and `Tree.change`, as the features of a deep node."""
 
-from numbers import Number
+import re
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any, Literal
 
 from treesay.errors import check_choice
 
-Tense = Literal["present", "past", "future"]
+Tense = Literal["present", "past", "future", "imperfect", "preterite"]
+Mood = Literal["indicative", "conditional", "subjunctive"]
+Form = Literal["finite", "infinitive", "bare", "gerund", "participle"]
+Case = Literal["nominative", "accusative", "dative", "genitive", "instrumental", "prepositional"]
 Gender = Literal["masculine", "feminine", "neuter"]
 Degree = Literal["positive", "comparative", "superlative"]
 
+# A numeral with such a lemma is a value, which each language writes in its own way.
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+_TENSES = {"present": "Pres", "past": "Past", "future": "Fut"}
+_FORMS = {"finite": "Fin", "infinitive": "Inf", "bare": "Bare", "gerund": "Ger"}
+_CASES = {"nominative": "Nom", "accusative": "Acc", "dative": "Dat", "genitive": "Gen"}
 # For each keyword, its feature and what each of its values means.
 KEYWORDS: dict[str, tuple[str, dict[Any, str]]] = {
-    "tense": ("Tense", {"present": "Pres", "past": "Past", "future": "Fut"}),
+    "tense": ("Tense", _TENSES | {"imperfect": "Imp", "preterite": "Pret"}),
+    "mood": ("Mood", {"indicative": "", "conditional": "Cnd", "subjunctive": "Sub"}),
+    "form": ("VerbForm", _FORMS | {"participle": "Part"}),
+    "case": ("Case", _CASES | {"instrumental": "Ins", "prepositional": "Loc"}),
     "gender": ("Gender", {"masculine": "Masc", "feminine": "Fem", "neuter": "Neut"}),
     "degree": ("Degree", {"positive": "Pos", "comparative": "Cmp", "superlative": "Sup"}),
+    "place": ("Place", {"first": "First", "early": "Early", "last": "Last"}),
     "plural": ("Number", {True: "Plur", False: "Sing"}),
     "person": ("Person", {1: "1", 2: "2", 3: "3"}),
     "human": ("Animacy", {True: "Hum", False: "Nhum"}),
@@ -22,19 +37,30 @@ KEYWORDS: dict[str, tuple[str, dict[Any, str]]] = {
     "passive": ("Voice", {True: "Pass", False: ""}),
     "negated": ("Polarity", {True: "Neg", False: ""}),
     "imperative": ("Mood", {True: "Imp", False: ""}),
+    "exclamation": ("ClauseType", {True: "Exc", False: ""}),
     "reflexive": ("Reflex", {True: "Yes", False: ""}),
+    "polite": ("Polite", {True: "Form", False: ""}),
+    "silent": ("Silent", {True: "Yes", False: ""}),
 }
 
 
+def digits(value: object) -> str:
+    """A number as a `PLAIN_NUMBER`. A float's last digits are the noise of its arithmetic."""
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        raise TypeError(f"expected a number, not {type(value).__name__}")
+    if isinstance(value, Integral):
+        return str(value)
+    exact = value if isinstance(value, Decimal) else Decimal(f"{float(value):.15g}")
+    if not exact.is_finite():  # NaN is what a data frame has for a missing value.
+        raise ValueError(f"the number is {exact}; pass None for no count or phrase")
+    return f"{exact if exact else abs(exact):f}"
+
+
 def numeral(count: object) -> str | None:
-    """A count as it is written."""
-    if isinstance(count, bool) or not isinstance(count, Number | str | None):
+    """A count as a lemma."""
+    if isinstance(count, bool) or not isinstance(count, Real | Decimal | str | None):
         raise TypeError(f"count is a number or a string, not {type(count).__name__}")
-    if count != count:  # What a data frame has for a missing value.
-        raise ValueError("count is NaN; pass None for no count")
-    if isinstance(count, float) and count.is_integer():
-        return str(int(count))
-    return None if count is None else str(count)
+    return count if isinstance(count, str | None) else digits(count)
 
 
 def features_for(**keywords: Any) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""From a tree in which all is stated to its words, in order. `finishing.spell_out` is the door."""

@@ -1,0 +1,230 @@
+"""Numbers as counts, ordinals and phrases of their own; percentages, money, dates and measures."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from treesay.errors import TreeError, shorten
+from treesay.grammar.arcs import Concord, Word
+from treesay.grammar.phrases import cldr
+from treesay.grammar.phrases.determiners import article
+from treesay.grammar.phrases.speaker import Phrase, Speaker, Use, form_of
+from treesay.grammar.phrases.stated import Stated
+from treesay.trees.stating import PLAIN_NUMBER
+
+_GENDERS = {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter"}
+_CASES = {"Gen": "genitive", "Dat": "dative", "Acc": "accusative", "Loc": "locative"}
+_CASES |= {"Ins": "ablative"}
+_TOKENS = re.compile(r"([\s-]+)")
+
+
+class Count(NamedTuple):
+    """A noun's count, before its noun is known."""
+
+    node: Stated
+    is_plural: bool
+    # It ends in a noun, which takes a link: *3 millones de euros*.
+    is_nominal: bool
+
+
+def value_of(node: Stated) -> str:
+    """A number as it is rounded. The user's own text has no value."""
+    if node.is_verbatim or not PLAIN_NUMBER.fullmatch(node.lemma):
+        return ""
+    return cldr.rounded(node.lemma, _decimals(node))
+
+
+def _decimals(node: Stated) -> int | None:
+    stated = node.feats.get("Decimals", "")
+    return min(int(stated), 20) if stated.isdecimal() else None
+
+
+def read_count(speaker: Speaker, node: Stated) -> Count:
+    words, value = speaker.words, value_of(node)
+    is_spelt = value and node.feats.get("NumForm") == "Word"
+    *others, last = (_cardinal(speaker, value, {}) if is_spelt else node.lemma).split()
+    if value or PLAIN_NUMBER.fullmatch(last.replace(",", ".")):
+        # In the user's "1,000" and "1.000" the mark parts no decimals.
+        number = value or re.sub(r"[.,](?=\d{3}$)", "", last).replace(",", ".")
+        is_one = speaker.phrasing.is_singular(number)
+    else:
+        is_one = words.has("ones", last) and not (others and words.has("number_words", others[-1]))
+    return Count(node, not is_one, words.has("millions", last))
+
+
+def count_words(speaker: Speaker, count: Count, noun: Phrase, use: Use) -> list[Word]:
+    """The numeral with its modifiers, below its noun."""
+    node, value = count.node, value_of(count.node)
+    numeral = speaker.word(node, value, NumType="Card")
+    if value and node.feats.get("NumForm") == "Word":
+        speaker.spellings[numeral] = lambda: _counting(speaker, value, noun.top, numeral)
+    elif value:
+        speaker.keep(numeral, cldr.number(value, speaker.locale))
+    elif speaker.words.has("ones", node.lemma) and speaker.phrasing.paradigm(node.lemma):
+        speaker.spellings[numeral] = lambda: _one(speaker, node.lemma, noun.top)
+    elif not (speaker.phrasing.declines_names and speaker.morphology.knows(node.lemma, "NUM")):
+        numeral.form = _agreeing(speaker, node.lemma, noun.concord.gender)
+        speaker.verbatim |= set() if node.lemma.replace(" ", "").isalpha() else {numeral}
+    phrase = _with_modifiers(speaker, node, Phrase(numeral, [numeral]), use)
+    link = speaker.added(speaker.words.said("of") * count.is_nominal, "ADP", numeral, "fixed")
+    return phrase.under(noun.top, "nummod") + link
+
+
+def _one(speaker: Speaker, word: str, noun: Word) -> str:
+    """German *ein* and Italian *uno* are the article."""
+    return form_of(speaker.phrasing.paradigm(word), noun.feats | {"Number": "Sing"}) or word
+
+
+def _counting(speaker: Speaker, value: str, noun: Word, numeral: Word) -> str:
+    if value == "1" and speaker.grammar.cases and speaker.phrasing.determiners():
+        return _one(speaker, speaker.phrasing.determiners()[1][0], noun)
+    feats = noun.feats | numeral.feats | {"Number": "Sing"}
+    # Of the higher numerals, only those that end in *one* show that their noun is animate.
+    if value not in ("2", "3", "4") and noun.feats.get("Number") != "Sing":
+        feats.pop("Animacy", None)
+    elif value in ("2", "3", "4") and (feats.get("Animacy"), feats.get("Case")) == ("Anim", "Acc"):
+        feats["Case"] = "Gen"
+    return _cardinal(speaker, value, feats)
+
+
+def _agreeing(speaker: Speaker, text: str, gender: str) -> str:
+    """A count in the user's words. What precedes a noun such as *millions* agrees with that."""
+    tokens = _TOKENS.split(text)
+    for place in reversed(range(len(tokens))):
+        if speaker.words.has("millions", tokens[place]):
+            break
+        if paradigm := speaker.words.get("numerals", tokens[place]):
+            tokens[place] = form_of(paradigm.split("|"), {"Gender": gender})
+    return "".join(tokens)
+
+
+def _rulesets(kind: str, feats: Mapping[str, str]) -> list[str]:
+    """The names of CLDR's rules for a numeral that agrees, the most particular first."""
+    gender, case = _GENDERS.get(feats.get("Gender", ""), "masculine"), feats.get("Case", "")
+    is_plural = feats.get("Number") == "Plur"
+    if case == "Acc" and (is_plural or gender == "masculine"):
+        case = "Gen" if feats.get("Animacy") == "Anim" else ""
+    forms = [f"{gender}-plural", "plural", gender] if is_plural else [gender]
+    forms = [f"{form}-{_CASES.get(case)}" for form in forms] + forms
+    forms = ["masculine-adjective", *forms] if forms[-1] == "masculine" and not is_plural else forms
+    return [*(f"spellout-{kind}-{form}" for form in forms), f"spellout-{kind}"]
+
+
+def _cardinal(speaker: Speaker, value: str, feats: Mapping[str, str]) -> str:
+    if "." in value and speaker.phrasing.declines_names:
+        raise TreeError(f"{value} cannot be spelt out in this language", "write it in digits")
+    is_agreeing = "." not in value and (feats.get("Gender") or feats.get("Case"))
+    rulesets = _rulesets("cardinal", feats) if is_agreeing else []
+    return cldr.spelt(value, speaker.grammar.code, [*rulesets, "spellout-numbering"])
+
+
+def ordinal(speaker: Speaker, node: Stated, controller: Word | None) -> Word:
+    """An adjective that agrees with a noun, if it has one."""
+    phrasing, code = speaker.phrasing, speaker.grammar.code
+    if not node.lemma.isdecimal():
+        raise TreeError(f"{shorten(node.lemma)} has no ordinal", "give a whole number")
+    number, is_spelt = int(cldr.rounded(node.lemma, None)), node.feats.get("NumForm") == "Word"
+    if is_spelt and not 0 < number <= phrasing.largest_ordinal:
+        raise TreeError(f"the ordinal of {number} cannot be spelt out", "write it in digits")
+    word = speaker.word(node, upos="ADJ", Degree="Pos")
+
+    def spelt(value: int) -> str:
+        feats = word.feats | (controller.feats if controller else {}) | word.feats
+        return cldr.spelt(str(value), code, _rulesets("ordinal", feats))
+
+    if not is_spelt:
+        speaker.verbatim.add(word)
+        mark = phrasing.ordinal_mark
+        speaker.spellings[word] = lambda: f"{number}{mark(number, spelt(number % 100 or 100))}"
+    elif phrasing.complements_first and speaker.grammar.cases and controller:
+        word.lemma = spelt(number).removesuffix("e")  # The wording declines it, weak or strong.
+    else:
+        speaker.spellings[word] = lambda: spelt(number)
+    return word
+
+
+def quantity(speaker: Speaker, node: Stated, use: Use) -> Phrase:
+    """A number, a percentage, a sum, a date or a measure as a phrase."""
+    kind, value = node.feats.get("Format", ""), value_of(node)
+    if node.feats.get("NumType") == "Ord":
+        controller = use.controller.top if use.controller and use.role != "oblique" else None
+        top = ordinal(speaker, node, controller)
+        return _with_modifiers(speaker, node, Phrase(top, [top]), use)
+    if kind not in ("", "Date") and not value:
+        raise TreeError(f"{shorten(node.lemma)} is no number", "write it as 1299.5")
+    if kind == "Measure" and (counted := _declined_measure(speaker, node, use)):
+        return speaker.say(counted, use._replace(link=""))
+    is_plural = value and not speaker.phrasing.is_singular(value) and kind != "Percent"
+    # An English amount is one thing: "€5 is enough".
+    number = "Plur" if is_plural and (speaker.grammar.genders or not kind) else "Sing"
+    gender = "Masc" * speaker.grammar.genders
+    top = speaker.word(node, upos="NOUN" if kind == "Date" else "NUM", Gender=gender, Number=number)
+    top.feats |= {"Case": use.case} if use.case else {}
+    top.form = _written(speaker, node, value, use)
+    speaker.verbatim |= set() if node.feats.get("NumForm") == "Word" else {top}
+    phrase = Phrase(top, [top], Concord(gender, number))
+    if word := _article(speaker, kind, use):
+        phrase.words = article(speaker, word, top) + phrase.words
+    return _with_modifiers(speaker, node, phrase, use)
+
+
+def _written(speaker: Speaker, node: Stated, value: str, use: Use) -> str:
+    kind, locale, unit = node.feats.get("Format"), speaker.locale, node.feats.get("Unit", "")
+    if kind == "Date":
+        return cldr.date(node.lemma, locale, speaker.phrasing.first_of_month)
+    if kind == "Percent":
+        return cldr.percent(node.lemma, _decimals(node), locale)
+    if kind == "Money":
+        return cldr.money(node.lemma, unit.upper(), _decimals(node), locale)
+    if kind == "Measure" and use.role == "attribute" and not speaker.grammar.genders:
+        name = cldr.unit_name(unit.lower(), locale)
+        return "-".join([cldr.number(value, locale), *name.split()])
+    if kind == "Measure":
+        text = cldr.measure(value, unit.lower(), locale)
+        is_dative = use.case == "Dat" and not speaker.phrasing.is_singular(value)
+        return speaker.phrasing.dative_plural(text) if is_dative else text
+    if value and node.feats.get("NumForm") == "Word":
+        return _cardinal(speaker, value, {"Case": use.case} * speaker.phrasing.declines_names)
+    return cldr.number(value, locale) if value else node.lemma
+
+
+def _declined_measure(speaker: Speaker, node: Stated, use: Use) -> Stated | None:
+    """CLDR has a Russian unit in the nominative alone, so it becomes a noun with a count."""
+    if not speaker.phrasing.declines_names or use.case in ("", "Nom"):
+        return None
+    name = cldr.unit_name(node.feats.get("Unit", "").lower(), speaker.locale)
+    if not speaker.morphology.knows(name.split()[0], "NOUN"):
+        if use.case == "Acc":
+            return None
+        raise TreeError(f"the unit {shorten(name)} cannot be declined", "use a noun with a count")
+    count = Stated(value_of(node), "NUM", {}, "A1INV", row=node.row)
+    count.dependents = node.take(lambda other: other.upos == "ADV")
+    return Stated(name, "NOUN", {"Animacy": "Nhum"}, dependents=[count, *node.take()])
+
+
+def _article(speaker: Speaker, kind: str, use: Use) -> str:
+    said = speaker.words.said
+    if kind == "Date":
+        # German has one only where it is part of the preposition, or there is none.
+        is_bare = speaker.grammar.cases and use.link in ("ab", "bis", "per")
+        return "" if is_bare or use.role == "attribute" else said("date article")
+    if kind != "Percent":
+        return ""
+    is_definite = use.role == "subject" or use.link in ("a", "de")
+    return said("date article" if is_definite else "percent article") if said("percent article") else ""
+
+
+def _with_modifiers(speaker: Speaker, node: Stated, phrase: Phrase, use: Use) -> Phrase:
+    """*About 5*, *5% of the items*."""
+    before: list[Word] = []
+    for other in node.take():
+        is_first = other.upos == "ADV" and other.place != "Last"
+        case = "Gen" * (speaker.phrasing.noun_modifier == "genitive")
+        said = speaker.say(other, use.inner("modifier", case=case))
+        (before if is_first else phrase.words).extend(
+            said.under(phrase.top, "advmod" if other.upos == "ADV" else "nmod")
+        )
+        if other.link == "of" and said.concord.number == "Plur":
+            phrase.top.feats["Number[agr]"] = "Plur"
+    phrase.words[:0] = before
+    return phrase

@@ -1,0 +1,188 @@
+"""What every rule has at hand, and what it puts together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from treesay.errors import TreeError, shorten
+from treesay.grammar.arcs import Concord, Word
+from treesay.grammar.clause import Verbal
+from treesay.grammar.families import grammar_of
+from treesay.grammar.phrases.families import CASES, Phrasing
+from treesay.grammar.phrases.stated import Stated
+from treesay.grammar.phrases.words import languages, words_of
+from treesay.grammar.syntax import Syntax
+from treesay.morphology.lemmas import Morphology
+
+
+@dataclass(eq=False)
+class Phrase:
+    top: Word
+    words: list[Word]
+    concord: Concord = field(default_factory=Concord)
+    # It has a question word or a relative pronoun, and so opens its clause.
+    asks: bool = False
+    is_person: bool = False
+    # What follows the noun that this modifies: "a bigger box than that".
+    tail: list[Word] = field(default_factory=list)
+    # Of a clause: what its verbs state, and the word that opens it if it is not finite.
+    verbal: Verbal | None = None
+    marker: str = ""
+    subject: Phrase | None = None
+    # The link before it is among its words already.
+    has_link: bool = False
+
+    def under(self, head: Word, relation: str) -> list[Word]:
+        self.top.head, self.top.relation = head, relation
+        return self.words
+
+
+class Use(NamedTuple):
+    """Where a phrase stands."""
+
+    # main, subject, object, dative, oblique, predicate, attribute, modifier or relative.
+    role: str
+    case: str = ""
+    # The lemma of the word that it depends on, and the preposition or conjunction before it.
+    governor: str = ""
+    link: str = ""
+    link_node: Stated | None = None
+    # The noun that it modifies, or else its clause's subject.
+    controller: Phrase | None = None
+    # The noun that a relative pronoun here stands for, and whether its clause is an aside.
+    antecedent: Phrase | None = None
+    is_aside: bool = False
+    # What the verbs of the clause above it state.
+    matrix: Verbal = Verbal()
+    is_embedded: bool = False
+    in_list: bool = False
+    # The clause that it is joined to.
+    first: Phrase | None = None
+
+    def inner(self, role: str, governor: str = "", case: str = "") -> Use:
+        """The use of a phrase inside this one."""
+        return self._replace(
+            role=role, governor=governor, case=case, link="", link_node=None, in_list=False, first=None
+        )
+
+    @property
+    def concord(self) -> Concord:
+        return self.controller.concord if self.controller else Concord()
+
+
+def form_of(paradigm: Sequence[str], feats: Mapping[str, str]) -> str:
+    """The form that agrees. How many a paradigm has tells how it is laid out."""
+    gender, plural = feats.get("Gender"), feats.get("Number") == "Plur"
+    if len(paradigm) == 16:
+        column = 3 if plural else 1 if gender == "Fem" else 2 if gender == "Neut" else 0
+        return paradigm[4 * CASES.index(feats.get("Case", "Nom")) + column]
+    if len(paradigm) == 4:
+        return paradigm[2 * plural + (gender == "Fem")]
+    return paradigm[-1 if plural else len(paradigm) == 3 and gender == "Neut"]
+
+
+def _has_function_word(code: str, kind: str, word: str) -> bool:
+    grammar, words = grammar_of(code), words_of(code)
+    is_pronoun = kind == "pronoun" and grammar.pronouns.named(word)
+    is_link = kind == "link" and word.lower() in grammar.tables.prepositions
+    return bool(is_pronoun or is_link or (words and words.is_function_word(kind, word)))
+
+
+class Speaker:
+    """Says one tree, and notes what the wording must know of each word."""
+
+    def __init__(
+        self,
+        grammar: Syntax,
+        phrasing: Phrasing,
+        morphology: Morphology,
+        say: Callable[[Speaker, Stated, Use], Phrase],
+    ) -> None:
+        self.grammar, self.phrasing, self.words = grammar, phrasing, phrasing.words
+        self.morphology, self.locale = morphology, grammar.code
+        # Phrases hold one another, so each kind reaches the others through this.
+        self._say = say
+        self.rows: dict[Word, int] = {}
+        # The user's own text, which nothing may change.
+        self.verbatim: set[Word] = set()
+        # What gives a word its form, once all words agree.
+        self.spellings: dict[Word, Callable[[], str]] = {}
+        # The phrases that open a sentence, and those between markup.
+        self.sentences: list[list[Word]] = []
+        self.markup: list[tuple[list[Word], str, str]] = []
+        # Quotation marks, and whether each opens.
+        self.quotes: dict[Word, bool] = {}
+        self.unknown: list[Stated] = []
+
+    def say(self, node: Stated, use: Use) -> Phrase:
+        return self._say(self, node, use)
+
+    def word(self, node: Stated, lemma: str = "", upos: str = "", **feats: str) -> Word:
+        """The word for a node."""
+        own = {name: value for name, value in feats.items() if value}
+        word = Word(lemma=lemma or node.lemma, upos=upos or node.upos, feats=own)
+        if node.row is not None:
+            self.rows[word] = node.row
+        return word
+
+    def keep(self, word: Word, text: str = "") -> Word:
+        """Have a word spoken just as it is written."""
+        word.form = text or word.lemma
+        self.verbatim.add(word)
+        return word
+
+    def fixed(self, text: str, upos: str, node: Stated | None = None) -> Phrase:
+        """Function words, the later ones below the first."""
+        top, *others = [Word(lemma=word, upos=upos) for word in text.split()]
+        if node and node.row is not None:
+            self.rows[top] = node.row
+        for word in (top, *others):
+            self.spell(word, [word.lemma], word)
+        for word in others:
+            word.head, word.relation = top, "fixed"
+        return Phrase(top, [top, *others])
+
+    def added(self, text: str, upos: str, head: Word, relation: str) -> list[Word]:
+        """Function words below a head; none if the language has none here."""
+        return self.fixed(text, upos).under(head, relation) if text else []
+
+    def mark(self, text: str, head: Word) -> list[Word]:
+        return self.added(text, "PUNCT", head, "punct")
+
+    def between_commas(self, phrase: Phrase) -> Phrase:
+        """A comma that meets another mark, or an end of the sentence, is dropped later."""
+        phrase.words = [*self.mark(",", phrase.top), *phrase.words, *self.mark(",", phrase.top)]
+        return phrase
+
+    def spell(self, word: Word, paradigm: Sequence[str], controller: Word) -> None:
+        """The clause may yet put another word in its place, as *kein* for *ein*."""
+        lemma = word.lemma
+        self.spellings[word] = lambda: form_of(paradigm, controller.feats) * (word.lemma == lemma)
+
+    def check_function_word(self, kind: str, node: Stated, is_known: bool = False) -> bool:
+        """Whether the language has it. One that only another language has is refused."""
+        if is_known or self.words.is_function_word(kind, node.lemma):
+            return True
+        for code in languages():
+            if _has_function_word(code, kind, node.lemma):
+                cause = f"the {kind} {shorten(node.lemma)} belongs to another language ({code})"
+                fix = f"give the word of the model's language ({self.grammar.code})"
+                raise TreeError(cause, fix)
+        self.check_word(node)
+        return False
+
+    def check_word(self, node: Stated, lemma: str = "") -> None:
+        """Note a word that the model does not know. Codes and abbreviations are no words."""
+        morphology, words = self.morphology, (lemma or node.lemma).replace("-", " ").split()
+        for word in [word for word in words if word.isalpha() and not word[:2].isupper()]:
+            if not (morphology.is_attested(word) or morphology.knows(word) or self._is_joined(word)):
+                self.unknown.append(node)
+
+    def _is_joined(self, word: str) -> bool:
+        is_attested = self.morphology.is_attested
+        return self.phrasing.noun_modifier == "content" and any(
+            is_attested(word[cut:]) and is_attested(word[:cut].removesuffix("s"))
+            for cut in range(3, len(word) - 3)
+        )
