@@ -13,6 +13,7 @@ from treesay.errors import ModelError, TreesayError, TreeWarning, check_choice, 
 from treesay.language import Language, language_of
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
+from treesay.stages.completion.built import Builder
 from treesay.stages.completion.learnt import Completer
 from treesay.stages.completion.stage import Completing
 from treesay.stages.derivation import Engine
@@ -50,7 +51,8 @@ class Stages:
             self.word = Wording(
                 model.part("wording"), language, lexicon, model.parts.get("seq2seq")
             )
-            self.complete = Completing(lambda: self._completer, language, self.word.morphology)
+            self.builder = Builder(language, self.word.morphology)
+            self.complete = Completing(lambda: self._completer, language, self.builder)
             self.lexicon_doubts = LexiconDoubts(lexicon, self.word.vocabulary) if lexicon else None
             self.engine = kind.load(model.part(kind.part), self.word)
             self.order = Ordering(self.engine, language)

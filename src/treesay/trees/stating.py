@@ -50,10 +50,14 @@ def digits(value: object) -> str:
         raise TypeError(f"expected a number, not {type(value).__name__}")
     if isinstance(value, Integral):
         return str(value)
-    exact = value if isinstance(value, Decimal) else Decimal(f"{float(value):.15g}")
+    exact = value if isinstance(value, Decimal) else _denoised(float(value))
     if not exact.is_finite():  # NaN is what a data frame has for a missing value.
         raise ValueError(f"the number is {exact}; pass None for no count or phrase")
     return f"{exact if exact else abs(exact):f}"
+
+
+def _denoised(value: float) -> Decimal:
+    return Decimal(f"{value:.{12 if abs(value) < 1e6 else 15}g}")
 
 
 def numeral(count: object) -> str | None:

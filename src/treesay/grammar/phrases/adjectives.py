@@ -21,7 +21,9 @@ def stands_first(speaker: Speaker, node: Stated) -> bool:
     if not phrasing.head_first:
         return phrasing.complements_first or not has_complement
     lemma, is_graded = _lemma(speaker, node), node.feats.get("Degree", "Pos") != "Pos"
-    is_listed = words.has("first_adjectives", lemma) or re.fullmatch(words.said("ordinal pattern"), lemma)
+    is_listed = words.has("first_adjectives", lemma) or re.fullmatch(
+        words.said("ordinal pattern"), lemma
+    )
     # "El mejor hotel", but "un hotel mejor que este" and "el hotel más próximo".
     is_plain = not is_graded or phrasing.repeated_article or lemma != node.lemma
     return bool(is_listed) and is_plain and not has_complement and not node.find("A2")
@@ -59,8 +61,6 @@ def adjective_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
 
 def _give_form(speaker: Speaker, node: Stated, top: Word, use: Use) -> None:
     words, is_attribute = speaker.words, use.role == "attribute"
-    if words.has("negative", node.lemma):
-        top.feats["PronType"] = "Neg"
     is_plain = top.feats.get("Degree", "Pos") == "Pos"
     if node.upos == "ADJ":
         top.feats.setdefault("Degree", "Pos")
@@ -68,7 +68,9 @@ def _give_form(speaker: Speaker, node: Stated, top: Word, use: Use) -> None:
         words.has("invariable_adjectives", top.lemma)
     )
     # A Germanic adjective declines only before its noun.
-    is_bare = not speaker.grammar.genders or (speaker.phrasing.complements_first and not is_attribute)
+    is_bare = not speaker.grammar.genders or (
+        speaker.phrasing.complements_first and not is_attribute
+    )
     if is_plain and (node.upos == "ADV" or is_invariable or is_bare):
         speaker.spell(top, [top.lemma], top)
     elif is_attribute and use.controller and stands_first(speaker, node) and not use.in_list:
@@ -88,6 +90,7 @@ def _degree(speaker: Speaker, top: Word, degree: str, use: Use) -> list[Word]:
     # The Russian comparative does not decline, and its superlative is bookish.
     if is_synthetic and not (is_russian and (use.role == "attribute" or degree == "Sup")):
         top.feats["Degree"] = degree
+        top.upos = "ADJ" if analytic == "none" else top.upos  # Its adverbs are adjectives.
         return []
     word = speaker.words.said("more" if degree == "Cmp" else "most") or (
         "more" if degree == "Cmp" else "most"
@@ -115,7 +118,9 @@ def _article(speaker: Speaker, node: Stated, top: Word, use: Use) -> list[Word]:
     return words
 
 
-def _modifiers(speaker: Speaker, node: Stated, top: Word, use: Use) -> tuple[list[Word], list[Word]]:
+def _modifiers(
+    speaker: Speaker, node: Stated, top: Word, use: Use
+) -> tuple[list[Word], list[Word]]:
     """Adverbs and amounts stand before it. Complements follow, but in *ein auf ihn stolzer Mann*."""
     before: list[Word] = []
     after: list[Word] = []
@@ -137,7 +142,13 @@ def _modifiers(speaker: Speaker, node: Stated, top: Word, use: Use) -> tuple[lis
 def _standard(speaker: Speaker, node: Stated, top: Word, comparing: str, use: Use) -> list[Word]:
     """*Than gold*. After a preposition a pronoun is oblique, and after a conjunction a subject."""
     said, is_amount = speaker.words.said, node.upos == "NUM"
-    kind = "number" if is_amount else "clause" if node.upos not in ("NOUN", "PROPN", "PRON", "X") else ""
+    kind = (
+        "number"
+        if is_amount
+        else "clause"
+        if node.upos not in ("NOUN", "PROPN", "PRON", "X")
+        else ""
+    )
     kind = "clause" if node.link else kind
     link = said(f"than {comparing}", f"than {kind}", "than") or "than"
     is_oblique = link == said("of") or speaker.words.has("stressed_after", link)

@@ -2,9 +2,9 @@
 
 from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Concord, Word
-from treesay.grammar.clause import Part
+from treesay.grammar.clause import Clause, Part, words_of
 from treesay.grammar.linearisation import assemble, linearise
-from treesay.grammar.phrases.complements import has_subject, shape_of, stated_verbal
+from treesay.grammar.phrases.complements import shape_of, stated_verbal
 from treesay.grammar.phrases.determiners import the
 from treesay.grammar.phrases.links import behind
 from treesay.grammar.phrases.nouns import is_person
@@ -65,7 +65,12 @@ class _Clause:
             marker=marker,
             existential=self._exists,
         )
+        if speaker.contracts and (negation := clause.part("negation")) in clause.middle[1:2]:
+            assert negation
+            clause.middle.insert(0, clause.take(negation)) if clause.middle[0].is_subject else None
         whole = linearise(clause, self._grammar)
+        if self._is_question_in_disguise():
+            whole.words = self._with_particle(clause, whole)
         if modal and modal.row is not None and ("modal", 0) in clause.verbs:
             speaker.rows[clause.verbs["modal", 0]] = modal.row
         phrase = Phrase(whole.top, whole.words, verbal=self._verbal, marker=self._shape.marker)
@@ -80,22 +85,37 @@ class _Clause:
         self._speaker.check_word(self._node, lemma.removesuffix("-se").split("'")[-1])
         verb, _, last = lemma.rpartition(" ")
         is_link = words.has("prepositions", last) or last in self._grammar.tables.prepositions
-        is_particle = words.has("particles", last) and not words.has("prepositional", lemma)
+        is_particle = last in self._grammar.tables.particles and not words.has(
+            "prepositional", lemma
+        )
         is_particle &= words.get("objects", verb) != last
+        is_particle &= not self._speaker.phrasing.complements_first
         has_object = self._node.find("A2") or self._node.relation == "A2INV"
-        return (verb, last) if verb and is_link and has_object and not is_particle else (lemma, "")
+        is_governing = bool(verb and is_link and has_object and not is_particle)
+        if stated_verbal(self._node).passive and (is_governing or words.get("objects", lemma)):
+            if self._grammar.genders:
+                raise TreeError(
+                    f"the object of {shorten(lemma)} is no direct one", "use the active"
+                )
+            link = words.get("objects", lemma) * (not self._grammar.genders)
+            return f"{lemma} {link}".strip(), ""
+        return (verb, last) if is_governing else (lemma, "")
 
     def _add_gap(self) -> None:
         """The place that a relative clause leaves open is its noun's, unless a word says which."""
         speaker, node, noun = self._speaker, self._node, self._use.antecedent
-        inside = list(node.walk(lambda other: not other.relation.endswith("INV") or other.upos != "VERB"))
+        inside = list(
+            node.walk(lambda other: not other.relation.endswith("INV") or other.upos != "VERB")
+        )
         if not any(is_relative(other) or asked_by(speaker, other) for other in inside):
             relation = _GAPS.get(node.relation)
             if relation and not node.find(relation) and node.feats.get("VerbForm", "Fin") == "Fin":
                 node.dependents.insert(0, Stated("_", "PRON", {"PronType": "Rel"}, relation))
             self._subject = self._subject or noun
         for argument in node.dependents[:] if speaker.phrasing.detached_owner and noun else ():
-            if not argument.link and argument.take_one(lambda o: is_owner(o) and asked_by(speaker, o)):
+            if not argument.link and argument.take_one(
+                lambda o: is_owner(o) and asked_by(speaker, o)
+            ):
                 argument.dependents += [Stated(the(speaker), "DET")] * (not argument.below("DET"))
                 names = ["relative person owner"] * bool(noun and noun.is_person)
                 phrase = speaker.fixed(self._words.said(*names, "relative owner"), "ADV")
@@ -127,7 +147,10 @@ class _Clause:
         verbal, use = self._verbal, self._use
         if self._exists:
             return self._add_existent()
-        node, relation = self._take("A2" if verbal.passive else "A1"), "obj" if verbal.passive else "nsubj"
+        node, relation = (
+            self._take("A2" if verbal.passive else "A1"),
+            "obj" if verbal.passive else "nsubj",
+        )
         if node is None:
             return self._add_understood(relation)
         if verbal.mood == "Imp":
@@ -142,12 +165,18 @@ class _Clause:
         part = self._add(phrase, relation, place=place)
         part.words = [] if is_silent else part.words
         if use.first is None and is_clause and self._speaker.phrasing.clause_commas:
-            part.words += self._speaker.mark(",", phrase.top) * bool(phrase.marker or not phrase.verbal.form)
+            part.words += self._speaker.mark(",", phrase.top) * bool(
+                phrase.marker or not phrase.verbal.form
+            )
         return None
 
     def _require_addressee(self, node: Stated) -> None:
         pronoun = personal(self._speaker, node)
-        if not pronoun or not (pronoun.is_polite or pronoun.concord[1:3] != ("Sing", "1") and pronoun.concord.person != "3"):
+        if not pronoun or not (
+            pronoun.is_polite
+            or pronoun.concord[1:3] != ("Sing", "1")
+            and pronoun.concord.person != "3"
+        ):
             cause = f"in a command, the subject {shorten(node.lemma)} would be lost"
             raise TreeError(cause, "pass None, or a pronoun for those who are addressed")
 
@@ -179,16 +208,26 @@ class _Clause:
     def _add_existent(self) -> None:
         """*There* is the subject of *are 3 boxes* in name alone, and *il* that of *y a* in full."""
         existence, speaker = self._words.get, self._speaker
-        for word, relation in (existence("existence", "subject"), "expl"), (existence("existence", "clitic"), "expl"):
+        for word, relation in (
+            (existence("existence", "subject"), "expl"),
+            (existence("existence", "clitic"), "expl"),
+        ):
             if word:
                 phrase = speaker.fixed(word, "PRON")
-                self._add(phrase, relation + ":subj" * (word == existence("existence", "subject") and speaker.phrasing.head_first))
+                self._add(
+                    phrase,
+                    relation
+                    + ":subj"
+                    * (word == existence("existence", "subject") and speaker.phrasing.head_first),
+                )
         relation, node = existence("existence", "relation"), self._take("A2")
         if node is None or self._node.find("A1") or self._verbal.passive:
             raise TreeError("there is needs a thing, and has no doer", "build it with there_is")
         is_absent = self._verbal.negated and self._grammar.genitive_of_negation
         case = "Gen" if is_absent else "Acc" if relation == "obj" else "Nom"
-        phrase = speaker.say(node, self._inner("subject" if relation == "nsubj" else "predicate", case))
+        phrase = speaker.say(
+            node, self._inner("subject" if relation == "nsubj" else "predicate", case)
+        )
         self._subject = phrase if relation == "nsubj" and not is_absent else None
         # With no dummy to stand first, the subject is placed as an object would be.
         is_late = relation == "nsubj" and not existence("existence", "subject")
@@ -197,7 +236,9 @@ class _Clause:
     def _add_arguments(self) -> None:
         node, passive = self._node, self._verbal.passive
         thing, recipient = self._take("A2"), self._take("A3")
-        self._raise_subject(thing) if thing and thing.upos == "VERB" and not is_quoted(thing) else None
+        self._raise_subject(thing) if thing and thing.upos == "VERB" and not is_quoted(
+            thing
+        ) else None
         is_late = thing is not None and _is_main_clause(thing)
         bare = self._bare_recipient(recipient, thing) if recipient else ""
         if recipient and bare:
@@ -264,7 +305,9 @@ class _Clause:
         if node.upos == "PRON":
             is_human = asked_by(speaker, node) == "who" or self._words.has("persons", node.lemma)
             return marker * bool(is_human or (personal(speaker, node) and node.find("LIST")))
-        is_particular = node.upos == "PROPN" or any(o.upos != "ADJ" and o.relation != "AM" or is_owner(o) for o in node.dependents)
+        is_particular = node.upos == "PROPN" or any(
+            o.upos != "ADJ" and o.relation != "AM" or is_owner(o) for o in node.dependents
+        )
         return marker * (node.upos in NOMINAL and is_particular and is_person(speaker, node))
 
     def _bare_recipient(self, node: Stated, thing: Stated | None) -> str:
@@ -306,9 +349,13 @@ class _Clause:
             return
         if self._link:
             node.dependents.append(Stated(self._link, "SCONJ", {}, "A2INV"))
+            if self._words.has("prepositional", self._node.lemma) and not has_subject(node):
+                node.feats.setdefault("VerbForm", "Ger")
         is_promised = self._words.has("promising", self._lemma)
         use = self._inner("object")
-        use = use._replace(controller=use.controller if is_promised else self._object or use.controller)
+        use = use._replace(
+            controller=use.controller if is_promised else self._object or use.controller
+        )
         if self._predicate:
             use = use._replace(governor=self._predicate.lemma)
         place = node.place
@@ -324,12 +371,16 @@ class _Clause:
         if node.upos == "VERB" and not link and node.feats.get("VerbForm") not in ("Ger", "Part"):
             return self._add_complement(node)
         if node.feats.get("Format") == "Date" and not link:
-            node.dependents += [Stated(w, "ADP", {}, "A2INV") for w in words.said("date link").split()]
+            node.dependents += [
+                Stated(w, "ADP", {}, "A2INV") for w in words.said("date link").split()
+            ]
         is_aside = "Aside" in node.feats
         role = "predicate" if node.upos == "ADJ" else "modifier"
         phrase = speaker.say(node, self._inner(role, node.feats.get("Case", "Acc")))
         is_clause, is_first = phrase.verbal is not None, place == "First"
-        has_commas = is_clause and (speaker.phrasing.clause_commas or words.has("comma_links", link))
+        has_commas = is_clause and (
+            speaker.phrasing.clause_commas or words.has("comma_links", link)
+        )
         has_commas |= is_clause and not link and not speaker.phrasing.head_first
         if is_aside or has_commas:
             speaker.between_commas(phrase)
@@ -339,11 +390,26 @@ class _Clause:
         self._add(phrase, relation, place=place)
         return None
 
+    def _is_question_in_disguise(self) -> bool:
+        is_open = self._verbal.question and not any(part.asks for part in self._parts)
+        return bool(is_open and not self._is_main and self._words.said("question particle"))
+
+    def _with_particle(self, clause: Clause, whole: Part) -> list[Word]:
+        """Russian has no *whether*: the verb comes first, and *ли* after it."""
+        first = next(iter(clause.verbs.values()), whole.top)
+        asked = [*words_of(list(clause.parts("negation"))), first]
+        particle = self._speaker.added(
+            self._words.said("question particle"), "PART", whole.top, "advmod"
+        )
+        return [*asked, *particle, *(word for word in whole.words if word not in asked)]
+
     def _add_link(self) -> None:
         """A question word takes the place of *whether*."""
         is_asked = any(part.asks for part in self._parts)
         if self._verbal.question and self._verbal.form and not is_asked:
-            raise TreeError(f"{shorten(self._lemma)} is not finite, so it cannot ask", "give it a subject")
+            raise TreeError(
+                f"{shorten(self._lemma)} is not finite, so it cannot ask", "give it a subject"
+            )
         link = self._shape.link
         if link and not (is_asked and not self._use.link):
             phrase = self._speaker.fixed(link, "SCONJ", self._use.link_node)

@@ -111,7 +111,9 @@ def _governed(speaker: Speaker, verbal: Verbal, use: Use, link: str) -> Verbal:
         matrix.negated and words.has("subjunctive_negated", use.governor)
     )
     # "Penso che verrà": a future that is believed stays one.
-    is_wished &= is_argument and not (verbal.tense == "Fut" and words.has("believing", use.governor))
+    is_wished &= is_argument and not (
+        verbal.tense == "Fut" and words.has("believing", use.governor)
+    )
     if verbal.mood != "Ind" or not (is_wished or words.has("subjunctive_links", link)):
         return verbal
     is_past = phrasing.sequence_of_tenses and (matrix.tense in _PAST or matrix.mood == "Cnd")
@@ -140,10 +142,15 @@ def _nonfinite(speaker: Speaker, node: Stated, use: Use, verbal: Verbal, stated:
         demand = "bare"
     if use.role == "relative":
         usual = words.said("relative infinitive", "infinitive")
-    if (demand == "gerund" or (use.role == "subject" and phrasing.linked_form == "Ger")) and not stated:
+    if (
+        demand == "gerund" or (use.role == "subject" and phrasing.linked_form == "Ger")
+    ) and not stated:
         return Shape(verbal._replace(form="Ger"))
     if demand in ("", "gerund", "bare"):
-        return Shape(verbal._replace(form="Inf"), marker=usual * (demand != "bare" or bool(stated and not phrasing.head_first)))
+        return Shape(
+            verbal._replace(form="Inf"),
+            marker=usual * (demand != "bare" or bool(stated and not phrasing.head_first)),
+        )
     return _behind_link(speaker, node, use._replace(link=demand), verbal, stated)
 
 
@@ -154,7 +161,9 @@ def _behind_link(speaker: Speaker, node: Stated, use: Use, verbal: Verbal, state
     is_listed = words.has("infinitive_links", link) or words.has("gerund_links", link)
     is_preposition = words.has("prepositions", link) and not phrasing.complements_first
     is_demanded = link == words.get("complements", use.governor)
-    is_unknown = not words.is_function_word("link", link) and link not in speaker.grammar.tables.prepositions
+    is_unknown = (
+        not words.is_function_word("link", link) and link not in speaker.grammar.tables.prepositions
+    )
     if not (is_listed or is_preposition or is_demanded or is_unknown):
         cause = f"after {shorten(link)}, {shorten(node.lemma)} needs a subject"
         raise TreeError(cause, "give it one")
@@ -166,5 +175,7 @@ def _behind_link(speaker: Speaker, node: Stated, use: Use, verbal: Verbal, state
         return Shape(verbal, link * (link != marker), marker)
     # The last word of a link stands with its infinitive: "in order not to pay".
     *others, last = link.split()
-    is_marker = form == "Inf" and (last == words.said("infinitive") or (not others and phrasing.head_first))
+    is_marker = form == "Inf" and (
+        last == words.said("infinitive") or (not others and phrasing.head_first)
+    )
     return Shape(verbal, " ".join(others), last) if is_marker else Shape(verbal, link)

@@ -1,6 +1,5 @@
 """Articles and other determiners."""
 
-from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Word
 from treesay.grammar.phrases.speaker import Phrase, Speaker, form_of
 from treesay.grammar.phrases.stated import Stated
@@ -50,10 +49,11 @@ def determiner(speaker: Speaker, node: Stated, noun: Phrase) -> list[Word]:
         phrase = _declined(speaker, node, paradigm, form, top)
     else:
         return []
-    if words.has("negative", name):
-        phrase.top.feats["PronType"] = "Neg"
-    elif name in (the(speaker), the(speaker, INDEFINITE)):
-        phrase.top.feats |= {"Definite": "Def" if name == the(speaker) else "Ind", "PronType": "Art"}
+    if name in (the(speaker), the(speaker, INDEFINITE)):
+        phrase.top.feats |= {
+            "Definite": "Def" if name == the(speaker) else "Ind",
+            "PronType": "Art",
+        }
     return phrase.under(top, "det")
 
 
@@ -67,7 +67,10 @@ def _invariable(speaker: Speaker, node: Stated, name: str) -> Phrase:
 
 def _declined(speaker: Speaker, node: Stated, paradigm: list[str], form: str, noun: Word) -> Phrase:
     """A partitive is a preposition and an article, so that they fuse or part as any others do."""
-    if paradigm[0] == speaker.words.said("partitive") and form not in speaker.phrasing.determiners()[1]:
+    if (
+        paradigm[0] == speaker.words.said("partitive")
+        and form not in speaker.phrasing.determiners()[1]
+    ):
         link = speaker.fixed(speaker.words.said("of"), "ADP", node)
         (top,) = article(speaker, the(speaker), noun)
         top.feats = {"Definite": "Ind", "PronType": "Art"}

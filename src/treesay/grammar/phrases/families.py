@@ -123,12 +123,16 @@ class German(_Continental):
 class Dutch(_Continental):
     owner = "link"
     detached_owner = True
-    _FUSING = "aan achter bij boven door in met na naar naast om onder op over tegen tot uit van voor"
+    _FUSING = (
+        "aan achter bij boven door in met na naar naast om onder op over tegen tot uit van voor"
+    )
 
     def pronominal(self, link: str, kind: str) -> str:
         if link not in self._FUSING.split():
             return ""
-        return ("er" if kind == "personal" else "waar") + {"met": "mee", "tot": "toe"}.get(link, link)
+        return ("er" if kind == "personal" else "waar") + {"met": "mee", "tot": "toe"}.get(
+            link, link
+        )
 
     def ordinal_mark(self, number: int, spelt: str) -> str:
         return "e"
@@ -198,6 +202,9 @@ class Russian(Phrasing):
     unreal = None
     stop_inside = False
     largest_ordinal = 199
+
+    def is_singular(self, count: str) -> bool:
+        return count.endswith("1") and not count.endswith("11") and "." not in count
 
     def ordinal_mark(self, number: int, spelt: str) -> str:
         return "-" + (spelt[-1] if spelt[-2] in "аеиоуыья" else spelt[-2:])

@@ -14,7 +14,6 @@ from treesay.grammar.syntax import Syntax
 from treesay.grammar.ties import agree
 from treesay.language import Language
 from treesay.morphology.lemmas import Morphology
-from treesay.trees.skeleton import Skeleton
 
 _CLOSING = (".", "?", "!", "...", ":")
 
@@ -40,22 +39,27 @@ def phrasing_of(language: str) -> Phrasing | None:
     return FAMILIES[words.phrasing](words) if words else None
 
 
-def spell_out(deep: Skeleton, language: Language, morphology: Morphology) -> Spelt:
+def spell_out(top: Stated, language: Language, morphology: Morphology, contracts: bool) -> Spelt:
     """Raises `TreeError` for what cannot be said."""
     grammar, phrasing = grammar_of(language.name), phrasing_of(language.name)
     assert isinstance(grammar, Syntax)
     assert phrasing
-    speaker = Speaker(grammar, phrasing, morphology, say)
-    phrase = sentence(speaker, Stated.of(deep))
+    speaker = Speaker(grammar, phrasing, morphology, say, contracts and bool(language.contractions))
+    phrase = sentence(speaker, top)
     phrase.top.head, phrase.top.relation = None, "root"
     words = _punctuated(speaker, phrase.words)
     agree(words, grammar)
     words = _spelt(speaker, words)
     _choose_quotes(speaker, words, language.quotes)
     spoken = set(words)
-    openers = (next((w for w in own if w in spoken and w.upos != "PUNCT"), None) for own in speaker.sentences)
+    openers = (
+        next((w for w in own if w in spoken and w.upos != "PUNCT"), None)
+        for own in speaker.sentences
+    )
     capitals = {word for word in openers if word and word not in speaker.verbatim}
-    return Spelt(words, speaker.rows, speaker.verbatim, capitals, _markup(speaker, spoken), speaker.unknown)
+    return Spelt(
+        words, speaker.rows, speaker.verbatim, capitals, _markup(speaker, spoken), speaker.unknown
+    )
 
 
 def _punctuated(speaker: Speaker, words: list[Word]) -> list[Word]:
@@ -87,12 +91,16 @@ def _is_closed(speaker: Speaker, kept: list[Word]) -> bool:
     """Where the stop of direct speech stands outside its marks, this takes the inner one out."""
     last = kept[-1]
     if speaker.quotes.get(last) is not False:
-        return (last in speaker.verbatim or last.upos == "PUNCT") and last.form[-1:] in tuple(".!?…")
+        return (last in speaker.verbatim or last.upos == "PUNCT") and last.form[-1:] in tuple(
+            ".!?…"
+        )
     place = next(n for n in reversed(range(len(kept))) if kept[n] not in speaker.quotes)
     if _is_mark(kept[place], ".") and not speaker.phrasing.stop_inside:
         del kept[place]
         return False
-    return _is_mark(kept[place], *_CLOSING) and (speaker.phrasing.stop_inside or speaker.phrasing.declines_names)
+    return _is_mark(kept[place], *_CLOSING) and (
+        speaker.phrasing.stop_inside or speaker.phrasing.declines_names
+    )
 
 
 def _spelt(speaker: Speaker, words: list[Word]) -> list[Word]:
@@ -103,9 +111,15 @@ def _spelt(speaker: Speaker, words: list[Word]) -> list[Word]:
             word.form = spelling()
         elif not word.form and word.upos == "PRON":
             word.form = grammar.pronoun_form(arcs, word)
-        elif not word.form and word.upos in ("ADP", "PART", "SCONJ", "PUNCT") and word.lemma != "'s":
+        elif not word.form and _is_invariable(speaker, word):
             word.form = word.lemma
     return _joined(speaker, words)
+
+
+def _is_invariable(speaker: Speaker, word: Word) -> bool:
+    """Of a word that the clause has added, such as the *de* of *pas de*."""
+    is_link = word.upos in ("ADP", "PART", "SCONJ", "PUNCT") and word.lemma != "'s"
+    return is_link or (word.upos == "DET" and word.lemma == speaker.words.said("of"))
 
 
 def _joined(speaker: Speaker, words: list[Word]) -> list[Word]:

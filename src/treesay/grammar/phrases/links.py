@@ -39,10 +39,18 @@ def case_after(speaker: Speaker, link: str, node: Stated, use: Use) -> str:
         is_time = words.has("times", node.lemma) and link != "auf"
         return cases[0] if is_time else case
     is_time = words.has("times", node.lemma) or node.feats.get("Format") == "Date"
-    if "Gen" in cases and (is_time or words.has("removal", use.governor)) and not _is_person(speaker, node):
+    if (
+        "Gen" in cases
+        and (is_time or words.has("removal", use.governor))
+        and not _is_person(speaker, node)
+    ):
         return "Gen"
     is_amount = node.upos == "NUM" and not is_time
-    is_moving = words.has("motion", use.governor) and not is_time and link in words.said("directions").split()
+    is_moving = (
+        words.has("motion", use.governor)
+        and not is_time
+        and link in words.said("directions").split()
+    )
     is_span = link in words.said("spans").split() and (is_amount or words.has("days", node.lemma))
     return "Acc" if "Acc" in cases and (is_moving or is_span) else cases[0]
 

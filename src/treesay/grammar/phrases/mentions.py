@@ -30,7 +30,10 @@ class Referent(NamedTuple):
 
 
 def referent(speaker: Speaker, node: Stated) -> Referent:
-    members = [_own(speaker, node), *(referent(speaker, o) for o in node.dependents if o.relation == "LIST")]
+    members = [
+        _own(speaker, node),
+        *(referent(speaker, o) for o in node.dependents if o.relation == "LIST"),
+    ]
     if len(members) == 1:
         return members[0]
     gender = "Fem" if all(member.gender == "Fem" for member in members) else "Masc"
@@ -56,12 +59,20 @@ def _own(speaker: Speaker, node: Stated) -> Referent:
 def as_pronoun(speaker: Speaker, node: Stated) -> Stated:
     own = referent(speaker, node)
     if own.number == "Sing" and not own.gender:
-        raise TreeError(f"the pronoun for {shorten(node.lemma)} depends on a gender", "state gender=")
+        raise TreeError(
+            f"the pronoun for {shorten(node.lemma)} depends on a gender", "state gender="
+        )
     feats = {name: value for name, value in node.feats.items() if name in _OF_THE_PLACE}
-    feats |= {"Number": own.number, "Person": own.person, "Animacy": "Hum" if own.is_person else "Nhum"}
+    feats |= {
+        "Number": own.number,
+        "Person": own.person,
+        "Animacy": "Hum" if own.is_person else "Nhum",
+    }
     feats |= {"Gender": own.gender} if own.gender else {}
     wrappers = node.take(lambda other: is_wrapper(other) and "Scope" not in other.feats)
-    return Stated("_", "PRON", feats | {"PronType": "Prs"}, node.relation, node.hint, node.row, wrappers)
+    return Stated(
+        "_", "PRON", feats | {"PronType": "Prs"}, node.relation, node.hint, node.row, wrappers
+    )
 
 
 def link_sentences(speaker: Speaker, sentences: list[Stated]) -> None:
@@ -79,12 +90,18 @@ def link_sentences(speaker: Speaker, sentences: list[Stated]) -> None:
             rivals = [other for other, its in earlier + mentions[:place] if own.may_be(its)]
             is_known = bool(own.gender) or own.number == "Plur"
             is_clear = rivals and all(_is_same(speaker, node, other) for other in rivals)
-            is_again = node is not subject and subject is not None and _is_same(speaker, node, subject)
+            is_again = (
+                node is not subject and subject is not None and _is_same(speaker, node, subject)
+            )
             if not (is_clear and is_known and _can_be_pronoun(sentence, node, is_again)):
                 continue
-            is_dropped = node is subject and speaker.grammar.drops_subjects and not speaker.grammar.cases
+            is_dropped = (
+                node is subject and speaker.grammar.drops_subjects and not speaker.grammar.cases
+            )
             if not is_dropped or (topic and _is_same(speaker, node, topic)):
-                replaced.append((node, {"PronType": "Prs"} | ({"Silent": "Yes"} if is_dropped else {})))
+                replaced.append(
+                    (node, {"PronType": "Prs"} | ({"Silent": "Yes"} if is_dropped else {}))
+                )
         for node, feats in replaced:
             node.feats |= feats
         earlier, topic = mentions, subject
@@ -95,7 +112,11 @@ def _mentions(sentence: Stated) -> Iterator[Stated]:
     is_passive = sentence.feats.get("Voice") == "Pass"
     first = sentence.find("A2" if is_passive else "A1")
     for argument in sorted(sentence.dependents, key=lambda other: other is not first):
-        yield from (n for n in argument.walk() if n.upos in (*NOMINAL, "PRON") and n.relation != "LIST" and not _is_label(argument, n))
+        yield from (
+            n
+            for n in argument.walk()
+            if n.upos in (*NOMINAL, "PRON") and n.relation != "LIST" and not _is_label(argument, n)
+        )
 
 
 def _is_label(argument: Stated, node: Stated) -> bool:
@@ -109,14 +130,18 @@ def _can_be_pronoun(sentence: Stated, node: Stated, is_subject_again: bool) -> b
     is_owning = is_owner(node) and any(node in other.dependents for other in sentence.dependents)
     is_agent = node.relation == "A1" and sentence.feats.get("Voice") == "Pass"
     is_plain = node.upos != "PRON" and not any(map(is_wrapper, node.dependents))
-    return is_plain and (is_owning or (is_argument and not (is_subject_again or is_predicate or is_agent)))
+    return is_plain and (
+        is_owning or (is_argument and not (is_subject_again or is_predicate or is_agent))
+    )
 
 
 def _is_same(speaker: Speaker, node: Stated, earlier: Stated) -> bool:
     """A definite phrase that says nothing new of the same noun."""
     determiners = node.below("DET")
-    is_definite = node.upos == "PROPN" or not speaker.phrasing.determiners() or any(
-        is_article(speaker, other, DEFINITE) for other in determiners
+    is_definite = (
+        node.upos == "PROPN"
+        or not speaker.phrasing.determiners()
+        or any(is_article(speaker, other, DEFINITE) for other in determiners)
     )
     is_definite |= not determiners and any(is_owner(o) or o.upos == "X" for o in node.dependents)
     known = {_content(other) for other in earlier.dependents}

@@ -70,7 +70,9 @@ class Modifiers:
         is_finite = phrase.verbal and not phrase.verbal.form
         if is_aside or (speaker.phrasing.clause_commas and (is_finite or phrase.marker)):
             speaker.between_commas(phrase)
-        self.clauses += phrase.under(self._noun.top, "acl:relcl" if is_relative and is_finite else "acl")
+        self.clauses += phrase.under(
+            self._noun.top, "acl:relcl" if is_relative and is_finite else "acl"
+        )
 
     def _add_linked(self, node: Stated) -> None:
         """A bare noun names a kind, and stays with its head: *le compte en banque de Clinton*."""
@@ -137,7 +139,11 @@ class Modifiers:
             return True
         if node.upos == "PROPN":
             is_title = self._noun.is_person or speaker.words.has("named", head.lemma)
-            return node.feats.get("Animacy") == "Nhum" if is_title and self._noun.is_person else not is_title
+            return (
+                node.feats.get("Animacy") == "Nhum"
+                if is_title and self._noun.is_person
+                else not is_title
+            )
         if any(is_article(speaker, d, INDEFINITE) for d in self._determiners):
             return True
         is_definite = any(is_article(speaker, d, DEFINITE) for d in self._determiners)

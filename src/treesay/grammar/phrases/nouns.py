@@ -20,6 +20,7 @@ def noun_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     if "Definite" in node.feats and not determiners:
         word = det.the(speaker, det.DEFINITE if node.feats["Definite"] == "Def" else det.INDEFINITE)
         determiners = [Stated(word, "DET")] if word else []
+    _take_gender(speaker, node, determiners)
     count = _count(speaker, node, determiners)
     phrase = bare_noun(speaker, node, use, is_plural(speaker, node, determiners, count), count)
     if count:
@@ -35,6 +36,22 @@ def noun_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     return phrase
 
 
+def _take_gender(speaker: Speaker, node: Stated, determiners: list[Stated]) -> None:
+    """*La policía*: a feminine determiner chooses among the genders that a noun may have."""
+    paradigms = [
+        (other.lemma.lower(), speaker.phrasing.paradigm(other.lemma)) for other in determiners
+    ]
+    if "Gender" in node.feats or not any(
+        len(p) == 4 and w in p[1::2] and w not in p[::2] for w, p in paradigms
+    ):
+        return
+    spelt = [e for e in speaker.morphology.paradigm(node.lemma) if e.form == node.lemma.lower()]
+    is_feminine = any(e.tag.upos == "NOUN" and "Gender=Fem" in e.tag.feats for e in spelt)
+    is_either = is_person(speaker, node) and node.lemma.endswith(("a", "e"))
+    if is_feminine or is_either or not spelt:
+        node.feats["Gender"] = "Fem"
+
+
 def _count(speaker: Speaker, node: Stated, determiners: list[Stated]) -> Count | None:
     """A Russian word such as *несколько* governs its noun as a numeral does."""
     for other in [d for d in determiners if speaker.words.has("counting", d.lemma)]:
@@ -44,7 +61,9 @@ def _count(speaker: Speaker, node: Stated, determiners: list[Stated]) -> Count |
     return read_count(speaker, count) if count else None
 
 
-def is_plural(speaker: Speaker, node: Stated, determiners: list[Stated], count: Count | None) -> bool:
+def is_plural(
+    speaker: Speaker, node: Stated, determiners: list[Stated], count: Count | None
+) -> bool:
     """As the count says; or else as stated, or by a determiner such as *these*, or by the noun."""
     if count:
         if node.feats.get("Number") == "Plur" and not count.is_plural:
@@ -54,7 +73,7 @@ def is_plural(speaker: Speaker, node: Stated, determiners: list[Stated], count: 
     if "Number" in node.feats:
         return node.feats["Number"] == "Plur"
     is_said = any(det.is_plural(speaker, other.lemma) for other in determiners)
-    return is_said or speaker.words.has("plural", node.lemma)
+    return is_said or speaker.is_plural(node.lemma)
 
 
 def _is_swallowed(speaker: Speaker, node: Stated, noun: Phrase) -> bool:
@@ -69,6 +88,7 @@ def is_person(speaker: Speaker, node: Stated) -> bool:
         return node.feats["Animacy"] == "Hum"
     lemma = _head(speaker, node)[1]
     is_listed = any(speaker.words.has(name, lemma) for name in ("persons", "males", "females"))
+    is_listed |= lemma.lower() in speaker.grammar.persons
     if node.upos == "PROPN":
         return not speaker.words.has("places", node.lemma) and not node.below("DET")
     return is_listed or (node.upos == "NOUN" and speaker.morphology.animacy(lemma) == "Anim")
@@ -99,10 +119,16 @@ def _head(speaker: Speaker, node: Stated) -> tuple[list[str], str, list[str]]:
     return tokens[:place], tokens[place], tokens[place + 1 :]
 
 
-def bare_noun(speaker: Speaker, node: Stated, use: Use, plural: bool, count: Count | None) -> Phrase:
+def bare_noun(
+    speaker: Speaker, node: Stated, use: Use, plural: bool, count: Count | None
+) -> Phrase:
     words, cases = speaker.words, speaker.grammar.cases
     before, lemma, after = _head(speaker, node)
-    gender, number, human = gender_of(speaker, node), "Plur" if plural else "Sing", is_person(speaker, node)
+    gender, number, human = (
+        gender_of(speaker, node),
+        "Plur" if plural else "Sing",
+        is_person(speaker, node),
+    )
     animacy = _animacy(speaker, node, lemma, use) if speaker.phrasing.declines_names else ""
     case = (use.case or "Nom") * cases
     top = speaker.word(node, lemma, Gender=gender, Number=number, Case=case, Animacy=animacy)
@@ -116,7 +142,7 @@ def bare_noun(speaker: Speaker, node: Stated, use: Use, plural: bool, count: Cou
         words.has("invariable", lemma) and (count or not cases and not gender)
     )
     is_as_given = not cases and not plural and "Gender" not in node.feats
-    if is_unit or is_as_given or (words.has("plural", lemma) and case in ("", "Nom")):
+    if is_unit or is_as_given or (speaker.is_plural(lemma) and case in ("", "Nom")):
         top.form = lemma
     elif case == "Loc" and not plural and use.link in words.said("spans").split():
         top.form = words.get("locatives", lemma)

@@ -113,6 +113,8 @@ def _rulesets(kind: str, feats: Mapping[str, str]) -> list[str]:
 def _cardinal(speaker: Speaker, value: str, feats: Mapping[str, str]) -> str:
     if "." in value and speaker.phrasing.declines_names:
         raise TreeError(f"{value} cannot be spelt out in this language", "write it in digits")
+    if value == "1" and speaker.words.said("one"):
+        return speaker.words.said("one")
     is_agreeing = "." not in value and (feats.get("Gender") or feats.get("Case"))
     rulesets = _rulesets("cardinal", feats) if is_agreeing else []
     return cldr.spelt(value, speaker.grammar.code, [*rulesets, "spellout-numbering"])
@@ -211,20 +213,25 @@ def _article(speaker: Speaker, kind: str, use: Use) -> str:
     if kind != "Percent":
         return ""
     is_definite = use.role == "subject" or use.link in ("a", "de")
-    return said("date article" if is_definite else "percent article") if said("percent article") else ""
+    return (
+        said("date article" if is_definite else "percent article")
+        if said("percent article")
+        else ""
+    )
 
 
 def _with_modifiers(speaker: Speaker, node: Stated, phrase: Phrase, use: Use) -> Phrase:
     """*About 5*, *5% of the items*."""
     before: list[Word] = []
     for other in node.take():
+        is_whole = other.link == "of"
         is_first = other.upos == "ADV" and other.place != "Last"
         case = "Gen" * (speaker.phrasing.noun_modifier == "genitive")
         said = speaker.say(other, use.inner("modifier", case=case))
         (before if is_first else phrase.words).extend(
             said.under(phrase.top, "advmod" if other.upos == "ADV" else "nmod")
         )
-        if other.link == "of" and said.concord.number == "Plur":
+        if is_whole and said.concord.number == "Plur":
             phrase.top.feats["Number[agr]"] = "Plur"
     phrase.words[:0] = before
     return phrase

@@ -53,7 +53,10 @@ def _ends_in_noun(owner: Stated) -> bool:
 
 
 def _shows_case(speaker: Speaker, owner: Stated) -> bool:
-    is_plural, is_counted = owner.feats.get("Number") == "Plur", any(map(is_count, owner.dependents))
+    is_plural, is_counted = (
+        owner.feats.get("Number") == "Plur",
+        any(map(is_count, owner.dependents)),
+    )
     paradigms = [speaker.phrasing.paradigm(other.lemma) for other in owner.below("DET")]
     has_determiner = any(p and p[-1 if is_plural else 0] for p in paradigms)
     has_possessive = any(o.upos == "PRON" and "Poss" in o.feats for o in owner.dependents)
@@ -83,13 +86,13 @@ def _possessive(
     """*My box*; or beside another determiner, *a friend of mine*, *un mio amico*."""
     words, kind, top = speaker.words, speaker.phrasing.second_possessive, noun.top
     subject = pronoun.form("Nom")
-    names = [f"{subject} polite"] * pronoun.is_polite + [f"{subject} {pronoun.concord.number}", subject]
-    names = ["reflexive"] * ("Reflex" in owner.feats) + names
-    name = next(filter(None, (words.get("possessives", own) for own in names)))
+    name = words.said("reflexive owner") * ("Reflex" in owner.feats) or pronoun.form("owner")
     owner.lemma, owner.upos = name, "DET"
     first = _said(speaker, others, noun)
     if not others:
-        is_kin = words.has("kin", top.lemma) and noun.concord.number == "Sing" and "loro" not in name
+        is_kin = (
+            words.has("kin", top.lemma) and noun.concord.number == "Sing" and "loro" not in name
+        )
         own = determiner(speaker, owner, noun)
         own[0].feats |= {"Poss": "Yes"}
         return (_without_article(own) if is_kin else own), []
@@ -97,7 +100,9 @@ def _possessive(
         return first + _without_article(determiner(speaker, owner, noun)), []
     if kind == "after" or not speaker.grammar.genders:
         text = form_of(words.get("owned", name, "").split("|"), top.feats)
-        phrase = speaker.fixed(text or form_of(speaker.phrasing.paradigm(name), top.feats), "PRON", owner)
+        phrase = speaker.fixed(
+            text or form_of(speaker.phrasing.paradigm(name), top.feats), "PRON", owner
+        )
         link = speaker.added("of" * (kind == "link"), "ADP", phrase.top, "case")
         return first, link + phrase.under(top, "nmod")
     owner.lemma, owner.upos = subject, "PRON"

@@ -2,7 +2,6 @@
 
 from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Concord, Word
-from treesay.grammar.families import grammar_of
 from treesay.grammar.phrases import determiners
 from treesay.grammar.phrases.speaker import Phrase, Speaker, Use, form_of
 from treesay.grammar.phrases.stated import Stated
@@ -16,7 +15,8 @@ def asked_by(speaker: Speaker, node: Stated) -> str:
     lemma, said = node.lemma.lower(), speaker.words.said
     if node.upos not in ("PRON", "ADV") or node.is_verbatim:
         return ""
-    return next((name for name in ASKED if lemma == name or lemma in said(name).split("|")), "")
+    own = (name for name in ASKED if lemma in (name, *said(name).split("|")))
+    return next(own, "where" * (lemma == said("relative where")))
 
 
 def is_relative(node: Stated) -> bool:
@@ -62,6 +62,8 @@ def pronoun_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
 def _personal(speaker: Speaker, node: Stated, pronoun: Pronoun, use: Use) -> Phrase:
     grammar, concord = speaker.grammar, pronoun.concord
     concord = concord._replace(gender=concord.gender or node.feats.get("Gender", ""))
+    if speaker.phrasing.head_first or speaker.phrasing.declines_names:
+        concord = concord._replace(gender=concord.gender or "Masc")
     is_person = node.feats.get("Animacy", "Nhum" if concord.gender == "Neut" else "Hum") == "Hum"
     if not is_person and (word := speaker.phrasing.pronominal(use.link, "personal")):
         return _absorbing(speaker, word, node, "Dem")
@@ -69,8 +71,10 @@ def _personal(speaker: Speaker, node: Stated, pronoun: Pronoun, use: Use) -> Phr
     if "Polite" in node.feats or pronoun.is_polite:
         one = "Sing" if "Polite" in node.feats else concord.number
         feats |= {"Polite": "Form", "Number": node.feats.get("Number", one)}
-    is_reflexive = "Reflex" in node.feats or node.lemma in pronoun.spellings["reflexive"] and (
-        grammar.pronouns.is_reflexive(Word(lemma=node.lemma, upos="PRON"))
+    is_reflexive = (
+        "Reflex" in node.feats
+        or node.lemma in pronoun.spellings["reflexive"]
+        and (grammar.pronouns.is_reflexive(Word(lemma=node.lemma, upos="PRON")))
     )
     if is_reflexive and use.role == "subject":
         raise TreeError("a subject cannot be reflexive", "leave reflexive out")
@@ -81,6 +85,8 @@ def _personal(speaker: Speaker, node: Stated, pronoun: Pronoun, use: Use) -> Phr
     if use.role in ("predicate", "standard", "main", "modifier") and not use.link:
         is_stressed = "stressed" in pronoun.spellings and not grammar.drops_subjects
         top.form = pronoun.form("stressed" if is_stressed else "Nom" if grammar.genders else case)
+    elif not is_person and concord[1:3] == ("Plur", "3"):
+        top.form = speaker.words.said("things")
     return Phrase(top, [top], concord, is_person=is_person)
 
 
@@ -144,19 +150,24 @@ def _other(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     words, paradigm = speaker.words, speaker.phrasing.paradigm(node.lemma)
     is_determiner = words.is_function_word("determiner", node.lemma) or bool(paradigm)
     is_known = speaker.check_function_word("pronoun", node, is_determiner)
-    is_plural = determiners.is_plural(speaker, node.lemma) or words.has("plural", node.lemma)
+    is_plural = determiners.is_plural(speaker, node.lemma) or speaker.is_plural(node.lemma)
     number = node.feats.get("Number", "Plur" if is_plural else "Sing")
     is_person = words.has("persons", node.lemma)
     impersonal = speaker.grammar.impersonal.gender
     gender = node.feats.get("Gender", "Masc" if is_person else impersonal) * speaker.grammar.genders
     top = speaker.word(node, Gender=gender, Number=number, Case=use.case * speaker.grammar.cases)
-    top.feats |= {"PronType": "Neg"} if words.has("negative", node.lemma) else {}
     if paradigm and len(paradigm) < 16 and node.feats.keys() & {"Number", "Gender"}:
         speaker.spell(top, paradigm, top)
     elif not is_known:
         speaker.keep(top)
     elif not speaker.phrasing.declines_names or use.case in ("", "Nom"):
-        speaker.spell(top, words.get("declensions", node.lemma, "").split("|") if words.get("declensions", node.lemma) else [node.lemma], top)
+        speaker.spell(
+            top,
+            words.get("declensions", node.lemma, "").split("|")
+            if words.get("declensions", node.lemma)
+            else [node.lemma],
+            top,
+        )
     phrase = Phrase(top, [top], Concord(gender, number), is_person=is_person)
     phrase.asks = words.has("asking", node.lemma)
     return phrase

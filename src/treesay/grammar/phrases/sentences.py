@@ -1,10 +1,9 @@
 """From the top of a stated tree to its words: lists, links, quotations, and closing marks."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from treesay.errors import TreeError, shorten
-from treesay.grammar.arcs import Arcs, Concord, Word
+from treesay.grammar.arcs import Concord, Word
 from treesay.grammar.phrases.adjectives import adjective_phrase
 from treesay.grammar.phrases.clauses import clause_phrase
 from treesay.grammar.phrases.links import case_after, check_link, linked
@@ -27,7 +26,9 @@ def say(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     if use.role != "main" or node.upos == "VERB":
         _coordinate(speaker, node)
     is_list = node.find("LIST") is not None
-    wrappers = node.take(lambda other: is_wrapper(other) and not (is_list and "Scope" in other.feats))
+    wrappers = node.take(
+        lambda other: is_wrapper(other) and not (is_list and "Scope" in other.feats)
+    )
     phrase = _wrapped(speaker, node, use, wrappers)
     speaker.locale = outer
     return phrase
@@ -60,7 +61,9 @@ def _closed(speaker: Speaker, phrase: Phrase, mark: str) -> Phrase:
 
 def _coordinate(speaker: Speaker, node: Stated) -> None:
     """A clause behind *but* is given as a modifier, and is a conjunct."""
-    for other in node.take(lambda o: speaker.words.has("coordinators", o.link) and o.upos == node.upos):
+    for other in node.take(
+        lambda o: speaker.words.has("coordinators", o.link) and o.upos == node.upos
+    ):
         if other.place == "First":
             raise TreeError(f"{shorten(other.link)} cannot open its sentence", "leave first out")
         next(filter(is_link, other.dependents)).upos = "CCONJ"
@@ -103,7 +106,9 @@ def _add_markup(speaker: Speaker, phrase: Phrase, wrapper: Stated) -> None:
 def _quoted(speaker: Speaker, phrase: Phrase, mark: str) -> Phrase:
     """The marks are chosen once it is known which quotation stands inside which."""
     _closed(speaker, phrase, mark)
-    opening, closing = (Word(lemma='"', upos="PUNCT", head=phrase.top, relation="punct") for _ in "12")
+    opening, closing = (
+        Word(lemma='"', upos="PUNCT", head=phrase.top, relation="punct") for _ in "12"
+    )
     speaker.quotes |= {opening: True, closing: False}
     phrase.words = [opening, *phrase.words, closing]
     return phrase
@@ -117,7 +122,9 @@ def _alone(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     if node.upos == "PRON" or asked_by(speaker, node):
         phrase = pronoun_phrase(speaker, node, use)
         if node.dependents:
-            phrase.words = Modifiers(speaker, node, phrase, use, []).around([], [], phrase.words, [])
+            phrase.words = Modifiers(speaker, node, phrase, use, []).around(
+                [], [], phrase.words, []
+            )
         return phrase
     if node.upos in ("ADJ", "ADV"):
         return adjective_phrase(speaker, node, use)
@@ -162,11 +169,21 @@ def _repeats_link(speaker: Speaker, members: list[Stated], use: Use) -> bool:
     """*Au client et au livreur*. Outside French, only a link that fuses with an article."""
     if not speaker.words.has("repeated", use.link) or members[0].upos == "VERB":
         return False
-    is_definite = (speaker.phrasing.paradigm(d.lemma)[:1] == speaker.phrasing.determiners()[0][:1] for m in members for d in m.below("DET"))
-    return speaker.phrasing.repeated_article or any(is_definite) or any(m.upos == "PRON" for m in members)
+    is_definite = (
+        speaker.phrasing.paradigm(d.lemma)[:1] == speaker.phrasing.determiners()[0][:1]
+        for m in members
+        for d in m.below("DET")
+    )
+    return (
+        speaker.phrasing.repeated_article
+        or any(is_definite)
+        or any(m.upos == "PRON" for m in members)
+    )
 
 
-def _joint(speaker: Speaker, conjunction: Stated | None, phrase: Phrase, has_subject: bool) -> list[Word]:
+def _joint(
+    speaker: Speaker, conjunction: Stated | None, phrase: Phrase, has_subject: bool
+) -> list[Word]:
     if conjunction is None:
         return speaker.mark(",", phrase.top)
     words, lemma = speaker.words, conjunction.lemma
@@ -175,5 +192,9 @@ def _joint(speaker: Speaker, conjunction: Stated | None, phrase: Phrase, has_sub
     has_comma &= has_subject or speaker.grammar.genders or words.has("comma_links", lemma)
     # Russian parts any two clauses that have subjects.
     has_comma |= has_subject and speaker.phrasing.declines_names
-    link = speaker.fixed(words.said(lemma) if lemma in ("and", "or") and words.said(lemma) else lemma, "CCONJ", conjunction)
+    link = speaker.fixed(
+        words.said(lemma) if lemma in ("and", "or") and words.said(lemma) else lemma,
+        "CCONJ",
+        conjunction,
+    )
     return speaker.mark("," * has_comma, phrase.top) + link.under(phrase.top, "cc")

@@ -64,7 +64,13 @@ class Use(NamedTuple):
     def inner(self, role: str, governor: str = "", case: str = "") -> Use:
         """The use of a phrase inside this one."""
         return self._replace(
-            role=role, governor=governor, case=case, link="", link_node=None, in_list=False, first=None
+            role=role,
+            governor=governor,
+            case=case,
+            link="",
+            link_node=None,
+            in_list=False,
+            first=None,
         )
 
     @property
@@ -99,9 +105,12 @@ class Speaker:
         phrasing: Phrasing,
         morphology: Morphology,
         say: Callable[[Speaker, Stated, Use], Phrase],
+        contracts: bool,
     ) -> None:
         self.grammar, self.phrasing, self.words = grammar, phrasing, phrasing.words
         self.morphology, self.locale = morphology, grammar.code
+        # *Not* is to be written onto its auxiliary, so no subject may part them.
+        self.contracts = contracts
         # Phrases hold one another, so each kind reaches the others through this.
         self._say = say
         self.rows: dict[Word, int] = {}
@@ -161,6 +170,10 @@ class Speaker:
         lemma = word.lemma
         self.spellings[word] = lambda: form_of(paradigm, controller.feats) * (word.lemma == lemma)
 
+    def is_plural(self, noun: str) -> bool:
+        """Whether a noun has no singular."""
+        return noun.lower() in self.grammar.tables.plural_nouns or self.words.has("plural", noun)
+
     def check_function_word(self, kind: str, node: Stated, is_known: bool = False) -> bool:
         """Whether the language has it. One that only another language has is refused."""
         if is_known or self.words.is_function_word(kind, node.lemma):
@@ -177,7 +190,9 @@ class Speaker:
         """Note a word that the model does not know. Codes and abbreviations are no words."""
         morphology, words = self.morphology, (lemma or node.lemma).replace("-", " ").split()
         for word in [word for word in words if word.isalpha() and not word[:2].isupper()]:
-            if not (morphology.is_attested(word) or morphology.knows(word) or self._is_joined(word)):
+            if not (
+                morphology.is_attested(word) or morphology.knows(word) or self._is_joined(word)
+            ):
                 self.unknown.append(node)
 
     def _is_joined(self, word: str) -> bool:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from treesay.trees.features import parse_features
-from treesay.trees.skeleton import Skeleton
+from treesay.trees.skeleton import Node
 
 NOMINAL = ("NOUN", "PROPN", "X")
 
@@ -22,15 +22,16 @@ class Stated:
     dependents: list[Stated] = field(default_factory=list)
 
     @classmethod
-    def of(cls, skeleton: Skeleton) -> Stated:
-        """A tree's top, with each node's dependents in the order of their hints or ranks."""
+    def of(cls, given: Sequence[Node], heads: Sequence[int], rows: Sequence[int]) -> Stated:
+        """A skeleton's top, with each node's dependents in the order of their hints or ranks."""
         nodes = [
             cls(n.lemma, n.upos, dict(parse_features(n.feats)), n.relation.upper(), n.hint, row)
-            for n, row in zip(skeleton.nodes, skeleton.rows, strict=True)
+            for n, row in zip(given, rows, strict=True)
         ]
-        for node, given, below in zip(nodes, skeleton.nodes, skeleton.dependents, strict=True):
-            node.feats |= {"Verbatim": "Yes"} if given.verbatim else {}
-            node.dependents = sorted((nodes[n] for n in below), key=_rank)
+        for node, own in zip(nodes, given, strict=True):
+            node.feats |= {"Verbatim": "Yes"} if own.verbatim else {}
+        for node, head in sorted(zip(nodes[1:], heads[1:], strict=True), key=lambda p: _rank(p[0])):
+            nodes[head].dependents.append(node)
         return nodes[0]
 
     def take(self, test: Callable[[Stated], object] = bool) -> list[Stated]:

@@ -1,30 +1,41 @@
 """What must hold of a deep tree before it is completed, and what in it can have no effect."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Protocol
 
-from treesay.errors import TreeWarning, shorten
+from treesay.errors import TreeError, TreeWarning, shorten
+from treesay.grammar.families import grammar_of
+from treesay.grammar.phrases.finishing import phrasing_of
+from treesay.grammar.phrases.words import languages
 from treesay.language import Language
 from treesay.modelfile import Model
+from treesay.stages.completion.built import Builder
 from treesay.stages.completion.stated_features import withheld
 from treesay.stages.hypotheses import Stage
 from treesay.stages.inventory import Inventory
-from treesay.syntax import Syntax
 from treesay.trees.skeleton import Skeleton
 from treesay.trees.tree import Tree, Word, tree_error, tree_warning
 
-_ANYWHERE = {"Stated": "Yes", "Rank": None, "Verbatim": "Yes", "Poss": "Yes"}
-_NOMINAL = {"Number": "Sing Plur", "Gender": "Masc Fem Neut", "Animacy": "Hum Nhum"}
+_ANYWHERE = {"Stated": "Yes", "Rank": "", "Verbatim": "Yes", "Poss": "Yes", "Aside": "Yes"}
+_ANYWHERE |= {"Place": "First Early Last", "Locale": "", "Scope": "Own"}
+_CASE = {"Case": "Nom Acc Dat Gen Ins Loc"}
+_NOMINAL = {"Number": "Sing Plur", "Gender": "Masc Fem Neut", "Animacy": "Hum Nhum"} | _CASE
+_NOMINAL |= {"PronType": "Prs", "Reflex": "Yes", "Silent": "Yes"}
 _GRADED = {"Degree": "Pos Cmp Sup"}
-# The features that the rules read, by UPOS, with their values.
+# The features that the rules read, by UPOS, with their values if those are few.
 _READ: dict[str, dict[str, str]] = {
-    "VERB": {"Tense": "Pres Past Fut Imp", "Aspect": "Perf Prog PerfProg", "Voice": "Act Pass"}
+    "VERB": {"Tense": "Pres Past Fut Imp Pret", "Aspect": "Perf Prog PerfProg", "Voice": "Act Pass"}
     | {"Polarity": "Pos Neg", "Mood": "Ind Imp Sub Cnd Pot Nec", "Exist": "Yes"}
-    | {"ClauseType": "Dec Int Exc Sus Par"},
-    "PRON": _NOMINAL | {"Person": "1 2 3", "Reflex": "Yes", "PronType": "Prs Int Rel"},
-    "ADJ": _GRADED,
+    | {"ClauseType": "Dec Int Exc Sus Par", "VerbForm": "Fin Inf Bare Ger Part"},
+    "PRON": _NOMINAL | {"Person": "1 2 3", "PronType": "Prs Int Rel", "Polite": "Form"},
+    "ADJ": _GRADED | _CASE,
     "ADV": _GRADED,
-    **{upos: _NOMINAL | {"Definite": "Def Ind"} for upos in ("NOUN", "PROPN", "X")},
+    "NUM": {"NumType": "Card Ord", "NumForm": "Word", "Format": "Percent Money Measure Date"}
+    | {"Unit": "", "Decimals": ""}
+    | _CASE,
+    "X": _NOMINAL | {"Definite": "Def Ind", "Paragraph": "Linked Plain"},
+    **{upos: _NOMINAL | {"Definite": "Def Ind"} for upos in ("NOUN", "PROPN")},
 }
 _MOST_LEVELS = 60
 TABLES_FIX = (
@@ -39,6 +50,7 @@ class Loaded(Protocol):
     model: Model
     language: Language
     inventory: Inventory
+    builder: Builder
     free: Stage | None
 
     @property
@@ -55,10 +67,7 @@ def deep_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWarni
         if stages.free:
             cause = "this tree is built to be said by rule, which free decoding cannot do"
             raise tree_error(tree, cause, "decode with constraints")
-        foreign = [
-            w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"
-        ]
-        return vet_stated(tree, stages.language.rules) + foreign
+        return _stated_flaws(stages, tree, skeleton)
     if "deep" not in stages.model.tracks:
         cause = "this is a deep tree, and the model has no deep track"
         fix = "train it with --deep; if the tree is shallow, say --track shallow"
@@ -70,29 +79,30 @@ def deep_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWarni
     return stages.deep_inventory.warnings(tree, skeleton) + vet_open(tree)
 
 
-def vet_stated(tree: Tree, syntax: Syntax | None) -> list[TreeWarning]:
+def _stated_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
     """The warnings of a tree in which all is stated. Raises `TreeError` if it cannot be said."""
-    if syntax is None:
-        cause = "the model has no syntax tables, by which a built tree gets its function words"
+    if not phrasing_of(stages.language.name):
+        cause = f"sentences are built only in {', '.join(languages())}, and this model is of none"
         raise tree_error(tree, cause, TABLES_FIX)
-    below: dict[Word | None, list[Word]] = {word: [] for word in (None, *tree)}
-    for word in tree:
-        below[word.head].append(word)
-    level = below[None]
-    for _ in range(_MOST_LEVELS):
-        level = [other for word in level for other in below[word]]
-    if level:
+    depths = [0]
+    for head in skeleton.heads[1:]:
+        depths.append(depths[head] + 1)
+    if depths[-1] > _MOST_LEVELS:
         raise tree_error(tree, f"phrases are nested over {_MOST_LEVELS} deep", "split the sentence")
-    _require_subject(tree, below[tree.root])
-    idle = ((word, what) for word in tree for what in _idle(word, below[word], syntax))
-    for word, what in idle:
+    try:
+        unknown = stages.builder.built(skeleton, contracts=False).unknown
+    except TreeError as error:
+        raise tree_error(tree, error.cause, error.fix) from None
+    flaws = [w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"]
+    if unknown and not flaws:
+        word = tree.words[unknown[0]]
+        cause = f"the model does not know {shorten(word.lemma)}, so its forms are guessed"
+        fix = "check that it is a lemma, or list it in a lexicon, or give it as a name or as text"
+        flaws.append(tree_warning(tree, "unknown word", cause, fix, word))
+    for word, what in islice(((word, what) for word in tree for what in _idle(word, stages)), 1):
         cause = f"{what} has no effect on {shorten(word.lemma)}"
-        return [tree_warning(tree, "feature without effect", cause, "leave it out", word)]
-    for word in tree:
-        if word.feats.get("PronType") == "Rel" and not _is_in_relative(word):
-            fix = "give prep a phrase; None stands for the noun of a relative clause"
-            raise tree_error(tree, "a preposition has nothing after it", fix, word)
-    return []
+        flaws.append(tree_warning(tree, "feature without effect", cause, "leave it out", word))
+    return flaws
 
 
 def vet_open(tree: Tree) -> list[TreeWarning]:
@@ -107,47 +117,19 @@ def vet_open(tree: Tree) -> list[TreeWarning]:
     return []
 
 
-def _require_subject(tree: Tree, dependents: list[Word]) -> None:
-    verb = tree.root
-    passive = verb.feats.get("Voice") == "Pass"
-    is_needed = (
-        verb.upos == "VERB" and "Exist" not in verb.feats and verb.feats.get("Mood") != "Imp"
-    )
-    if is_needed and all(w.relation.upper() != ("A2" if passive else "A1") for w in dependents):
-        cause = (
-            f"{shorten(verb.lemma)} has no {'object to be its subject' if passive else 'subject'}"
-        )
-        fix = "give it one" + ("" if passive else ", or make it passive or imperative")
-        raise tree_error(tree, cause, fix, verb)
-
-
-def _is_in_relative(word: Word) -> bool:
-    while word.head:
-        if word.upos == "VERB" and word.relation.upper().endswith("INV"):
-            return True
-        word = word.head
-    return False
-
-
-def _idle(word: Word, dependents: list[Word], syntax: Syntax) -> Iterator[str]:
-    read = _ANYWHERE | _READ.get(word.upos, {})
+def _idle(word: Word, stages: Loaded) -> Iterator[str]:
+    read, grammar = _ANYWHERE | _READ.get(word.upos, {}), grammar_of(stages.language.name)
     for name, value in word.feats.items():
-        if name not in read or value not in (read[name] or value).split():
+        is_caseless = name == "Case" and not grammar.cases
+        if name not in read or value not in (read[name] or value).split() or is_caseless:
             yield f"{name}={value}"
     if word.hint and word.relation.upper() not in ("ROOT", "AM", "A1INV", "LIST"):
         yield f"lin={word.hint:+d}"
-    if word.feats.get("Mood") == "Imp":
-        for subject in [other for other in dependents if other.relation.upper() == "A1"]:
-            pronoun = syntax.pronoun(subject.lemma) if subject.upos == "PRON" else None
-            if not pronoun or (
-                pronoun.concord.person != "2" and "Person" not in syntax.verbs.imperative
-            ):
-                yield f"in a command, the subject {shorten(subject.lemma)}"
-    modals = syntax.verbs.modals
-    if word.feats.get("Tense") == "Fut" and any(
-        other.upos == "AUX" and "Fut" not in modals.get(other.lemma, ["Fut"])
-        for other in dependents
-    ):
-        yield "beside this modal, Tense=Fut"
-    if "Reflex" in word.feats and not syntax.pronoun(word.lemma) and word.lemma != "_":
-        yield "Reflex=Yes"
+    tables, stated = grammar.tables, word.head.feats if word.head else {}
+    if word.relation.upper() == "AUX" and stated.get("Tense") == "Fut" and not grammar.genders:
+        has_future = "Fut" in tables.modal_tenses.get(word.lemma, ()) or word.lemma in (
+            "will",
+            "shall",
+        )
+        if word.lemma in tables.auxiliary_modals and not has_future:
+            yield "Tense=Fut"

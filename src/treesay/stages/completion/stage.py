@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from treesay.language import Language
-from treesay.morphology.lemmas import Morphology
+from treesay.stages.completion.built import Builder
 from treesay.stages.completion.flaws import is_stated
 from treesay.stages.completion.learnt import Completer, Completion
-from treesay.stages.completion.rules.sentence import spell_out
 from treesay.stages.completion.stated_features import obeyed, withheld
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.trees.batch import Batch
@@ -15,10 +14,10 @@ from treesay.trees.skeleton import Skeleton
 
 class Completing:
     def __init__(
-        self, network: Callable[[], Completer], language: Language, lexis: Morphology
+        self, network: Callable[[], Completer], language: Language, builder: Builder
     ) -> None:
         """The `network` is not loaded until a tree leaves something open."""
-        self._network, self._language, self._lexis = network, language, lexis
+        self._network, self._language, self._builder = network, language, builder
 
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
         if not any(request.deep):
@@ -49,7 +48,7 @@ class Completing:
             yield given, member
         elif guesses is None:
             contracted = request.style.contractions == "always"
-            skeleton, order, settled = spell_out(given, self._language, self._lexis, contracted)
+            skeleton, order, settled, _ = self._builder.built(given, contracted)
             yield skeleton, member._replace(order=order, settled=settled)
         else:
             for skeleton, score in guesses:
