@@ -193,6 +193,7 @@ def test_slips_in_building(build, error, message):
         (clause("open", None, BOX), "has no subject"),
         (clause("open", MARIA, passive=True), "no object to be its subject"),
         (clause("go", MARIA, None, prep("to", None)), "nothing after it"),
+        (clause("go", MARIA, imperative=True), "the subject 'Maria' would be lost"),
     ],
 )
 def test_what_cannot_be_said(english, tree, message):
@@ -203,8 +204,6 @@ def test_what_cannot_be_said(english, tree, message):
 def test_what_can_have_no_effect_is_a_warning(english):
     with pytest.warns(TreeWarning, match="Tense=Fut has no effect"):
         english().realize(clause("go", SHE, modal="might", tense="future"))
-    with pytest.warns(TreeWarning, match="the subject 'Maria' has no effect"):
-        english().realize(clause("go", MARIA, imperative=True))
     with pytest.warns(TreeWarning, match="no order to keep"):
         assert english().realize(clause("go", SHE), keep_order=True).text == "She goes."
     tree = noun("box")
@@ -214,5 +213,5 @@ def test_what_can_have_no_effect_is_a_warning(english):
 
 
 def test_a_model_without_tables_says_what_is_missing(toy_model):
-    with pytest.raises(TreeError, match=r"no syntax tables.*--language"):
+    with pytest.raises(TreeError, match=r"built only in de, en.*--language"):
         treesay.load(toy_model).realize(clause("open", MARIA, BOX))

@@ -1,7 +1,7 @@
 """What is settled about a tree's wording before the wording stage sees it."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from treesay.formats.writer import comment_key
@@ -27,6 +27,10 @@ class Settled(NamedTuple):
     capital: bool
     # The words whose forms come from the language's tables, and not from the user.
     made: Container[int] = ()
+    # The words that open a sentence inside the tree, as in direct speech.
+    capitals: Container[int] = ()
+    # The markup before and after a word, which is put there last.
+    wraps: Mapping[int, tuple[str, str]] = {}  # noqa: RUF012
 
 
 def as_written(tree: Tree) -> Settled:

@@ -113,8 +113,8 @@ def _article(speaker: Speaker, node: Stated, top: Word, use: Use) -> list[Word]:
             return []
     agreeing = Word(lemma="", feats={} if is_adverb else use.concord.features("Gender", "Number"))
     words = article(speaker, the(speaker), agreeing)
-    for word in words:
-        word.head = top
+    for own in words:
+        own.head = top
     return words
 
 

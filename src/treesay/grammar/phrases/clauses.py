@@ -4,7 +4,7 @@ from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Concord, Word
 from treesay.grammar.clause import Clause, Part, words_of
 from treesay.grammar.linearisation import assemble, linearise
-from treesay.grammar.phrases.complements import shape_of, stated_verbal
+from treesay.grammar.phrases.complements import has_subject, shape_of, stated_verbal
 from treesay.grammar.phrases.determiners import the
 from treesay.grammar.phrases.links import behind
 from treesay.grammar.phrases.nouns import is_person

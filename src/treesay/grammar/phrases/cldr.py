@@ -52,14 +52,15 @@ def number(value: str, locale: str) -> str:
     if len(value) < 4 and value.isdecimal():
         return value
     own = locale_named(locale)
-    return _with_decimals(own.decimal_formats[None], _decimals(value)).apply(Decimal(value), own)
+    pattern = _with_decimals(own.decimal_formats[None], _decimals(value))
+    return str(pattern.apply(Decimal(value), own))
 
 
 def percent(share: str, decimals: int | None, locale: str) -> str:
     own, count = locale_named(locale), max(0, _decimals(share) - 2)
     count = count if decimals is None else decimals
     pattern = _with_decimals(own.percent_formats[None], count)
-    return pattern.apply(Decimal(rounded(share, count + 2)), own)
+    return str(pattern.apply(Decimal(rounded(share, count + 2)), own))
 
 
 def money(amount: str, currency: str, decimals: int | None, locale: str) -> str:
@@ -70,7 +71,8 @@ def money(amount: str, currency: str, decimals: int | None, locale: str) -> str:
     own = locale_named(locale)
     count = get_currency_precision(currency) if decimals is None else decimals
     pattern = _with_decimals(own.currency_formats["standard"], count)
-    return pattern.apply(Decimal(rounded(amount, count)), own, currency, currency_digits=False)
+    exact = Decimal(rounded(amount, count))
+    return str(pattern.apply(exact, own, currency, currency_digits=False))
 
 
 def measure(amount: str, unit: str, locale: str) -> str:

@@ -24,7 +24,7 @@ def stated_verbal(node: Stated) -> Verbal:
         tense=feats.get("Tense", "Pres"),
         mood=feats.get("Mood", "Ind"),
         perfect="Perf" in feats.get("Aspect", ""),
-        progressive="Prog" in feats.get("Aspect", ""),
+        progressive="prog" in feats.get("Aspect", "").lower(),
         passive=feats.get("Voice") == "Pass" or feats.get("VerbForm") == "Part",
         modal=modal.lemma if modal else "",
         negated=feats.get("Polarity") == "Neg",

@@ -186,7 +186,7 @@ def _written(speaker: Speaker, node: Stated, value: str, use: Use) -> str:
         is_dative = use.case == "Dat" and not speaker.phrasing.is_singular(value)
         return speaker.phrasing.dative_plural(text) if is_dative else text
     if value and node.feats.get("NumForm") == "Word":
-        return _cardinal(speaker, value, {"Case": use.case} * speaker.phrasing.declines_names)
+        return _cardinal(speaker, value, {"Case": use.case * speaker.phrasing.declines_names})
     return cldr.number(value, locale) if value else node.lemma
 
 

@@ -80,7 +80,9 @@ def _laid_out(spelt: Spelt, stated: int, open_lemmas: set[str]) -> Built:
     }
     made = {row for row, word in spoken.items() if word not in verbatim}
     is_capital = next(w for w in words if w.upos != "PUNCT" or w is words[-1]) in spelt.capitals
-    settled = Settled(forms, {}, joints, {}, is_capital, made)
+    capitals = {row for row, word in spoken.items() if word in spelt.capitals}
+    wraps = {row: spelt.markup[word] for row, word in spoken.items() if word in spelt.markup}
+    settled = Settled(forms, {}, joints, {}, is_capital, made, capitals, wraps)
     unknown = [node.row for node in spelt.unknown if node.row is not None]
     return Built(skeleton, [numbers[row] for row in rows], settled, unknown)
 
