@@ -19,12 +19,12 @@ class Shape(NamedTuple):
 
 
 def stated_verbal(node: Stated) -> Verbal:
-    feats, modal = node.feats, node.find("AUX")
+    feats, modal, aspect = node.feats, node.find("AUX"), node.feats.get("Aspect", "").lower()
     return Verbal(
         tense=feats.get("Tense", "Pres"),
         mood=feats.get("Mood", "Ind"),
-        perfect="Perf" in feats.get("Aspect", ""),
-        progressive="prog" in feats.get("Aspect", "").lower(),
+        perfect="perf" in aspect,
+        progressive="prog" in aspect,
         passive=feats.get("Voice") == "Pass" or feats.get("VerbForm") == "Part",
         modal=modal.lemma if modal else "",
         negated=feats.get("Polarity") == "Neg",
@@ -38,60 +38,70 @@ def has_subject(node: Stated) -> bool:
 
 def shape_of(speaker: Speaker, node: Stated, use: Use) -> Shape:
     verbal, stated = stated_verbal(node), node.feats.get("VerbForm", "")
+    _require_place(node, use, verbal)
     if use.first and use.first.verbal and not has_subject(node) and not stated:
-        return _like_first(speaker, node, use, verbal)
-    if _is_finite(speaker, node, use, stated):
-        return _finite(speaker, node, use, verbal)
-    shape = _nonfinite(speaker, node, use, verbal, stated)
+        return _like_first(speaker, node, use, verbal, use.first.verbal)
+    is_main = use.role == "main" and not use.link
+    is_finite = is_main or use.role == "relative" or has_subject(node)
+    if stated == "Fin" or (
+        not stated and (is_finite or speaker.words.has("impersonal", node.lemma))
+    ):
+        return _finite(speaker, use, verbal)
     _require_plain(node, verbal)
-    return shape
+    if use.link:
+        return _behind_link(speaker, node, use, verbal)
+    if stated in ("Ger", "Part"):
+        return _participial(speaker, node, use, verbal._replace(form=stated))
+    return _infinitive(speaker, node, use, verbal)
 
 
-def _like_first(speaker: Speaker, node: Stated, use: Use, verbal: Verbal) -> Shape:
-    """A conjunct without a subject has the first one's, and its form."""
-    assert use.first
-    assert use.first.verbal
-    if use.first.verbal.form:
-        _require_plain(node, verbal)
-        return Shape(verbal._replace(form=use.first.verbal.form), marker=use.first.marker)
-    return Shape(_finite(speaker, node, use, verbal).verbal)
-
-
-def _is_finite(speaker: Speaker, node: Stated, use: Use, stated: str) -> bool:
-    if stated or use.role in ("main", "relative") or node.feats.get("Mood") == "Imp":
-        return stated in ("", "Fin")
-    return has_subject(node) or speaker.words.has("impersonal", node.lemma)
+def _require_place(node: Stated, use: Use, verbal: Verbal) -> None:
+    """Only a main clause can command or exclaim, and besides it only an argument can ask."""
+    is_loud = verbal.mood == "Imp" or node.feats.get("ClauseType") == "Exc"
+    is_asking = verbal.question and use.role not in _ARGUMENTS and not use.link
+    if (use.role != "main" or use.link) and (is_loud or is_asking):
+        cause = f"{shorten(node.lemma)} is no main clause, so it cannot command, exclaim or ask"
+        raise TreeError(cause, "leave that out, or quote the clause")
 
 
 def _require_plain(node: Stated, verbal: Verbal) -> None:
-    if (verbal.tense, verbal.mood) != ("Pres", "Ind"):
+    if verbal[:2] != ("Pres", "Ind"):
         cause = f"{shorten(node.lemma)} is not finite here, so it can show no tense or mood"
         raise TreeError(cause, 'give it a subject or form="finite", or say perfect=True')
+    if has_subject(node):
+        cause = f"{shorten(node.lemma)} is not finite here, so it can have no subject"
+        raise TreeError(cause, "leave the subject or the form out")
 
 
-def _finite(speaker: Speaker, node: Stated, use: Use, verbal: Verbal) -> Shape:
+def _like_first(speaker: Speaker, node: Stated, use: Use, verbal: Verbal, first: Verbal) -> Shape:
+    """A conjunct without a subject has the first one's, and its form."""
+    assert use.first
+    if first.form:
+        _require_plain(node, verbal)
+        return Shape(verbal._replace(form=first.form), marker=use.first.marker)
+    if first.question and use.role == "main" and not speaker.grammar.genders:
+        cause = f"{shorten(node.lemma)} cannot share the subject of a question"
+        raise TreeError(cause, "give it its own")
+    is_bound = first.mood == "Sub" and verbal.mood == "Ind"
+    return Shape(verbal._replace(mood="Sub", tense=first.tense) if is_bound else verbal)
+
+
+def _finite(speaker: Speaker, use: Use, verbal: Verbal) -> Shape:
     words, link = speaker.words, use.link
-    if verbal.mood == "Imp" and (use.role != "main" or link):
-        raise TreeError(f"the command {shorten(node.lemma)} is no main clause", "quote it")
-    if link and not _is_conjunction(speaker, link):
-        link = words.get("finite_links", link) or link
-        if words.has("prepositions", link) or link in speaker.grammar.tables.prepositions:
+    if link and not (words.has("conjunctions", link) or words.has("subjunctive_links", link)):
+        link = words.get("finite_links", link, link)
+        if speaker.is_preposition(link):
             cause = f"{shorten(link)} cannot open a clause that has a subject"
             raise TreeError(cause, "leave the subject out, or use a conjunction")
     verbal = _governed(speaker, verbal, use, link)
     if link or use.role not in _ARGUMENTS:
         return Shape(verbal, link)
     if verbal.question:
-        return Shape(verbal, words.said("whether", "") or "whether" * (not speaker.grammar.genders))
+        return Shape(verbal, words.said("whether"))
     # Where a verb has a preposition, its clause may keep that: "se queja de que".
-    governed = words.get("finite_links", words.get("objects", use.governor))
-    is_kept = governed and not speaker.grammar.cases and speaker.phrasing.head_first
-    link = words.said(*["noun that"] * (use.role == "complement"), f"that {verbal.mood}", "that")
-    return Shape(verbal, governed if is_kept else link or "that")
-
-
-def _is_conjunction(speaker: Speaker, link: str) -> bool:
-    return any(speaker.words.has(name, link) for name in ("conjunctions", "subjunctive_links"))
+    kept = words.get("finite_links", words.get("objects", use.governor))
+    names = [*["noun that"] * (use.role == "complement"), f"that {verbal.mood}", "that"]
+    return Shape(verbal, kept if kept and speaker.phrasing.head_first else words.said(*names))
 
 
 def _governed(speaker: Speaker, verbal: Verbal, use: Use, link: str) -> Verbal:
@@ -103,79 +113,78 @@ def _governed(speaker: Speaker, verbal: Verbal, use: Use, link: str) -> Verbal:
         mood, tense = phrasing.unreal
         return verbal._replace(mood=mood, tense=tense, perfect=verbal.perfect or is_past)
     if verbal.tense == "Fut" and words.has("future_links", link):
-        return verbal._replace(mood=phrasing.anticipated[0], tense=phrasing.anticipated[1])
+        return verbal._replace(mood="Sub", tense=phrasing.anticipated)
     if verbal.tense == "Fut" and words.has("time_links", link):
         return verbal._replace(tense="Pres")
-    is_argument = use.role in _ARGUMENTS and not verbal.question
-    is_wished = words.has("subjunctive", use.governor) or (
-        matrix.negated and words.has("subjunctive_negated", use.governor)
-    )
-    # "Penso che verrà": a future that is believed stays one.
-    is_wished &= is_argument and not (
-        verbal.tense == "Fut" and words.has("believing", use.governor)
-    )
-    if verbal.mood != "Ind" or not (is_wished or words.has("subjunctive_links", link)):
+    if verbal.mood != "Ind" or not (
+        words.has("subjunctive_links", link) or _is_wished(speaker, verbal, use)
+    ):
         return verbal
     is_past = phrasing.sequence_of_tenses and (matrix.tense in _PAST or matrix.mood == "Cnd")
     tense = verbal.tense.replace("Fut", "Pres")
-    is_shifted = is_past and (tense == "Pres" or not verbal.perfect)
-    return verbal._replace(mood="Sub", tense="Imp" if is_shifted else tense)
+    return verbal._replace(mood="Sub", tense="Imp" if is_past else tense)
 
 
-def _nonfinite(speaker: Speaker, node: Stated, use: Use, verbal: Verbal, stated: str) -> Shape:
-    words, phrasing = speaker.words, speaker.phrasing
-    if has_subject(node):
-        cause = f"{shorten(node.lemma)} is not finite here, so it can have no subject"
-        raise TreeError(cause, "leave the subject or the form out")
-    usual = words.said(*["noun infinitive"] * (use.role == "complement"), "infinitive")
-    if use.link:
-        return _behind_link(speaker, node, use, verbal, stated)
-    if stated in ("Ger", "Part") and not phrasing.participle_clauses:
-        cause = f"the builder has no {'gerund' if stated == 'Ger' else 'participle'} clauses in this language"
-        raise TreeError(cause, "use a relative clause, or a conjunction")
-    if stated == "Ger" and use.role == "modifier":
-        return Shape(verbal._replace(form="Ger"), words.said("gerund"))
-    if stated in ("Ger", "Part", "Bare"):
-        return Shape(verbal._replace(form=stated.replace("Bare", "Inf")))
-    demand = words.get("complements", use.governor) if use.role != "subject" else ""
-    if use.role in ("subject", "main") and phrasing.head_first:
-        demand = "bare"
-    if use.role == "relative":
-        usual = words.said("relative infinitive", "infinitive")
+def _is_wished(speaker: Speaker, verbal: Verbal, use: Use) -> bool:
+    """Whether the word above takes the subjunctive. A future that is believed stays one."""
+    has, word = speaker.words.has, use.governor
     if (
-        demand == "gerund" or (use.role == "subject" and phrasing.linked_form == "Ger")
-    ) and not stated:
+        use.role not in _ARGUMENTS
+        or verbal.question
+        or (verbal.tense == "Fut" and has("believing", word))
+    ):
+        return False
+    return has("subjunctive", word) or (use.matrix.negated and has("believing", word))
+
+
+def _participial(speaker: Speaker, node: Stated, use: Use, verbal: Verbal) -> Shape:
+    """*The parcel sent yesterday*, *she left, smiling*, *en payant*."""
+    is_relative, is_gerund = use.role == "relative", verbal.form == "Ger"
+    if (is_relative, verbal.form) not in speaker.phrasing.participles and use.role != "object":
+        cause = f"here {shorten(node.lemma)} cannot be a {'gerund' if is_gerund else 'participle'}"
+        raise TreeError(cause, "use a relative clause, or a conjunction")
+    return Shape(verbal, speaker.words.said("gerund") * (is_gerund and use.role == "modifier"))
+
+
+def _infinitive(speaker: Speaker, node: Stated, use: Use, verbal: Verbal) -> Shape:
+    """A clause with no subject and no link takes what the word above it demands."""
+    words, phrasing, stated = speaker.words, speaker.phrasing, node.feats.get("VerbForm", "")
+    demand = words.get("complements", use.governor) if use.role in ("object", "complement") else ""
+    if use.role in ("subject", "main"):
+        demand = "bare" if phrasing.head_first else "gerund" * (phrasing.linked_form == "Ger")
+    if stated == "Bare" or (demand == "bare" and (not stated or phrasing.head_first)):
+        return Shape(verbal._replace(form="Inf"))
+    if demand == "gerund" and not stated:
         return Shape(verbal._replace(form="Ger"))
-    if demand in ("", "gerund", "bare"):
-        return Shape(
-            verbal._replace(form="Inf"),
-            marker=usual * (demand != "bare" or bool(stated and not phrasing.head_first)),
-        )
-    return _behind_link(speaker, node, use._replace(link=demand), verbal, stated)
+    if demand not in ("", "bare", "gerund"):
+        return _behind_link(speaker, node, use._replace(link=demand), verbal)
+    names = ["noun infinitive"] * (use.role in ("complement", "relative"))
+    names = ["passive infinitive"] * (use.role == "relative" and node.relation != "A1INV") + names
+    return Shape(verbal._replace(form="Inf"), marker=words.said(*names, "infinitive"))
 
 
-def _behind_link(speaker: Speaker, node: Stated, use: Use, verbal: Verbal, stated: str) -> Shape:
-    """*Before leaving*, *pour payer*, *um zu zahlen*, *en payant*."""
-    words, phrasing = speaker.words, speaker.phrasing
-    link = words.get("nonfinite_links", use.link) or use.link
+def _behind_link(speaker: Speaker, node: Stated, use: Use, verbal: Verbal) -> Shape:
+    """*Before leaving*, *pour payer*, *um zu zahlen*."""
+    words, phrasing, marker = speaker.words, speaker.phrasing, speaker.words.said("infinitive")
+    link = words.get("nonfinite_links", use.link, use.link)
     is_listed = words.has("infinitive_links", link) or words.has("gerund_links", link)
-    is_preposition = words.has("prepositions", link) and not phrasing.complements_first
-    is_demanded = link == words.get("complements", use.governor)
-    is_unknown = (
-        not words.is_function_word("link", link) and link not in speaker.grammar.tables.prepositions
+    is_free = speaker.is_preposition(link) and not (
+        phrasing.complements_first or speaker.grammar.cases
     )
-    if not (is_listed or is_preposition or is_demanded or is_unknown):
-        cause = f"after {shorten(link)}, {shorten(node.lemma)} needs a subject"
-        raise TreeError(cause, "give it one")
+    is_known = speaker.is_preposition(link) or words.is_function_word("link", link)
+    if is_known and not (
+        is_listed or is_free or link in (marker, words.get("complements", use.governor))
+    ):
+        raise TreeError(
+            f"after {shorten(link)}, {shorten(node.lemma)} needs a subject", "give it one"
+        )
     form = "Ger" if words.has("gerund_links", link) else phrasing.linked_form
-    form = stated.replace("Bare", "Inf") or ("Inf" if words.has("infinitive_links", link) else form)
+    form = "Inf" if words.has("infinitive_links", link) else form
+    form = node.feats.get("VerbForm", form).replace("Bare", "Inf")
     verbal = verbal._replace(form=form, perfect=verbal.perfect or words.has("perfect_links", link))
     if phrasing.complements_first:
-        marker = words.said("infinitive")
         return Shape(verbal, link * (link != marker), marker)
-    # The last word of a link stands with its infinitive: "in order not to pay".
+    # The last word of a link may stand with its infinitive: "in order not to pay".
     *others, last = link.split()
-    is_marker = form == "Inf" and (
-        last == words.said("infinitive") or (not others and phrasing.head_first)
-    )
+    is_marker = form == "Inf" and (last == marker or (phrasing.head_first and not others))
     return Shape(verbal, " ".join(others), last) if is_marker else Shape(verbal, link)

@@ -31,13 +31,15 @@ class Phrasing:
     clause_commas: ClassVar[bool] = False
     opening_comma: ClassVar[bool] = True
     declines_names: ClassVar[bool] = False
-    # A participle may follow its noun, and an adverbial clause may be a gerund.
-    participle_clauses: ClassVar[bool] = True
+    # The forms that a clause may have in place of a finite one, by whether it is a relative.
+    participles: ClassVar[set[tuple[bool, str]]] = {
+        (is_relative, form) for is_relative in (True, False) for form in ("Ger", "Part")
+    }
     # The form of a verb after a preposition.
     linked_form: ClassVar[str] = "Ger"
-    # The mood and tense of an unreal condition, and of a time that is still to come.
+    # The mood and tense of an unreal condition, and the subjunctive of a time that is still to come.
     unreal: ClassVar[tuple[str, str] | None] = ("Ind", "Past")
-    anticipated: ClassVar[tuple[str, str]] = ("Sub", "Pres")
+    anticipated: ClassVar[str] = "Pres"
     # A subjunctive is past below a past.
     sequence_of_tenses: ClassVar[bool] = False
     # The full stop of direct speech stands inside its marks.
@@ -74,7 +76,7 @@ class Phrasing:
         return unit
 
     def ordinal_mark(self, number: int, spelt: str) -> str:
-        """What follows an ordinal's digits. `spelt` is the ordinal of its last two, as it agrees."""
+        """What follows an ordinal's digits, given the ordinal of the last two as it agrees."""
         return spelt[-2:]
 
 
@@ -87,7 +89,7 @@ class _Continental(Phrasing):
     analytic = "none"
     complements_first = True
     opening_comma = False
-    participle_clauses = False
+    participles: ClassVar[set[tuple[bool, str]]] = set()
     linked_form = "Inf"
     unreal = None
 
@@ -147,6 +149,7 @@ class Romance(Phrasing):
     linked_form = "Inf"
     unreal = ("Sub", "Imp")
     sequence_of_tenses = True
+    participles: ClassVar[set[tuple[bool, str]]] = Phrasing.participles - {(True, "Ger")}
 
     def ordinal_mark(self, number: int, spelt: str) -> str:
         return "ª" if spelt.rstrip("s")[-1] in "ae" else "º"
@@ -159,6 +162,7 @@ class French(Romance):
     unreal = ("Ind", "Imp")
     sequence_of_tenses = False
     first_of_month = "1er"
+    participles = Phrasing.participles
 
     def is_singular(self, count: str) -> bool:
         return abs(float(count)) < 2
@@ -185,7 +189,7 @@ class Italian(Romance):
 
 
 class Portuguese(Romance):
-    anticipated = ("Sub", "Fut")
+    anticipated = "Fut"
 
     def is_singular(self, count: str) -> bool:
         return 0 < abs(float(count)) < 2
@@ -202,6 +206,7 @@ class Russian(Phrasing):
     unreal = None
     stop_inside = False
     largest_ordinal = 199
+    participles: ClassVar[set[tuple[bool, str]]] = {(False, "Ger")}
 
     def is_singular(self, count: str) -> bool:
         return count.endswith("1") and not count.endswith("11") and "." not in count

@@ -1,6 +1,7 @@
 """From a stated tree to words that agree and have their marks, with all that the wording keeps."""
 
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from treesay.grammar.arcs import Arcs, Word
@@ -48,7 +49,7 @@ def spell_out(top: Stated, language: Language, morphology: Morphology, contracts
     phrase = sentence(speaker, top)
     phrase.top.head, phrase.top.relation = None, "root"
     words = _punctuated(speaker, phrase.words)
-    agree(words, grammar)
+    agree(list(dict.fromkeys([*words, *speaker.understood])), grammar)
     words = _spelt(speaker, words)
     _choose_quotes(speaker, words, language.quotes)
     spoken = set(words)
@@ -125,7 +126,7 @@ def _is_invariable(speaker: Speaker, word: Word) -> bool:
 def _joined(speaker: Speaker, words: list[Word]) -> list[Word]:
     """A preposition and a pronoun that make one word: *conmigo*, *auquel*."""
     gone = set()
-    for link, word in zip(words, words[1:], strict=False):
+    for link, word in pairwise(words):
         if link.head is word and (form := speaker.words.get("joined", f"{link.form} {word.form}")):
             word.form = form
             gone.add(link)

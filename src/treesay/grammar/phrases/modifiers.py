@@ -67,11 +67,10 @@ class Modifiers:
         role = "relative" if is_relative else "modifier" if node.link else "complement"
         use = self._use._replace(role=role, antecedent=self._noun, is_aside=is_aside)
         phrase = speaker.say(node, use)
-        is_finite = phrase.verbal and not phrase.verbal.form
-        if is_aside or (speaker.phrasing.clause_commas and (is_finite or phrase.marker)):
+        if is_aside or (speaker.phrasing.clause_commas and (phrase.is_finite or phrase.marker)):
             speaker.between_commas(phrase)
         self.clauses += phrase.under(
-            self._noun.top, "acl:relcl" if is_relative and is_finite else "acl"
+            self._noun.top, "acl:relcl" if is_relative and phrase.is_finite else "acl"
         )
 
     def _add_linked(self, node: Stated) -> None:

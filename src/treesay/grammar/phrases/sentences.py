@@ -36,8 +36,7 @@ def say(speaker: Speaker, node: Stated, use: Use) -> Phrase:
 
 def sentence(speaker: Speaker, node: Stated) -> Phrase:
     """A clause gets its capital and its closing mark, and any other phrase neither."""
-    is_quoted = any(is_wrapper(other) and other.upos == "PUNCT" for other in node.dependents)
-    if "Paragraph" in node.feats or is_quoted or node.upos != "VERB" or node.link:
+    if node.is_quoted or node.upos != "VERB" or node.link:
         return say(speaker, node, Use("main"))
     markup = node.take(lambda other: is_wrapper(other) and "Scope" not in other.feats)
     phrase = _closed(speaker, say(speaker, node, Use("main")), _mark(node))
@@ -152,6 +151,9 @@ def _listed(speaker: Speaker, node: Stated, use: Use) -> Phrase:
         conjunction = other.take_one(lambda word: word.upos == "CCONJ")
         if is_repeated and not other.link:
             other.dependents.append(Stated(use.link, "ADP", {}, "A2INV"))
+        if other.feats.get("ClauseType", "Dec") not in ("Dec", node.feats.get("ClauseType")):
+            cause = f"{shorten(other.lemma)} asks or exclaims, and the clause before it does not"
+            raise TreeError(cause, "make two sentences of them")
         has_subject = other.find("A1") is not None
         phrase = speaker.say(other, use)
         whole.words += _joint(speaker, conjunction, phrase, has_subject)

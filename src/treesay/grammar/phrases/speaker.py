@@ -34,6 +34,10 @@ class Phrase:
     # The link before it is among its words already.
     has_link: bool = False
 
+    @property
+    def is_finite(self) -> bool:
+        return self.verbal is not None and not self.verbal.form
+
     def under(self, head: Word, relation: str) -> list[Word]:
         self.top.head, self.top.relation = head, relation
         return self.words
@@ -123,6 +127,8 @@ class Speaker:
         self.markup: list[tuple[list[Word], str, str]] = []
         # Quotation marks, and whether each opens.
         self.quotes: dict[Word, bool] = {}
+        # Subjects that are not spoken, though other words agree with them.
+        self.understood: list[Word] = []
         self.unknown: list[Stated] = []
 
     def say(self, node: Stated, use: Use) -> Phrase:
@@ -169,6 +175,10 @@ class Speaker:
         """The clause may yet put another word in its place, as *kein* for *ein*."""
         lemma = word.lemma
         self.spellings[word] = lambda: form_of(paradigm, controller.feats) * (word.lemma == lemma)
+
+    def is_preposition(self, word: str) -> bool:
+        is_listed = self.words.has("prepositions", word) or self.words.get("cases", word)
+        return bool(is_listed) or word in self.grammar.tables.prepositions
 
     def is_plural(self, noun: str) -> bool:
         """Whether a noun has no singular."""

@@ -69,6 +69,15 @@ class Stated:
         return self.feats.get("Place", by_hint if self.hint else "")
 
     @property
+    def is_quoted(self) -> bool:
+        return any(is_wrapper(node) and node.upos == "PUNCT" for node in self.dependents)
+
+    @property
+    def is_speech(self) -> bool:
+        """Whether it is one or more sentences in quotation marks."""
+        return self.is_quoted and (self.upos == "VERB" or "Paragraph" in self.feats)
+
+    @property
     def is_verbatim(self) -> bool:
         return "Verbatim" in self.feats
 

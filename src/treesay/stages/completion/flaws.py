@@ -99,7 +99,7 @@ def _stated_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWa
         cause = f"the model does not know {shorten(word.lemma)}, so its forms are guessed"
         fix = "check that it is a lemma, or list it in a lexicon, or give it as a name or as text"
         flaws.append(tree_warning(tree, "unknown word", cause, fix, word))
-    for word, what in islice(((word, what) for word in tree for what in _idle(word, stages)), 1):
+    for word, what in islice(((w, what) for w in tree for what in _idle(w, stages)), 1):
         cause = f"{what} has no effect on {shorten(word.lemma)}"
         flaws.append(tree_warning(tree, "feature without effect", cause, "leave it out", word))
     return flaws
