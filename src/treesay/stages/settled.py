@@ -30,7 +30,7 @@ class Settled(NamedTuple):
     # The words that open a sentence inside the tree, as in direct speech.
     capitals: Container[int] = ()
     # The markup before and after a word, which is put there last.
-    wraps: Mapping[int, tuple[str, str]] = {}  # noqa: RUF012
+    wraps: Mapping[int, tuple[str, str]] = {}
 
 
 def as_written(tree: Tree) -> Settled:

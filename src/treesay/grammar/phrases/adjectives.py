@@ -121,7 +121,7 @@ def _article(speaker: Speaker, node: Stated, top: Word, use: Use) -> list[Word]:
 def _modifiers(
     speaker: Speaker, node: Stated, top: Word, use: Use
 ) -> tuple[list[Word], list[Word]]:
-    """Adverbs and amounts stand before it. Complements follow, but in *ein auf ihn stolzer Mann*."""
+    """Adverbs and amounts precede it. Complements follow, but in *ein auf ihn stolzer Mann*."""
     before: list[Word] = []
     after: list[Word] = []
     is_closing = speaker.phrasing.complements_first and use.role == "attribute"

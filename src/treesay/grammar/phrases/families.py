@@ -37,7 +37,7 @@ class Phrasing:
     }
     # The form of a verb after a preposition.
     linked_form: ClassVar[str] = "Ger"
-    # The mood and tense of an unreal condition, and the subjunctive of a time that is still to come.
+    # The mood and tense of an unreal condition; the subjunctive tense of a time to come.
     unreal: ClassVar[tuple[str, str] | None] = ("Ind", "Past")
     anticipated: ClassVar[str] = "Pres"
     # A subjunctive is past below a past.

@@ -139,15 +139,19 @@ def bare_noun(
     if after and cases and speaker.morphology.knows(lemma, "ADJ"):
         raise TreeError(f"{shorten(node.lemma)} is a phrase", "give its adjective as a modifier")
     is_unit = _SYMBOL.fullmatch(lemma) or (
-        words.has("invariable", lemma) and (count or not cases and not gender)
+        words.has("invariable", lemma) and (count or (not cases and not gender))
     )
     is_as_given = not cases and not plural and "Gender" not in node.feats
     if is_unit or is_as_given or (speaker.is_plural(lemma) and case in ("", "Nom")):
         top.form = lemma
     elif case == "Loc" and not plural and use.link in words.said("spans").split():
         top.form = words.get("locatives", lemma)
-    compound = speaker.added(" ".join(before), "X", top, "compound")
-    phrase.words = [*compound, top, *_rest(speaker, after, top)]
+    if before:
+        top.lemma, top.form = (
+            " ".join([*before, lemma]),
+            " ".join([*before, top.form]) * bool(top.form),
+        )
+    phrase.words += _rest(speaker, after, top)
     return phrase
 
 

@@ -71,9 +71,8 @@ def _personal(speaker: Speaker, node: Stated, pronoun: Pronoun, use: Use) -> Phr
     if "Polite" in node.feats or pronoun.is_polite:
         one = "Sing" if "Polite" in node.feats else concord.number
         feats |= {"Polite": "Form", "Number": node.feats.get("Number", one)}
-    is_reflexive = (
-        "Reflex" in node.feats
-        or node.lemma in pronoun.spellings["reflexive"]
+    is_reflexive = "Reflex" in node.feats or (
+        node.lemma in pronoun.spellings["reflexive"]
         and (grammar.pronouns.is_reflexive(Word(lemma=node.lemma, upos="PRON")))
     )
     if is_reflexive and use.role == "subject":
