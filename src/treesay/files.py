@@ -164,6 +164,9 @@ class _Borrowed(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         data = self._read(len(buffer))
+        # The first bytes tell what kind of file it is, and a pipe may give them one at a time.
+        while 0 < self.position + len(data) < 8 and (more := self._read(8 - len(data))):
+            data += more
         buffer[: len(data)] = data
         self.position += len(data)
         return len(data)

@@ -4,6 +4,7 @@ import lzma
 import unicodedata
 from itertools import islice
 from random import Random
+from types import SimpleNamespace
 
 import conllu
 import pytest
@@ -289,6 +290,12 @@ def test_endless_input_is_refused(piece):
 def test_a_file_that_unpacks_hugely_is_refused(pack):
     with pytest.raises(TreesayError, match="unpacks to more than 200 times"):
         read(pack((b"#" * 900_000 + b"\n") * 15))
+
+
+def test_a_packed_file_that_comes_a_byte_at_a_time():
+    packed = io.BytesIO(lzma.compress(CLEAN.encode("utf-16")))
+    pipe = SimpleNamespace(read=lambda size: packed.read(min(size, 1)))
+    assert content(read_trees(pipe)) == content(read(CLEAN))
 
 
 def test_the_callers_stream_stays_open_and_text_is_not_taken_for_a_program():
