@@ -1,0 +1,111 @@
+"""Each rule of the grammar, by a whole sentence in `sentences.txt`."""
+
+import io
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+from udtools import Validator
+
+import treesay
+from treesay import TreeError, TreeWarning
+from treesay.formats.writer import format_conllu
+
+VALUES = {
+    "Animacy": "Anim Inan",
+    "Aspect": "Imp Perf",
+    "Case": "Nom Acc Dat Gen Ins",
+    "Definite": "Def Ind",
+    "Gender": "Masc Fem Neut Com",
+    "Number": "Sing Plur",
+    "Person": "1 2 3",
+    "Polarity": "Pos Neg",
+    "PronType": "Dem Int Rel",
+    "Tense": "Pres Past Fut",
+    "Variant": "Short",
+    "VerbForm": "Fin Inf Part",
+    "Voice": "Act Pass",
+}
+FEATURES = {value: {name: value} for name, values in VALUES.items() for value in values.split()}
+FEATURES |= {name: {name: "Yes"} for name in ("Emph", "Poss", "Reflex")}
+FEATURES |= {"Imperf": {"Tense": "Imp"}}
+FEATURES |= {
+    f"{p}{n[0].lower()}": {"Person": p, "Number": n} for p in "123" for n in ("Sing", "Plur")
+}
+WORDS = {"yes": True, "no": False, "none": None}
+
+load = cache(treesay.load)
+
+
+def features(upos, names):
+    feats = {name: value for own in names for name, value in FEATURES[own].items()}
+    if "Tense" in feats and "VerbForm" not in feats:
+        feats |= {"Mood": "Ind", "VerbForm": "Fin"}
+    if upos == "DET" and "Polarity" in feats:
+        feats["PronType"] = feats.pop("Polarity")
+    if upos in ("DET", "PRON"):
+        feats.setdefault("PronType", "Art" if "Definite" in feats else "Prs")
+    return "|".join(f"{name}={value}" for name, value in sorted(feats.items())) or "_"
+
+
+def parsed(items):
+    rows, number, quotes = [], 0, 0
+    for place, item in enumerate(items):
+        after = "".join(items[place + (3 if item[0] == "{" else 1) :][:1])
+        quotes += item[0] == '"'
+        is_tight = (
+            after[:1] in ".,?" or "'~" in item or (quotes % 2 and '"' in (item[0], after[:1]))
+        )
+        misc = "SpaceAfter=No" if is_tight and after else "_"
+        if item[0] == "{":
+            rows.append([f"{number + 1}-{number + 2}", item.strip("{}"), *"_______", misc])
+            continue
+        spelling, upos, head, relation, *names = item.split("/")
+        form, _, lemma = spelling.partition("~")
+        feats = features(upos, names[0].split(",") if names else [])
+        number += 1
+        rows.append([str(number), form, lemma or form, upos, "_", feats, head, relation, "_", misc])
+    return treesay.parse("\n".join(map("\t".join, rows)))[0]
+
+
+def cases():
+    language, items = "", []
+    for line in Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith(" "):
+            (place, *keywords), result = line.split(" | ")[0].split(), line.split(" | ")[1]
+            pairs = (keyword.split("=") for keyword in keywords)
+            what = {n: int(v) if v.isdigit() else WORDS.get(v, v) for n, v in pairs}
+            yield pytest.param(language, items, int(place) - 1, what, result, id=result)
+        elif line and not line.startswith("#"):
+            language, *items = line.split()
+
+
+@cache
+def validator(language):
+    return Validator(lang=language, output=io.StringIO())
+
+
+def faults(language, sentence):
+    """What UD's validator finds, by kind."""
+    validator(language).incfg["output"] = found = io.StringIO()
+    validator(language).validate_file_handle(io.StringIO(sentence.format("conllu")))
+    return set(re.findall(r"\[L\d (?!WARNING)\w+ ([\w-]+)\]", found.getvalue()))
+
+
+@pytest.mark.parametrize(("language", "items", "place", "what", "result"), list(cases()))
+def test_a_change_is_right_or_refused(language, items, place, what, result):
+    tree, realize = parsed(items), load(language).realize
+    word, written = tree.words[place], format_conllu(tree)
+    if result[:2] in ("! ", "? "):
+        expected = pytest.raises if result[0] == "!" else pytest.warns
+        with expected(TreeError if result[0] == "!" else TreeWarning, match=result[2:]):
+            tree.change(word, language=language, **what)
+        assert format_conllu(tree) == written
+        return
+    before = faults(language, realize(tree, keep_order=True, keep_forms=True))
+    tree.change(word, language=language, **what)
+    sentence = realize(tree, keep_order=True, keep_forms=True, strict=True)
+    assert sentence.text.replace("\xa0", " ") == result
+    assert faults(language, sentence) <= before
+    assert realize(tree, contractions="never", strict=True).text.replace("\xa0", " ") == result
