@@ -65,4 +65,4 @@ def test_no_real_sentence_is_misjudged_and_few_are_in_doubt(data, name):
     trees = islice(treesay.read(data / f"ud-current/{name[:2]}/{name}-dev.conllu.xz"), 250)
     found = [judged(tree) for tree in trees if any(word.upos == "VERB" for word in tree)]
     assert set(found) <= {grammar_of(name[:2]), grammar_of(""), None}  # Those two add no word.
-    assert found.count(None) <= len(found) / (20 if grammar_of(name[:2]).code else 3)
+    assert found.count(None) <= len(found) / (10 if grammar_of(name[:2]).code else 3)

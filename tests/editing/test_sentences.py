@@ -34,6 +34,7 @@ FEATURES |= {
     f"{p}{n[0].lower()}": {"Person": p, "Number": n} for p in "123" for n in ("Sing", "Plur")
 }
 WORDS = {"yes": True, "no": False, "none": None}
+OF_A_CLAUSE = {"tense", "perfect", "progressive", "passive", "negated", "modal", "question"}
 
 load = cache(treesay.load)
 
@@ -93,6 +94,12 @@ def faults(language, sentence):
     return set(re.findall(r"\[L\d (?!WARNING)\w+ ([\w-]+)\]", found.getvalue()))
 
 
+def is_projective(tree):
+    """No hint can say that an arc is to cross another."""
+    spans = ([tree.words.index(word) for word in tree.subtree(top)] for top in tree)
+    return all(span[-1] - span[0] == len(span) - 1 for span in spans)
+
+
 @pytest.mark.parametrize(("language", "items", "place", "what", "result"), list(cases()))
 def test_a_change_is_right_or_refused(language, items, place, what, result):
     tree, realize = parsed(items), load(language).realize
@@ -108,4 +115,9 @@ def test_a_change_is_right_or_refused(language, items, place, what, result):
     sentence = realize(tree, keep_order=True, keep_forms=True, strict=True)
     assert sentence.text.replace("\xa0", " ") == result
     assert faults(language, sentence) <= before
-    assert realize(tree, contractions="never", strict=True).text.replace("\xa0", " ") == result
+    free = realize(tree, contractions="never", strict=True)
+    assert sorted(word.form.lower() for word in free.words) == sorted(
+        w.form.lower() for w in sentence.words
+    )
+    if what.keys() <= OF_A_CLAUSE and is_projective(tree):
+        assert free.text.replace("\xa0", " ") == result

@@ -88,6 +88,11 @@ def new_word(text: str, upos: str, head: Word | None, relation: str, feats: str 
     )
 
 
+def respell(word: Word, form: str) -> None:
+    """Give a word a form that no rule of the wording would, with any capital that it has."""
+    word.form = form.capitalize() if word.form[:1].isupper() else form
+
+
 def update(word: Word, features: dict[str, str]) -> None:
     """Give a word features. One with an empty value is taken away."""
     word.feats = {name: value for name, value in (word.feats | features).items() if value}

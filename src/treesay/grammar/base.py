@@ -112,6 +112,10 @@ class Grammar:
             return self.genders and (shows or "Poss" in word.feats or "PronType" in word.feats)
         return shows or self.genders
 
+    def natural_gender(self, noun: Word) -> str:
+        """What a pronoun shows for a noun that has no gender itself."""
+        return ""
+
     def determiner_features(self, lemma: str) -> str:
         return "Definite=Ind|PronType=Art" * (lemma in self.tables.indefinite)
 

@@ -17,6 +17,9 @@ class English(Germanic):
             and lemma_of(word) in ("this", "that", "these", "those")
         )
 
+    def natural_gender(self, noun: Word) -> str:
+        return self.sex_of(noun)
+
     def is_dummy_subject(self, word: Word) -> bool:
         return word.relation != "expl:pv"
 

@@ -1,8 +1,9 @@
 """The Romance languages: two pasts, pronouns that lean on a verb, and participles that agree."""
 
+import re
 from typing import ClassVar
 
-from treesay.grammar.arcs import Arcs, Word, has_role, lemma_of, new_word, spelling_of
+from treesay.grammar.arcs import Arcs, Word, has_role, lemma_of, new_word, respell, spelling_of
 from treesay.grammar.clause import Clause, Link, Part, Verbal, leading, trailing, words_of
 from treesay.grammar.syntax import OUTSIDE, Auxiliary, Syntax
 
@@ -516,9 +517,7 @@ class Italian(_TwoAuxiliaries):
     def unreflexive(self, stem: str) -> str:
         """*Lavarsi* is of *lavare*, and *porsi* of *porre*."""
         return stem + (
-            "e"
-            if self.morphology.knows(stem + "e") or not stem.endswith(("por", "dur", "trar"))
-            else "re"
+            "re" if re.search("(po|du|^(a[st]?|con|de|dis|es|pro|ri|sot)?tra)r$", stem) else "e"
         )
 
     def early_object(self, arcs: Arcs, participle: Word) -> Word | None:
@@ -579,7 +578,7 @@ class Spanish(Romance):
         is_present = (verb.feats.get("Mood"), verb.feats.get("Tense")) == ("Ind", "Pres")
         is_there = lemma_of(verb) == "haber" and verb.relation != "aux"
         if is_there and is_present and not clause.part("xcomp", "nsubj"):
-            verb.form = verb.form if spelling_of(verb) == "hay" else "hay"
+            respell(verb, "hay")
 
     def ask(self, clause: Clause) -> None:
         """A short subject follows the verbs."""

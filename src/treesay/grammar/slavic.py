@@ -13,6 +13,7 @@ from treesay.grammar.arcs import (
     has_role,
     lemma_of,
     new_word,
+    respell,
     spelling_of,
     update,
 )
@@ -297,7 +298,7 @@ class Russian(Slavic):
         if clause.verb.lemma == "нет":
             Syntax.affirm(self, clause)
         elif clause.existential and clause.verb.feats.get("Tense") == "Pres":
-            clause.verb.form = "есть"
+            respell(clause.verb, "есть")
         predicate = clause.part("predicate")
         has_changed = clause.stated is None or clause.unspoken == bool(clause.verbs)
         if predicate and clause.verb.relation == "cop" and has_changed:
@@ -462,7 +463,7 @@ class Czech(Slavic):
         if new != old:
             form = verb.form.lower()
             regular = "ne" + form if new == "Neg" else form.removeprefix("ne")
-            verb.form = {"je": "není", "není": "je"}.get(form, regular if form else "")
+            respell(verb, {"je": "není", "není": "je"}.get(form, regular if form else ""))
             verb.feats["Polarity"] = new
 
     def auxiliaries(self, clause: Clause, verbal: Verbal) -> list[Auxiliary]:

@@ -129,7 +129,12 @@ def own_concord(arcs: Arcs, word: Word, grammar: Grammar) -> Concord:
     is_count = word.upos == "NUM" and not arcs.below(word, "det")
     if not number and (is_count or lemma_of(word) in grammar.tables.only_plural):
         number = "Sing" if grammar.is_one(lemma_of(word)) else "Plur"
-    return Concord(feats.get("Gender", ""), number, person, feats.get("Animacy", ""))
+    return Concord(
+        feats.get("Gender") or grammar.natural_gender(word),
+        number,
+        person,
+        feats.get("Animacy", ""),
+    )
 
 
 def concord_of(arcs: Arcs, word: Word, grammar: Grammar) -> Concord:

@@ -301,44 +301,38 @@ class Syntax(Grammar):
         return False
 
     @cached_property
-    def gender_pairs(self) -> list[tuple[str, str]]:
-        """Nouns for men and women. A pair of endings, each after a hyphen, is a rule."""
+    def gender_pairs(self) -> dict[str, tuple[str, str]]:
+        """For a noun, those for a man and for a woman. Endings, each after a hyphen, are a rule."""
         path = FOLDERS / self.code / "genders.tsv"
         lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
-        cells = (line.split("\t") for line in lines if "\t" in line and not line.startswith("#"))
-        return [(masculine, feminine) for masculine, feminine, *_ in cells]
-
-    @cached_property
-    def persons(self) -> frozenset[str]:
-        return frozenset(noun.lower() for pair in self.gender_pairs for noun in pair)
+        cells = [line.split("\t") for line in lines if "\t" in line and not line.startswith("#")]
+        return {noun.lower(): (pair[0], pair[1]) for pair in reversed(cells) for noun in pair}
 
     def sex_of(self, noun: Word) -> str:
         """Masc or Fem for a noun that names a man or a woman, and nothing for any other."""
-        if not any(self.counterpart(noun, gender) for gender in ("Masc", "Fem")):
-            return ""
-        if (stated := noun.feats.get("Gender", "")) in ("Masc", "Fem"):
+        masculine, feminine = (self.counterpart(noun, gender).lower() for gender in ("Masc", "Fem"))
+        if masculine and (stated := noun.feats.get("Gender", "")) in ("Masc", "Fem"):
             return stated
-        return "Fem" if lemma_of(noun) == self.counterpart(noun, "Fem").lower() else "Masc"
+        return "" if masculine == feminine else "Fem" if lemma_of(noun) == feminine else "Masc"
 
     def counterpart(self, noun: Word, gender: str) -> str:
         """The lemma for a person like this one, of a gender. Nothing if none is known."""
         lemma, side = lemma_of(noun), int(gender == "Fem")
         if noun.upos != "NOUN" or gender not in ("Masc", "Fem"):
             return ""
-        for pair in self.gender_pairs:
-            if lemma in (pair[0].lower(), pair[1].lower()):
-                return pair[side]
-        for pair in [pair for pair in self.gender_pairs if pair[0].startswith("-")]:
-            for ending in [own[1:] for own in pair if lemma.endswith(own[1:])]:
-                both = [noun.lemma.removesuffix(ending) + own[1:] for own in pair]
-                if all(self.morphology.knows(own, "NOUN") for own in both):
-                    return both[side]
+        if lemma in self.gender_pairs:
+            return self.gender_pairs[lemma][side]
+        for cut in range(2, len(lemma)):
+            pair = self.gender_pairs.get(f"-{lemma[cut:]}", ())
+            both = [noun.lemma[:cut] + ending[1:] for ending in pair]
+            if both and all(self.morphology.knows(own, "NOUN") for own in both):
+                return both[side]
         return ""
 
     def object_marker(self, thing: Word) -> str:
         """The preposition that a direct object takes."""
         is_person = thing.upos == "PROPN" or thing.feats.get("Animacy") == "Hum"
-        return self.personal_marker * (is_person or lemma_of(thing) in self.persons)
+        return self.personal_marker * (is_person or lemma_of(thing) in self.gender_pairs)
 
     def place_agent(self, clause: Clause, agent: Part) -> None:
         """The doer has the object's old place, or is to go first in `rest`. Let it pass on."""

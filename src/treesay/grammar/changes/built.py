@@ -65,7 +65,7 @@ def _counterpart(revision: Revision, noun: Word, gender: str) -> str:
     listed = [
         own
         for own in _syntaxes(revision)
-        if revision.grammar.code or noun.lemma.lower() in own.persons
+        if revision.grammar.code or noun.lemma.lower() in own.gender_pairs
     ]
     found = {syntax.counterpart(noun, gender) for syntax in listed} - {""}
     if len(found) != 1:

@@ -141,9 +141,10 @@ def _determine(revision: Revision, word: Word, what: dict[str, Any]) -> None:
     if not isinstance(grammar, Syntax):
         update(word, {"Number": number} if number else {})
         return
-    nominals.set_number(
-        revision, word, number or word.feats.get("Number", "Sing"), may_be_bare=True
-    )
+    was = word.feats.get("Number", "Sing")
+    nominals.set_number(revision, word, number or was, may_be_bare=True)
+    if number and number != was:
+        nominals.follow_with_predicate(revision, word, was, number)
     for numeral_word in revision.arcs.below(word, "nummod") if "count" in what else ():
         grammar.count(word, numeral_word)
 
@@ -165,8 +166,7 @@ def _clause(revision: Revision, word: Word, what: dict[str, Any]) -> None:
 # The keywords that are dealt with together, in this order, for a shallow and for a deep tree.
 _STEPS: list[tuple[tuple[str, ...], Callable[..., None], Callable[..., None]]] = [
     (("lemma",), _lemma, built.change_built_lemma),
-    (("gender",), _inflect, built.change_built_nominal),
-    (("person", "plural"), _inflect, built.change_built_nominal),
+    (OF_A_NOMINAL, _inflect, built.change_built_nominal),
     (("det", "count"), _determine, built.change_built_determiner),
     (_OF_A_CLAUSE, _clause, built.change_built_clause),
 ]

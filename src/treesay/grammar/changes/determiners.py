@@ -4,6 +4,7 @@ from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Word, has_role, lemma_of, new_word, update
 from treesay.grammar.base import Grammar
 from treesay.grammar.changes.revision import Revision
+from treesay.grammar.phrases.finishing import phrasing_of
 from treesay.grammar.ties import phrase_case
 
 _OTHER = "choose another word, or edit the tree by hand"
@@ -123,6 +124,14 @@ def set_count(revision: Revision, noun: Word, count: str | None) -> str:
 
 def named(grammar: Grammar, text: str) -> tuple[str, str]:
     """The lemma of a determiner that is given in any of its forms, and Plur if that is plural."""
-    tables, lemma = grammar.tables, text.lower()
-    is_plural = lemma in tables.only_plural or lemma in tables.singular_for
-    return tables.singular_for.get(lemma, text), "Plur" * is_plural
+    tables, word, phrasing = grammar.tables, text.lower(), phrasing_of(grammar.code)
+    forms = phrasing.paradigm(word) if phrasing else []
+    singular = forms[: len(forms) // 2] if len(forms) in (2, 4) else forms
+    is_plural = word in tables.only_plural or (word in forms and word not in singular)
+    if forms:
+        # English "all" is among the forms of "every", and a word of its own too.
+        is_own = word in tables.plural_for.values() and word in tables.only_plural
+        return word if is_own else forms[0].split()[0], "Plur" * is_plural
+    if grammar.code and not grammar.morphology.knows(word):
+        raise TreeError(f"{shorten(text)} is no determiner of the tree's language", _OTHER)
+    return text, "Plur" * is_plural

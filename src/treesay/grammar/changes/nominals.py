@@ -71,7 +71,7 @@ def _become(revision: Revision, word: Word, pronoun: Pronoun, features: dict[str
     if not new.is_polite:
         word.feats.pop("Polite", None)
     if new.concord.number != was.number:
-        _follow_with_predicate(revision, word, was.number, new.concord.number)
+        follow_with_predicate(revision, word, was.number, new.concord.number)
 
 
 def _is_dummy(revision: Revision, word: Word) -> bool:
@@ -126,7 +126,7 @@ def _swap_gender(revision: Revision, word: Word, gender: str) -> None:
         # A Mädchen is neuter, and a Swedish queen of the common gender.
         own = syntax.morphology.gender(other)
         word.feats["Gender"] = gender if own in ("Masc", "Fem") else own
-    _follow_with_predicate(revision, word, "", "", gender)
+    follow_with_predicate(revision, word, "", "", gender)
 
 
 def _renumber(revision: Revision, word: Word, number: str) -> None:
@@ -152,7 +152,7 @@ def _renumber(revision: Revision, word: Word, number: str) -> None:
     if names:
         raise _refusal(word, "has a name beside it")
     set_number(revision, word, number)
-    _follow_with_predicate(revision, word, was.number, number)
+    follow_with_predicate(revision, word, was.number, number)
 
 
 def set_number(revision: Revision, word: Word, number: str, may_be_bare: bool = False) -> None:
@@ -177,7 +177,7 @@ def _complete(revision: Revision, noun: Word) -> None:
         )
 
 
-def _follow_with_predicate(
+def follow_with_predicate(
     revision: Revision, subject: Word, was: str, number: str, gender: str = ""
 ) -> None:
     """*He is a doctor*, and *they are doctors*. A noun that names one thing stays."""
@@ -189,7 +189,7 @@ def _follow_with_predicate(
         is_predicate = noun.upos == "NOUN" and subject_of(arcs, noun, syntax) is subject
         if not is_predicate or arcs.below(noun, "case"):
             continue
-        is_person = lemma_of(noun) in syntax.persons or noun.feats.get("Animacy") == "Anim"
+        is_person = lemma_of(noun) in syntax.gender_pairs or noun.feats.get("Animacy") == "Anim"
         if gender and syntax.counterpart(noun, gender):
             _swap_gender(revision, noun, gender)
         lemmas = {lemma_of(word) for word in arcs.below(noun, "det", "nummod", "nmod:poss")}

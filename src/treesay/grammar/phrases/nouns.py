@@ -88,7 +88,7 @@ def is_person(speaker: Speaker, node: Stated) -> bool:
         return node.feats["Animacy"] == "Hum"
     lemma = _head(speaker, node)[1]
     is_listed = any(speaker.words.has(name, lemma) for name in ("persons", "males", "females"))
-    is_listed |= lemma.lower() in speaker.grammar.persons
+    is_listed |= lemma.lower() in speaker.grammar.gender_pairs
     if node.upos == "PROPN":
         return not speaker.words.has("places", node.lemma) and not node.below("DET")
     return is_listed or (node.upos == "NOUN" and speaker.morphology.animacy(lemma) == "Anim")

@@ -8,6 +8,7 @@ from treesay.errors import TreeError, TreeWarning, shorten
 from treesay.grammar.families import grammar_of
 from treesay.grammar.phrases.finishing import phrasing_of
 from treesay.grammar.phrases.words import languages
+from treesay.grammar.syntax import Syntax
 from treesay.language import Language
 from treesay.modelfile import Model
 from treesay.stages.completion.built import Builder
@@ -74,7 +75,7 @@ def deep_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWarni
         raise tree_error(tree, cause, fix)
     if all(node.is_silent for node in skeleton.nodes):
         raise tree_error(tree, "no node has a lemma, so there is nothing to say", "add one")
-    if syntax := stages.language.rules:
+    if isinstance(syntax := grammar_of(stages.language.name), Syntax):
         return stages.deep_inventory.warnings(tree, withheld(skeleton, syntax))
     return stages.deep_inventory.warnings(tree, skeleton) + vet_open(tree)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from treesay.grammar.families import grammar_of
+from treesay.grammar.syntax import Syntax
 from treesay.language import Language
 from treesay.stages.completion.built import Builder
 from treesay.stages.completion.flaws import is_stated
@@ -24,12 +26,13 @@ class Completing:
             return hypotheses
         given = request.trees.skeletons
         open_ = [n for n, deep in enumerate(request.deep) if deep and not is_stated(given[n])]
-        syntax = self._language.rules
+        grammar = grammar_of(self._language.name)
+        syntax = grammar if isinstance(grammar, Syntax) else None
         shown = Batch(withheld(given[n], syntax) if syntax else given[n] for n in open_)
         guesses = self._network().complete(shown, request.n_best) if open_ else []
         if syntax:
             guesses = [
-                [c._replace(skeleton=obeyed(given[n], c.skeleton, self._language)) for c in own]
+                [c._replace(skeleton=obeyed(given[n], c.skeleton, syntax)) for c in own]
                 for n, own in zip(open_, guesses, strict=True)
             ]
         guessed = dict(zip(open_, guesses, strict=True))

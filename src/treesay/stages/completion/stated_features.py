@@ -1,19 +1,24 @@
 """What a deep tree states that the network never learnt: polarity, voice, a named word.
 
-The network completes the tree without those, and rules then put them in.
+The network completes the tree without those, and the grammar then puts them in.
 """
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
-from treesay.language import Language
-from treesay.syntax import Syntax, has
-from treesay.trees.changes.clauses import give_roles, links_for, regroup
-from treesay.trees.changes.group import VerbGroup
-from treesay.trees.changes.rows import Rows, has_role
+from treesay.errors import TreeError
+from treesay.grammar.analysis import analyse
+from treesay.grammar.arcs import Arcs, has_role, new_word
+from treesay.grammar.changes.clauses import say
+from treesay.grammar.changes.revision import Revision
+from treesay.grammar.clause import Clause, Part, Verbal
+from treesay.grammar.linearisation import agreed_concord
+from treesay.grammar.subjects import verbs_of
+from treesay.grammar.syntax import Syntax
+from treesay.grammar.voice import give_role
 from treesay.trees.features import format_features, parse_features
 from treesay.trees.skeleton import Node, Skeleton, arrange
-from treesay.trees.verbs import Verbal, stated_verbal
 from treesay.trees.word import Word
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
@@ -50,13 +55,12 @@ def _named(deep: Skeleton, syntax: Syntax) -> list[int]:
 def _is_preposition(node: Node, head: Node, syntax: Syntax) -> bool:
     """Not in "over 30", nor in "because of", of which the task leaves out the second word."""
     is_link = node.relation in ("a2inv", "am", "case", *["a1inv"] * (head.upos == "NOUN"))
-    is_whole = node.upos == "ADP" and not has(syntax.nouns.half_prepositions, node.lemma)
+    is_whole = node.upos == "ADP" and node.lemma not in syntax.tables.half_prepositions
     return is_link and is_whole and head.upos in _NOMINAL and not head.is_silent
 
 
 def _is_modal(node: Node, head: Node, syntax: Syntax) -> bool:
-    verbs = syntax.verbs
-    is_modal = node.lemma in (*verbs.modals, *verbs.moods.values(), verbs.future)
+    is_modal = node.lemma in syntax.tables.modals
     return is_modal and _is_helper(node) and head.upos in _PREDICATES
 
 
@@ -75,22 +79,27 @@ def _plain(deep: Skeleton, n: int) -> Node:
     return node._replace(feats="|".join(feats)) if node.upos in _PREDICATES else node
 
 
-def obeyed(deep: Skeleton, shallow: Skeleton, language: Language) -> Skeleton:
+def obeyed(deep: Skeleton, shallow: Skeleton, syntax: Syntax) -> Skeleton:
     """A completion of the `withheld` tree, with all that the deep one states."""
-    assert language.syntax
-    named = _named(deep, language.syntax)
-    verbs = [n for n, node in enumerate(deep.nodes) if _states_more(deep, n, named)]
+    named = _named(deep, syntax)
+    verbs = [n for n in range(len(deep)) if _states_more(deep, n, named)]
     if not named and not verbs:
         return shallow
-    words = _words(shallow)
-    by_row = dict(zip(shallow.rows, words, strict=True))
-    rows, changed = Rows(words, language), bool(named)
-    rows.protected.update(word for row, word in by_row.items() if row < len(deep))
+    words = Arcs.of(shallow).words
+    by_row = {row: word for row, word in zip(shallow.rows, words, strict=True) if row < len(deep)}
+    revision, changed = Revision(words, syntax, ordered=False), bool(named)
     for n in verbs:
-        changed |= _restate(rows, deep, n, named, by_row)
+        modal = next((m for m in named if deep.heads[m] == n and deep.nodes[m].upos != "ADP"), None)
+        changed |= _restate(revision, deep, n, modal, by_row)
     for n in [n for n in named if deep.nodes[n].upos == "ADP"]:
         noun = by_row[deep.rows[deep.heads[n]]]
-        by_row[deep.rows[n]] = _with_preposition(rows, noun, deep.nodes[n].lemma)
+        by_row[deep.rows[n]] = _with_preposition(revision, noun, deep.nodes[n].lemma, by_row)
+    # A node is never lost, though the network took it for an auxiliary that has made way since.
+    root = next(word for word in words if word.head is None)
+    for word in [word for word in by_row.values() if word not in words]:
+        word.head, word.hint = word.head if word.head in words else root, 0
+        words.append(word)
+    revision.fix_order()
     return _skeleton(words, by_row, len(deep)) if changed else shallow
 
 
@@ -101,89 +110,104 @@ def _states_more(deep: Skeleton, n: int, named: Sequence[int]) -> bool:
     return node.upos in _PREDICATES and (has_modal or is_stated)
 
 
-def _with_preposition(rows: Rows, noun: Word, lemma: str) -> Word:
+def _with_preposition(revision: Revision, noun: Word, lemma: str, by_row: dict[int, Word]) -> Word:
     """The named preposition takes the place of a guessed one."""
-    for old in rows.below(noun, "case"):
-        rows.drop_phrase(old)
+    for old in revision.arcs.below(noun, "case"):
+        if set(by_row.values()).isdisjoint(revision.arcs.phrase(old)):
+            revision.drop(old)
     if noun.head and not has_role(noun, "obl", "nmod", "conj"):
         noun.relation, noun.hint = "nmod" if noun.head.upos in _NOMINAL else "obl", 0
+        revision.settled.discard(noun)
     if noun.relation != "obl:agent":
         noun.relation = noun.relation.partition(":")[0]
     noun.feats |= {"Case": "Acc"} if noun.feats.get("Case") == "Nom" else {}
-    rows.protected.add(word := rows.put(rows.new(lemma, "ADP", noun, "case"), noun))
-    return word
+    return revision.put(new_word(lemma, "ADP", noun, "case"), noun)
 
 
 def _restate(
-    rows: Rows, deep: Skeleton, n: int, named: Sequence[int], by_row: dict[int, Word]
+    revision: Revision, deep: Skeleton, n: int, modal: int | None, by_row: dict[int, Word]
 ) -> bool:
     """Give a clause the verbs that its node asks for, unless it has them."""
     head, feats = by_row[deep.rows[n]], dict(parse_features(deep.nodes[n].feats))
-    modal = next((m for m in named if deep.heads[m] == n and deep.nodes[m].upos != "ADP"), None)
-    is_clause = "Tense" in feats or modal or not n
-    if not VerbGroup(rows, head).verbs and not is_clause:
-        if is_negated := feats.get("Polarity") == "Neg":
-            negation = rows.syntax.clauses.negation
-            rows.put(rows.new(negation[1] or negation[0], "PART", head, "advmod"), head)
-        return is_negated
-    if not VerbGroup(rows, head).verbs:
-        copula = rows.put(rows.new(rows.syntax.verbs.copulas.split()[0], "AUX", head, "cop"), head)
-        copula.feats = {"VerbForm": "Fin"}
-    group = VerbGroup(rows, head)
-    old = group.verbal()
-    new = _wanted(old, feats, deep.nodes[modal].lemma if modal else "")
-    if new == old and not modal:
-        return False
-    if is_clause:
-        new = new._replace(tense=feats.get("Tense", "Pres"), nonfinite="")
-    if "Voice" in feats:
+    syntax, lemma = revision.syntax, deep.nodes[modal].lemma if modal else ""
+    is_clause = "Tense" in feats or bool(modal) or not n
+    if not verbs_of(revision.arcs, head, syntax) and is_clause:
+        revision.put(new_word(syntax.tables.copulas[0], "AUX", head, "cop", "VerbForm=Fin"), head)
+    with suppress(TreeError):
+        clause = analyse(revision.arcs, head, syntax, ordered=False)
+        wanted = _wanted(clause.verbal, feats, lemma)
+        if wanted == clause.verbal and not modal:
+            return False
+        tense = feats.get("Tense", "Pres")
+        wanted = wanted._replace(tense=tense, form="") if is_clause else wanted
         roles = {deep.nodes[d].relation: by_row.get(deep.rows[d]) for d in deep.dependents[n]}
-        give_roles(rows, roles.get("a1"), roles.get("a2"), new.passive)
-        group = VerbGroup(rows, head)
-    new = new._replace(inverted=feats.get("ClauseType") == "Int" and not _asks(rows, group))
-    links = links_for(group, new, rows.syntax.verbs, turned=True)
-    regroup(group, new, links, [])
+        clause = _with_roles(revision, head, roles, wanted.passive) if "Voice" in feats else clause
+        _say(revision, clause, wanted, feats.get("ClauseType") == "Int" and not n)
+        if modal:
+            layers = ("modal", "conditional", "future")
+            by_row[deep.rows[modal]] = next(
+                clause.verbs[x, 0] for x in layers if (x, 0) in clause.verbs
+            )
+        return True
+    # No clause that the grammar understands: the words go in as they are.
+    if feats.get("Polarity") == "Neg":
+        revision.put(syntax.new_negation().top, head).head = head
     if modal:
-        pairs = zip(group.verbs, links, strict=True)
-        word = next(
-            w for w, link in pairs if link.is_modal and w.lemma != rows.syntax.verbs.support
-        )
-        by_row[deep.rows[modal]] = word
+        by_row[deep.rows[modal]] = revision.put(new_word(lemma, "AUX", head, "aux"), head)
     return True
 
 
 def _wanted(guessed: Verbal, feats: dict[str, str], modal: str) -> Verbal:
     """What the network chose, but for what is stated."""
-    stated = stated_verbal(feats, modal)
-    wanted = guessed._replace(
-        negated=guessed.negated or stated.negated, modal=modal or guessed.modal
-    )
-    if "Aspect" in feats:
-        wanted = wanted._replace(perfect=stated.perfect, progressive=stated.progressive)
-    return wanted._replace(passive=stated.passive) if "Voice" in feats else wanted
+    negated = guessed.negated or feats.get("Polarity") == "Neg"
+    wanted = guessed._replace(negated=negated, modal=modal or guessed.modal)
+    if aspect := feats.get("Aspect", "").lower():
+        wanted = wanted._replace(perfect="perf" in aspect, progressive="prog" in aspect)
+    return wanted._replace(passive=feats["Voice"] == "Pass") if "Voice" in feats else wanted
 
 
-def _asks(rows: Rows, group: VerbGroup) -> bool:
-    return any(word.feats.get("PronType") == "Int" for word in group.subject_words())
+def _with_roles(
+    revision: Revision, head: Word, roles: dict[str, Word | None], passive: bool
+) -> Clause:
+    """The clause, once the doer and the thing have the roles of a voice."""
+    syntax = revision.syntax
+    active = ("nsubj", "Nom", ""), ("obj", "Acc", "")
+    turned = ("obl:agent", syntax.agent_case, syntax.tables.agent), ("nsubj:pass", "Nom", "")
+    for name, role in zip(("a1", "a2"), turned if passive else active, strict=True):
+        if (word := roles.get(name)) and word.relation != role[0] and word.upos != "VERB":
+            part = Part(word, old := revision.arcs.phrase(word))
+            give_role(part, *role, syntax)
+            revision.replace(old, part.words)
+    clause = analyse(revision.arcs, head, syntax, ordered=False)
+    clause.concord = agreed_concord(clause, syntax) or clause.concord
+    return clause
 
 
-def _words(skeleton: Skeleton) -> list[Word]:
-    words = [
-        Word(lemma=n.lemma, upos=n.upos, relation=n.relation, hint=n.hint) for n in skeleton.nodes
-    ]
-    for word, node in zip(words, skeleton.nodes, strict=True):
-        word.feats, word.form = dict(parse_features(node.feats)), node.lemma * node.verbatim
-    for word, head in zip(words[1:], skeleton.heads[1:], strict=True):
-        word.head = words[head]
-    return words
+def _say(revision: Revision, clause: Clause, wanted: Verbal, is_question: bool) -> None:
+    syntax, was_negated = revision.syntax, clause.verbal.negated
+    said, clause.verbal, clause.links = syntax.order(clause), wanted, {}
+    if wanted.negated and not was_negated:
+        syntax.negate(clause)
+    if is_question and syntax.inverts and syntax.subject_part(clause):
+        syntax.ask(clause)
+    with revision.agreeing():
+        say(revision, clause, said)
 
 
 def _skeleton(words: list[Word], by_row: dict[int, Word], stated: int) -> Skeleton:
     """Added words get the rows after the `stated` ones."""
-    rows = {word: row for row, word in by_row.items() if row < stated}
+    rows = {word: row for row, word in by_row.items()}
     places = {word: place for place, word in enumerate(words)}
     nodes = [
-        Node(w.relation, w.hint, w.lemma, w.upos, "", format_features(w.feats), bool(w.form))
+        Node(
+            w.relation,
+            w.hint,
+            w.form or w.lemma,
+            w.upos,
+            "",
+            format_features(w.feats),
+            bool(w.form),
+        )
         for w in words
     ]
     heads = [places[word.head] if word.head else -1 for word in words]
