@@ -97,19 +97,28 @@ def test_an_awkward_text_says_what_the_library_says_after_the_change(change, cas
 
 def test_real_trees_say_what_the_library_says_after_the_change(change, data, english):
     trees = gzip.decompress((data / "ud-other/en_ewt-2.16-dev.conllu.gz").read_bytes())
-    for text in trees.decode().split("\n\n")[:2000:50]:
-        if treesay.parse(text)[0].root.upos == "VERB":
-            assert_changed_alike(change, english(), text, tense="future", negated=True)
+    changed = [
+        assert_changed_alike(change, english(), text, True, tense="future", negated=True)
+        for text in trees.decode().split("\n\n")[:2000:50]
+        if treesay.parse(text)[0].root.upos == "VERB"
+    ]
+    assert sum(changed) > len(changed) / 2
 
 
-def assert_changed_alike(change, realizer, text, **what):
+def assert_changed_alike(change, realizer, text, may_be_refused=False, **what):
     tree, *others = treesay.parse(text)
     answer = change(text, tree.root.line, change=what)
+    if "detail" in answer and may_be_refused:
+        with pytest.raises(treesay.TreeError) as refusal:
+            tree.change(tree.root, language="en", **what)
+        assert refusal.value.cause in answer["detail"]
+        return False
     new, *new_others = treesay.parse(answer["conllu"])
-    tree.change(tree.root, **what)
+    tree.change(tree.root, language="en", **what)
     kept = {"keep_order": tree.ordered, "keep_forms": tree.ordered}
     assert realizer.realize(new, **kept).text == realizer.realize(tree, **kept).text
     assert (new.root.line, len(new_others)) == (answer["line"], len(others))
+    return True
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from remote import serving, until
 
 import treesay
+from treesay.grammar.phrases.words import languages
 from treesay.server.pages import examples
 
 expect.set_options(timeout=30_000)
@@ -32,6 +33,11 @@ THREE = sentence("shop", "open") + sentence("dog", "bark") + sentence("boat", "s
 CLAUSES = {
     "fr": "Les filles ouvrent une porte verte.",
     "es": "Los niños abren una puerta verde.",
+    "de": "Die Kinder öffnen eine grüne Tür.",
+    "it": "Le ragazze aprono una porta verde.",
+    "pt": "As meninas abrem uma porta verde.",
+    "ru": "Девочки открывают зелёную дверь.",
+    "nl": "De kinderen openen een groene deur.",
     "en": "Maria delivers the new laptops.",
 }
 
@@ -335,7 +341,10 @@ def test_a_built_clause_follows_the_model(playground, capsys):
     playground.click("#builder summary")
     press(playground, "Build")
     says(playground, "Maria delivers the new laptops.")
+    assert sorted(CLAUSES) == languages()
     for code, text in CLAUSES.items():
+        if code not in treesay.list_languages():
+            continue
         playground.select_option("#model", code)
         says(playground, text)
         verb = playground.input_value("#clause [name=verb]")
@@ -360,9 +369,23 @@ def test_a_noun_of_either_gender(playground):
     playground.click("#builder summary")
     playground.fill("[name=subject-lemma]", "policía")
     playground.uncheck("[name=subject-plural]")
-    playground.select_option("[name=subject-gender]", "feminine")
+    playground.fill("[name=subject-det]", "la")
     press(playground, "Build")
     says(playground, "La policía abre una puerta verde.")
+    playground.fill("[name=subject-det]", "uno")
+    playground.select_option("[name=subject-gender]", "feminine")
+    playground.select_option("[name=mood]", "conditional")
+    says(playground, "Una policía abriría una puerta verde.")
+
+
+def test_a_clause_that_cannot_be_said_leaves_the_text(playground):
+    paste(playground, THREE)
+    playground.select_option("#model", "fr")
+    playground.click("#builder summary")
+    playground.fill("#clause [name=modal]", "would")
+    press(playground, "Build")
+    expect(playground.locator("#error")).to_contain_text("'would'")
+    holds(playground, THREE)
 
 
 def test_the_words_in_which_engines_differ_are_marked_in_view(playground):

@@ -48,12 +48,13 @@ def add_pages(app: FastAPI, reference: str) -> None:
 
 
 def examples() -> dict[str, dict[str, Any]]:
-    """By language: `trees` by title, and a `clause`. A language without a file has its demo."""
+    """By language: `trees` by title, and a `clause`. The first tree is by default its demo."""
     found = {
         path.parent.name: {"trees": {"A first tree": _read(path)["tree"]}}
         for path in FOLDERS.glob("*/demo.toml")
     }
-    found |= {path.stem: _read(path) for path in _EXAMPLES.glob("*.toml")}
+    for path in _EXAMPLES.glob("*.toml"):
+        found[path.stem] = found.get(path.stem, {"trees": {}}) | _read(path)
     for own in found.values():
         own["trees"] = {title: _tabbed(text) for title, text in own["trees"].items()}
     return found

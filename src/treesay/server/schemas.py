@@ -11,7 +11,7 @@ from treesay.server.limits import MAX_BODY, MAX_N_BEST
 from treesay.server.records import FaultRecord, SentenceRecord
 from treesay.stages.engines import ENGINES
 from treesay.stages.style import ContractionChoice, QuoteChoice
-from treesay.trees.stating import Tense
+from treesay.trees.stating import Gender, Mood, Tense
 from treesay.trees.tree import MAX_WORDS
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ class Participant(Closed):
     adjectives: list[Cell] = Field([], max_length=20, description="For a noun.")
     det: Cell | None = Field(None, description="A determiner, for a noun or a name.")
     plural: bool = False
-    gender: Literal["masculine", "feminine", "neuter"] | None = Field(
+    gender: Gender | None = Field(
         None, description="Default: the word's own, or that of its determiner."
     )
 
@@ -149,6 +149,7 @@ class ClauseParts(_ForModel):
     subject: Participant | None = Field(None, description="The doer, also in a passive.")
     object: Participant | None = None
     tense: Tense = "present"
+    mood: Mood = "indicative"
     perfect: bool = False
     progressive: bool = False
     passive: bool = False

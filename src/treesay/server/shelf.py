@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import HTTPException
 
 from treesay.errors import ModelError, TreeError, shorten
+from treesay.grammar.phrases.words import languages
 from treesay.language import folder_of
 from treesay.modelfile import Model, open_model
 from treesay.ready import model_path
@@ -37,7 +38,7 @@ class ServedModel:
         model = open_model(self._path)
         folder = Path(self._path).parent if self._is_ready else _folder_for(model)
         code = folder.name if folder else None
-        return description_of(model) | {"code": code, "builder": code in ("en", "fr", "es")}
+        return description_of(model) | {"code": code, "builder": code in languages()}
 
     def realizer(self, engine: str | None = None) -> Realizer:
         engines = self.info["engines"]

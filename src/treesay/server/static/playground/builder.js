@@ -1,6 +1,7 @@
 // The form that builds a clause, and shows the Python that does the same.
 import { byId, fillForm, readForm } from "./dom.js";
-import { reporting } from "./notices.js";
+import { causeAndFix, reporting } from "./notices.js";
+import { listFor } from "./realizing.js";
 import { post } from "./server.js";
 import { currentExamples, currentModel, firstExample } from "./settings.js";
 import { replaceText } from "./source.js";
@@ -28,12 +29,20 @@ function participant(values, role) {
 
 function parts() {
   const values = readForm(form);
-  const { verb, tense, negated, passive, perfect, progressive, modal, question } = values;
+  const { verb, tense, mood, negated, passive, perfect, progressive, modal, question } = values;
   return {
-    model: work.settings.model, verb, tense, negated, passive, perfect, progressive,
+    model: work.settings.model, verb, tense, mood, negated, passive, perfect, progressive,
     modal: modal.trim() || null, question: question === "yes" || question || false,
     subject: participant(values, "subject"), object: participant(values, "object"),
   };
+}
+
+// Only the model can tell whether a clause can be said, and the text stays unless it can.
+async function sayable(signal) {
+  const request = parts(), built = await post("build", request, { signal });
+  const [{ error }] = await listFor(built.conllu, signal);
+  if (error) throw new Error(causeAndFix(error));
+  return { ...built, model: request.model };
 }
 
 // If a clause cannot be built for a new model, the last model's must not stay.
@@ -41,13 +50,12 @@ function build(isForNewModel = false) {
   request?.abort();
   const { signal } = (request = new AbortController());
   reporting("build", async () => {
-    work.built = await post("build", parts(), { signal }).catch((error) => {
+    work.built = await sayable(signal).catch((error) => {
       if (signal.aborted) throw error;
       if (isForNewModel) replaceText(firstExample());
       byId("python").hidden = true;
       throw error;
     });
-    work.built.model = work.settings.model;
     replaceText(work.built.conllu);
   });
 }

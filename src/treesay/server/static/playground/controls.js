@@ -9,7 +9,7 @@ const ADVICE = [
   [/leave --keep-(order|forms) out/g, "untick Keep $1"],
   [/: -m (\w+), or load\("\w+"\)/g, ": choose $1 as the Model"],
   [/train it with --[^;.]*(?:; docs\/\S+ says how to write them)?/g, "choose another Model"],
-  [/(?:name|state|give|say)[^.;]* language=(?:, or write tables for it \(\S+\))?/g, "choose a Model of its language"],
+  [/(?:name|state|give|say)[^.;]* language=(?:"\w+"|, or write tables for it \(\S+\))?/g, "choose a Model of its language"],
   [/send the trees in smaller batches/g, "use fewer trees here; a whole corpus is for the command line"],
   [/the (?:body|request) is past/g, "the text is past"],
   [/words times n_best are past the limit of ([\d,]+)/g, "the text is past the limit of $1 words"],
