@@ -55,7 +55,7 @@ def random_clause(language, random):
 def is_ambiguous(language, before, name):
     """The builder says two things alike, so a sentence cannot tell which was meant."""
     is_compound = before["tense"] == "present" and before["perfect"] and language in ("fr", "it")
-    is_replaced = before["modal"] in ("must", "have to") and name in ("tense", "modal")
+    is_replaced = before["modal"] in ("must", "have to") and name in ("tense", "modal", "perfect")
     return is_compound or (is_replaced and before["tense"] != "present")
 
 

@@ -117,7 +117,7 @@ def _chain(arcs: Arcs, word: Word, syntax: Syntax) -> tuple[list[Word], list[_St
 def _marker(arcs: Arcs, verb: Word, syntax: Syntax) -> list[Word]:
     """The *to* of *ought to*, which UD hangs on the next verb."""
     marks = arcs.below(verb.head, "mark") if verb.head and has_role(verb, "aux") else []
-    known = (*syntax.tables.modals, *syntax.tables.future)
+    known = (*syntax.tables.auxiliary_modals, *syntax.tables.future)
     return [mark for mark in marks if f"{lemma_of(verb)} {lemma_of(mark)}" in known]
 
 

@@ -1,6 +1,7 @@
 """A sentence's words with their dependents at hand, and what their features say."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from treesay.trees.features import parse_features
@@ -56,7 +57,10 @@ class Arcs:
     def below(self, head: Word, *relations: str) -> list[Word]:
         """A word's dependents of these relations or their subtypes, or else all of them."""
         dependents = self._below.get(head, [])
-        return [w for w in dependents if has_role(w, *relations)] if relations else dependents
+        if not (dependents and relations):
+            return dependents
+        wanted = _matching(relations)
+        return [word for word in dependents if wanted[word.relation]]
 
     def first(self, head: Word, *relations: str) -> Word | None:
         return next(iter(self.below(head, *relations)), None)
@@ -67,6 +71,20 @@ class Arcs:
         for word in found:
             found += self._below.get(word, ())
         return sorted(found, key=self.places.__getitem__)
+
+
+class _Matching(dict[str, bool]):
+    """Whether a relation is one of some, or a subtype of one. Each is worked out once."""
+
+    def __init__(self, relations: tuple[str, ...]) -> None:
+        self._relations = relations
+
+    def __missing__(self, relation: str) -> bool:
+        found = relation in self._relations or relation.partition(":")[0] in self._relations
+        return self.setdefault(relation, found) if len(self) < 1000 else found
+
+
+_matching = cache(_Matching)
 
 
 def has_role(word: Word, *relations: str) -> bool:

@@ -96,7 +96,7 @@ class English(Germanic):
         )
 
     def has_inner_perfect(self, clause: Clause, verbal: Verbal) -> bool:
-        return clause.inner_perfect or verbal.modal in self.tables.auxiliary_modals
+        return clause.inner_perfect or clause.verbal.modal in self.tables.auxiliary_modals
 
     def auxiliaries(self, clause: Clause, verbal: Verbal) -> list[Auxiliary]:
         found = [_CONDITIONAL] * (verbal.mood == "Cnd") + super().auxiliaries(clause, verbal)

@@ -353,11 +353,28 @@ class VerbLast(VerbSecond):
         """The verbs that close a clause, with the marker of an infinitive."""
         raise NotImplementedError
 
+    def place_object(self, clause: Clause, thing: Part) -> None:
+        self.place_agent(clause, thing)
+        before = clause.middle[: clause.middle.index(thing)] if thing in clause.middle else []
+        if before and before[-1].role == "negation":
+            clause.middle.insert(clause.middle.index(thing), clause.take(before[-1]))
+
+    def rank(self, auxiliary: Word) -> tuple[int, ...]:
+        """In *wird haben gehen können*, the modal's infinitive stands for a participle."""
+        head, (*first, is_not_modal) = auxiliary.head, super().rank(auxiliary)
+        is_outer = (
+            lemma_of(auxiliary) == self.tables.perfect[0] and head and self.verb_form(head) == "Inf"
+        )
+        return *first, -1 if is_outer else is_not_modal
+
     def place_agent(self, clause: Clause, agent: Part) -> None:
         """The doer belongs in the middle field, and a pronoun at its start."""
         if agent in clause.rest[:1]:
             place = trailing(clause.middle, lambda part: part.role in ("particle", "xcomp"))
             clause.middle.insert(place, clause.take(agent))
+        after = clause.middle[clause.middle.index(agent) + 1 :] if agent in clause.middle else []
+        if agent.role == "obl" and after and after[0].role == "negation":
+            clause.middle.insert(clause.middle.index(agent), clause.take(after[0]))
         weak = [part for part in clause.middle if self.is_weak(part)]
         if agent in weak or agent in clause.middle[:1]:
             clause.middle.sort(key=lambda part: (not part.is_subject, part not in weak))
@@ -432,12 +449,10 @@ class German(VerbLast):
             passive.form = "worden"
 
     def cluster(self, clause: Clause, verbs: list[Word]) -> list[Word]:
-        """Last to first, but the auxiliary leads a modal's infinitive: *hat gehen können*."""
-        modal = clause.verbs.get(("modal", 0))
-        is_replaced = (
-            modal in verbs[1:] and ("perfect", 0) in clause.verbs and not clause.inner_perfect
-        )
-        leads = int(is_replaced and not clause.is_main and not clause.verbal.form)
+        """Last to first, but the auxiliaries lead a modal's infinitive: *hat gehen können*."""
+        modal, perfect = (clause.verbs.get((layer, 0)) for layer in ("modal", "perfect"))
+        is_replaced = modal and perfect in verbs and not clause.inner_perfect
+        leads = verbs.index(modal) if modal and is_replaced and not clause.marker else 0
         words = [*verbs[:leads], *reversed(verbs[leads:])]
         return [*words[:-1], clause.marker, words[-1]] if clause.marker else words
 

@@ -251,13 +251,15 @@ class Russian(Slavic):
             raise TreeError("a clause with есть or нет is not understood", "edit the tree by hand")
         is_late = clause.part("nsubj") in clause.rest and clause.verb in clause.heads
         clause.existential = lemma_of(clause.verb) in self.tables.copulas and is_late
+        has_agent = any(part.top.relation == "obl:agent" for part in clause.parts("obl"))
+        if has_agent and lemma_of(clause.verb).endswith("ся"):
+            clause.verbal = clause.verbal._replace(passive=True)
         return super().read(clause, finite)
 
     def is_periphrastic_passive(self, clause: Clause, verbal: Verbal) -> bool:
         """An imperfective verb makes its passive with *-ся*."""
-        return verbal.passive and (
-            self.aspect_of(clause.verb) != "Imp" or ("passive", 0) in clause.verbs
-        )
+        has_own = self.aspect_of(clause.verb) == "Imp" or lemma_of(clause.verb).endswith("ся")
+        return verbal.passive and (not has_own or ("passive", 0) in clause.verbs)
 
     def literal(self, clause: Clause, verbal: Verbal) -> Verbal:
         """*Должен* is an adjective."""
@@ -278,7 +280,9 @@ class Russian(Slavic):
         elif verbal.passive:
             links[-1] = main._replace(feats=main.feats | own)
         elif clause.stated and clause.stated.passive:
-            links[-1] = main._replace(feats=main.feats | {"Voice": "Act"})
+            links[-1] = Link(
+                MAIN, main.lemma.removesuffix("ся"), main.feats | {"Voice": "Act"}, main.upos
+            )
         links = [
             k._replace(feats={"Degree": "Pos", "Variant": "Short"} | own) if k.upos == "ADJ" else k
             for k in links

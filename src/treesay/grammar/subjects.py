@@ -33,7 +33,11 @@ def _helpers(arcs: Arcs, head: Word) -> tuple[list[Word], list[Word]]:
 def _is_nested(arcs: Arcs, head: Word, copulas: int) -> bool:
     """Not every treebank calls the outer subject so."""
     subjects = arcs.below(head, *_SUBJECTS)
-    is_verb = head.upos in VERBAL and (head.feats.get("VerbForm") == "Inf" or "Mood" in head.feats)
+    is_verb = head.upos in VERBAL and (
+        head.feats.get("VerbForm", "Inf") == "Inf"
+        and "Tense" not in head.feats
+        or "Mood" in head.feats
+    )
     is_double = len(subjects) > 1 and (copulas > 1 or head.upos in VERBAL)
     return is_verb or is_double or any(word.relation.endswith(":outer") for word in subjects)
 
@@ -41,6 +45,12 @@ def _is_nested(arcs: Arcs, head: Word, copulas: int) -> bool:
 def outer_verb(arcs: Arcs, head: Word) -> Word | None:
     """The first verb of the clause that has this one for its predicate."""
     return next(iter(_helpers(arcs, head)[0]), None)
+
+
+def tensed(arcs: Arcs, word: Word, grammar: Grammar) -> Word:
+    """In *the plan is to go*, the root is *go*, but tense and number are those of *is*."""
+    outer = outer_verb(arcs, word)
+    return outer if outer and not finite_verb(arcs, word, grammar) else word
 
 
 def is_outer(arcs: Arcs, word: Word) -> bool:
@@ -63,6 +73,8 @@ def _first_form(arcs: Arcs, verb: Word, grammar: Grammar) -> str:
     if has_role(head, "conj") and head.head and not arcs.below(head, *_SUBJECTS):
         like = verb_forms(arcs, head.head, grammar)
         return like.get(head.head, "Fin") if verb is head else next(iter(like.values()), "Fin")
+    if not verb.feats and (outer_verb(arcs, head) or not arcs.below(head, *_SUBJECTS, "expl")):
+        return "Inf"  # Some treebanks give an infinitive no features.
     if not head.head or arcs.below(head, *_SUBJECTS, "expl:subj") or head.relation == "acl:relcl":
         return "Fin"
     if verb.feats.get("Tense") == "Past" or "Gender" in verb.feats:

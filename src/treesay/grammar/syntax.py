@@ -334,6 +334,13 @@ class Syntax(Grammar):
         is_person = thing.upos == "PROPN" or thing.feats.get("Animacy") == "Hum"
         return self.personal_marker * (is_person or lemma_of(thing) in self.gender_pairs)
 
+    def place_object(self, clause: Clause, thing: Part) -> None:
+        """A passive's subject has become an object, and stands first in `rest` or as a clitic."""
+        if thing in clause.rest and not self.pronouns.of(thing.top):
+            clause.rest.remove(thing)
+            place = leading(clause.rest, lambda part: part.role in ("particle", "iobj", "nsubj"))
+            clause.rest.insert(place, thing)
+
     def place_agent(self, clause: Clause, agent: Part) -> None:
         """The doer has the object's old place, or is to go first in `rest`. Let it pass on."""
         if agent not in clause.rest:
@@ -344,6 +351,6 @@ class Syntax(Grammar):
         def is_closer(part: Part) -> bool:
             is_pronoun = part.role == "obl" and part.top.upos == "PRON"
             is_predicate = part.role == "xcomp" and part.top.upos != "VERB"
-            return is_pronoun or is_predicate or part.role in ("particle", "iobj")
+            return is_pronoun or is_predicate or part.role in ("particle", "iobj", "nsubj")
 
         clause.rest.insert(place + leading(clause.rest[place:], is_closer), agent)

@@ -161,5 +161,5 @@ def _swap(clause: Clause, old: Part | None, new: Part, keeps: bool, syntax: Synt
             clause.take(old)
             if keeps:
                 (clause.clitics if syntax.is_clitic(old) else clause.rest).insert(0, old)
-    if old and keeps and (old.role != "obj" or (syntax.genders and syntax.cases)):
-        syntax.place_agent(clause, old)
+    if old and keeps:
+        (syntax.place_object if old.role == "obj" else syntax.place_agent)(clause, old)

@@ -13,7 +13,7 @@ from treesay.grammar.changes.languages import grammar_for
 from treesay.grammar.changes.revision import Revision
 from treesay.grammar.clause import NoEffectError
 from treesay.grammar.families import grammar_of
-from treesay.grammar.subjects import clause_head, finite_verb, subject_of, verbs_of
+from treesay.grammar.subjects import clause_head, finite_verb, subject_of, tensed, verbs_of
 from treesay.grammar.syntax import Syntax
 from treesay.grammar.ties import verb_concord
 from treesay.trees.stating import KEYWORDS, features_for, numeral
@@ -83,6 +83,7 @@ def _inflect(revision: Revision, word: Word, what: dict[str, Any]) -> None:
     arcs, grammar, features = revision.arcs, revision.grammar, features_for(**what)
     is_owner = grammar.pronouns.owner(word) is not None or "Poss" in word.feats
     if word.upos in VERBAL or (word.upos == "ADJ" and verbs_of(arcs, word, grammar)):
+        word = tensed(arcs, word, grammar)
         if subject := subject_of(arcs, word, grammar):
             return _inflect_nominal(revision, subject, features)
         return _inflect_verb(revision, word, features)

@@ -13,7 +13,7 @@ from treesay.grammar.changes.polarity import affirm
 from treesay.grammar.changes.revision import Revision
 from treesay.grammar.clause import MAIN, Clause, NoEffectError, Verbal
 from treesay.grammar.linearisation import agreed_concord, linearise
-from treesay.grammar.subjects import finite_verb, outer_verb, verbs_of
+from treesay.grammar.subjects import finite_verb, outer_verb, tensed, verbs_of
 from treesay.grammar.syntax import Syntax
 from treesay.grammar.voice import turn_voice
 from treesay.trees.marks import CLOSER, PAUSE, QUOTE, is_stranded, kind_of
@@ -37,11 +37,10 @@ _OF_THE_FORM = ("Mood", "Tense", "VerbForm", "Number", "Person", "Gender", "Voic
 def change_clause(revision: Revision, word: Word, what: dict[str, Any]) -> None:
     """`what` has fields of `Verbal`."""
     syntax = revision.syntax
-    # In "the plan is to go", the root is "go", and the tense that of "is".
-    outer = outer_verb(revision.arcs, word)
-    if outer and ("question" in what or not finite_verb(revision.arcs, word, syntax)):
-        word = outer
-    clause = analyse(revision.arcs, word, syntax, revision.ordered)
+    outer = outer_verb(revision.arcs, word) if "question" in what else None
+    clause = analyse(
+        revision.arcs, outer or tensed(revision.arcs, word, syntax), syntax, revision.ordered
+    )
     old, said, form = clause.verbal, syntax.order(clause), dict(clause.verb.feats)
     new = clause.verbal = _wanted(clause, what, syntax)
     joined = _joined(revision, clause)
