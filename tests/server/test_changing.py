@@ -107,7 +107,7 @@ def test_real_trees_say_what_the_library_says_after_the_change(change, data, eng
 
 def assert_changed_alike(change, realizer, text, may_be_refused=False, **what):
     tree, *others = treesay.parse(text)
-    answer = change(text, tree.root.line, change=what)
+    lemma, answer = tree.root.lemma, change(text, tree.root.line, change=what)
     if "detail" in answer and may_be_refused:
         with pytest.raises(treesay.TreeError) as refusal:
             tree.change(tree.root, language="en", **what)
@@ -117,7 +117,9 @@ def assert_changed_alike(change, realizer, text, may_be_refused=False, **what):
     tree.change(tree.root, language="en", **what)
     kept = {"keep_order": tree.ordered, "keep_forms": tree.ordered}
     assert realizer.realize(new, **kept).text == realizer.realize(tree, **kept).text
-    assert (new.root.line, len(new_others)) == (answer["line"], len(others))
+    # The word need not stay the root: the future of "can go" hangs on "able".
+    assert [word.lemma for word in new if word.line == answer["line"]] == [lemma]
+    assert len(new_others) == len(others)
     return True
 
 

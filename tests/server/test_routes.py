@@ -15,6 +15,7 @@ from fastapi.testclient import TestClient
 
 import treesay
 from treesay import language
+from treesay.files import read_lines
 from treesay.server import limits, pages, records, shelf
 from treesay.server import service as service_module
 from treesay.server.app import create_app
@@ -287,3 +288,11 @@ def test_work_stops_when_its_client_has_gone(service, monkeypatch):
     scope = {"type": "http", "method": "POST", "path": "/realize", "query_string": b""}
     asyncio.run(create_app(service)(scope | {"headers": []}, receive, send))
     assert ended.wait(60) and len(recorded) == 1
+
+
+def test_an_order_that_beat_a_likelier_one_says_why(ready, data):
+    text = "\n".join(read_lines(data / "ud-other/en_ewt-2.16-dev.conllu.gz"))
+    trees = "\n\n".join(text.split("\n\n")[:150])
+    sentences = ready.post("/explain?no_hints=true", content=trees).json()["sentences"]
+    overruled = [order for own in sentences for order in own["orders"] if order["rank"]]
+    assert overruled and all(order["objection"] for order in overruled if order["runner_up"])
