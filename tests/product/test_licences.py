@@ -31,7 +31,7 @@ def sources_of(entry):
     """The repositories and the packages that an entry's `from` names."""
     found = re.findall(r"github\.com/(?:UniversalDependencies/)?([\w/-]+)", entry["from"])
     for packages in re.findall(
-        r"(?:pip|npm|apt) install (?:--prefix DATA )?([^;,]+)", entry["from"]
+        r"(?:pip|npm|apt) (?:install|download) (?:--prefix DATA )?([^;,:]+)", entry["from"]
     ):
         found += [re.split("[=@]", package)[0] for package in packages.split()]
     assert found, f"no repository or package is named in {entry['from']!r}"
