@@ -18,7 +18,7 @@ WORDS = {
     "pt": "o; abrir comprar ver enviar escrever; chegar dormir levantar-se; caixa livro hotel; ela eu nós; poder dever",  # noqa: E501
     "de": "der; öffnen kaufen sehen abholen schreiben; ankommen schlafen sich_anmelden; Kunde Frau Kind; er ich wir; können müssen",  # noqa: E501
     "nl": "de; openen kopen zien ophalen schrijven; aankomen slapen zich_aanmelden; klant vrouw kind; hij ik wij; kunnen moeten",  # noqa: E501
-    "ru": "; читать видеть покупать писать; работать спать учиться; книга врач дом; она я мы; мочь",  # noqa: E501
+    "ru": "; читать видеть покупать писать; работать спать учиться; книга врач дом; она я мы; мочь",
 }
 FLAGS = ("perfect", "progressive", "passive", "negated", "question")
 

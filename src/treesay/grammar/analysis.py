@@ -72,7 +72,7 @@ def analyse(arcs: Arcs, word: Word, syntax: Syntax, ordered: bool = True) -> Cla
     clause.verbal = clause.verbal._replace(negated=bool(clause.part("negation")))
     if steps[0].form == "Fin":
         clause.verbal = syntax.read(clause, finite)
-    clause.stated = clause.verbal
+    clause.stated, clause.verbs_read = clause.verbal, len(clause.verbs)
     clause.links = {link.key: link for link in chain(clause, syntax)}
     return clause
 

@@ -34,6 +34,9 @@ class Verbal(NamedTuple):
     # Inf, Ger or Part, if the first verb is not finite.
     form: str = ""
 
+    def is_indicative(self, tense: str) -> bool:
+        return (self.tense, self.mood, self.form) == (tense, "Ind", "")
+
 
 class Link(NamedTuple):
     """A word of the chain of verbs, such as each of *will be able to go*."""
@@ -49,6 +52,9 @@ class Link(NamedTuple):
     @property
     def key(self) -> tuple[str, int]:
         return self.layer, self.place
+
+    def having(self, features: dict[str, str]) -> Link:
+        return self._replace(feats=self.feats | features)
 
 
 @dataclass(eq=False)
@@ -116,12 +122,20 @@ class Clause:
     stated: Verbal | None = None
     links: dict[tuple[str, int], Link] = field(default_factory=dict)
     verbs: dict[tuple[str, int], Word] = field(default_factory=dict)
+    verbs_read: int = 0
     # Its copula was unspoken, and is among those only so that it can be said.
     unspoken: bool = False
     # The word that the clause hangs on its head by, and all that phrases hang on.
     heads: list[Word] = field(default_factory=list)
     # The perfect is that of the verb, "may have gone", and not of the modal, "has had to go".
     inner_perfect: bool = False
+
+    @property
+    def first_verb(self) -> Word:
+        return next(iter(self.verbs.values()), self.verb)
+
+    def auxiliary(self, layer: str) -> Word | None:
+        return self.verbs.get((layer, 0))
 
     def fields(self) -> list[list[Part]]:
         clitics = [self.clitics, self.low_clitics]

@@ -3,10 +3,16 @@
 from functools import cache
 
 from treesay.grammar.base import Grammar
-from treesay.grammar.english import English
-from treesay.grammar.germanic import Dutch, German, Swedish
-from treesay.grammar.romance import French, Italian, Portuguese, Spanish
-from treesay.grammar.slavic import Czech, Russian
+from treesay.grammar.languages.czech import Czech
+from treesay.grammar.languages.dutch import Dutch
+from treesay.grammar.languages.english import English
+from treesay.grammar.languages.french import French
+from treesay.grammar.languages.german import German
+from treesay.grammar.languages.italian import Italian
+from treesay.grammar.languages.portuguese import Portuguese
+from treesay.grammar.languages.russian import Russian
+from treesay.grammar.languages.spanish import Spanish
+from treesay.grammar.languages.swedish import Swedish
 from treesay.grammar.syntax import Syntax
 from treesay.grammar.tables import Tables, read_grammar
 from treesay.language import FOLDERS
@@ -23,14 +29,12 @@ SYNTAXES: dict[str, type[Syntax]] = {
     "ru": Russian,
     "sv": Swedish,
 }
+_CODES = {name: code for code, kind in SYNTAXES.items() for name in (code, kind.__name__.lower())}
 
 
 def grammar_of(language: str) -> Grammar:
     """A `Syntax` for a language that has one. Any other's words only agree."""
-    name = language.lower()
-    return _grammar(
-        next((c for c, kind in SYNTAXES.items() if name in (c, kind.__name__.lower())), "")
-    )
+    return _grammar(_CODES.get(language.lower(), ""))
 
 
 @cache

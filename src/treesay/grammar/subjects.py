@@ -34,8 +34,7 @@ def _is_nested(arcs: Arcs, head: Word, copulas: int) -> bool:
     """Not every treebank calls the outer subject so."""
     subjects = arcs.below(head, *_SUBJECTS)
     is_verb = head.upos in VERBAL and (
-        head.feats.get("VerbForm", "Inf") == "Inf"
-        and "Tense" not in head.feats
+        (head.feats.get("VerbForm", "Inf") == "Inf" and "Tense" not in head.feats)
         or "Mood" in head.feats
     )
     is_double = len(subjects) > 1 and (copulas > 1 or head.upos in VERBAL)

@@ -184,6 +184,9 @@ class Syntax(Grammar):
         is_listed = lemma_of(part.top) in self.tables.early_adverbs
         return part.early or (part.role == "advmod" and is_listed)
 
+    def precedes_negation(self, part: Part) -> bool:
+        return part.role == "advmod" and lemma_of(part.top) in self.tables.before_negation
+
     def arrange(self, clause: Clause, parts: list[Part]) -> None:
         """Put parts that have no places yet into the fields."""
 

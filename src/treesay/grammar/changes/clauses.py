@@ -88,7 +88,7 @@ def _drop_stranded(revision: Revision) -> None:
 def _wanted(clause: Clause, what: dict[str, Any], syntax: Syntax) -> Verbal:
     """What a clause is to state, in the terms that the builder would be given."""
     old, changes = clause.verbal, dict(what)
-    verb = shorten(next(iter(clause.verbs.values())).lemma)
+    verb = shorten(clause.first_verb.lemma)
     needs_tense = "tense" in what or what.get("question")
     if (old.form and needs_tense) or (old.mood == "Imp" and what.keys() - {"negated"}):
         raise TreeError(f"{verb} is not in the indicative, so that cannot change", _OTHER)

@@ -117,7 +117,7 @@ class English(Germanic):
         if not found:
             return lemma_of(clause.verb) == "be" or clause.verb.relation == "aux"
         layer, text, _ = found[0]
-        if layer == "passive" and (old := clause.verbs.get((layer, 0))):
+        if layer == "passive" and (old := clause.auxiliary(layer)):
             return lemma_of(old) == "be"
         return layer != "modal" or text in self.tables.auxiliary_modals or text.startswith("be ")
 

@@ -1,0 +1,1 @@
+"""What each language does otherwise than its family."""
