@@ -29,12 +29,12 @@ def with_aspects(word):
 
 
 def with_plain_reflexives(word):
-    if word.relation in ("expl:pv", "expl:pass") and word.form.lower() in ("se", "s'", "si", "sich"):
+    if word.relation in ("expl:pv", "expl:pass") and word.feats.get("Person") == "3":
         word.relation, word.feats = "obj", {"Person": "3"}
 
 
 def outcome(tree, language, what, habit=None):
-    """The kept forms, and the lemma and main features of each word that is to be inflected anew."""
+    """The kept forms, and the lemma and number of each word that is to be inflected anew."""
     tree = tree.copy()
     for word in tree if habit else ():
         habit(word)

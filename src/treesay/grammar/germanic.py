@@ -5,16 +5,7 @@ from typing import ClassVar
 from treesay.errors import TreeError
 from treesay.grammar import middle_field
 from treesay.grammar.arcs import Arcs, Concord, Word, has_role, lemma_of, new_word
-from treesay.grammar.clause import (
-    CLAUSAL,
-    Clause,
-    Link,
-    Part,
-    Verbal,
-    leading,
-    trailing,
-    words_of,
-)
+from treesay.grammar.clause import CLAUSAL, Clause, Link, Part, Verbal, leading, trailing, words_of
 from treesay.grammar.syntax import OUTSIDE, Auxiliary, Syntax
 from treesay.trees.marks import PAUSE, kind_of
 

@@ -96,9 +96,9 @@ def _fits(pronoun: Pronoun, feats: dict[str, str]) -> bool:
     gender, number, person, _ = pronoun.concord
     # Swedish "han" and "hon" are both of the common gender.
     genders = feats.get("Gender", gender).replace("Com", "Com,Masc,Fem")
-    is_person = pronoun.is_polite or feats.get("Person", person) == person
+    # A polite form is of the second person to some treebanks, and of the third to its verb.
+    is_person = feats.get("Person", person) in (person, *"23" * pronoun.is_polite)
     # French "vous" is plural to its verb, though it be said to one.
-    is_number = overlap(feats.get("Number", number), number) or (
-        person == "2" and "Polite" in feats
-    )
+    is_plural = (person, number) == ("2", "Plur")
+    is_number = is_plural or overlap(feats.get("Number", number), number)
     return is_person and is_number and (not gender or overlap(genders, gender))

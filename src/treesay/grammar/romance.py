@@ -62,6 +62,16 @@ class Romance(Syntax):
         is_governed = arcs.below(word, "case") or arcs.below(first, "case")
         if is_governed or word.feats.get("Emph") == "Yes" or word.feats.get("PrepCase") == "Pre":
             return "" if self.pronouns.is_reflexive(word) else "stressed"
+        # Some treebanks tell "se" from "lo" and "le" only by its lack of a number.
+        is_bare = word.feats.get("Person") == "3" and word.feats.keys().isdisjoint(
+            ("Number", "Gender")
+        )
+        if (
+            is_bare
+            and not word.form
+            and has_role(word, "obj", "iobj", "expl:pv", "expl:pass", "expl:impers", "compound")
+        ):
+            return "reflexive"
         use = super().pronoun_use(arcs, word)
         is_listed = first is not word or arcs.below(word, "conj")
         if is_listed and use != "reflexive":
@@ -202,6 +212,8 @@ class Romance(Syntax):
         clitics = [part for part in parts if self.is_clitic(part) and not (part.asks or part.first)]
         clause.clitics = clitics
         super().arrange(clause, [part for part in parts if part not in clitics])
+        if not self.compound_past:  # Nothing parts "he" from "visto".
+            clause.before, clause.middle = clause.before + clause.middle, []
 
     def settle(self, clause: Clause) -> None:
         if not self.low_host(clause):

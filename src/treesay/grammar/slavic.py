@@ -3,15 +3,7 @@
 from typing import ClassVar
 
 from treesay.errors import TreeError, shorten
-from treesay.grammar.arcs import (
-    NOUNS,
-    Arcs,
-    Concord,
-    Word,
-    lemma_of,
-    spelling_of,
-    update,
-)
+from treesay.grammar.arcs import NOUNS, Arcs, Concord, Word, lemma_of, spelling_of, update
 from treesay.grammar.clause import Clause, Verbal
 from treesay.grammar.syntax import Auxiliary, Syntax
 

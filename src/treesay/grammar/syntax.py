@@ -181,7 +181,7 @@ class Syntax(Grammar):
 
     def is_early(self, part: Part) -> bool:
         """Whether a part is an adverb that stands beside the finite verb."""
-        is_listed = lemma_of(part.top) in self.tables.early_adverbs
+        is_listed = lemma_of(part.top) in self.tables.early_adverbs and not part.last
         return part.early or (part.role == "advmod" and is_listed)
 
     def precedes_negation(self, part: Part) -> bool:

@@ -15,13 +15,7 @@ from treesay.grammar.arcs import (
     spelling_of,
     update,
 )
-from treesay.grammar.clause import (
-    Clause,
-    Link,
-    Part,
-    Verbal,
-    leading,
-)
+from treesay.grammar.clause import Clause, Link, Part, Verbal, leading
 from treesay.grammar.slavic import Slavic
 from treesay.grammar.syntax import OUTSIDE, Auxiliary
 

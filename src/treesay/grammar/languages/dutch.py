@@ -2,11 +2,7 @@
 
 from typing import ClassVar
 
-from treesay.grammar.arcs import (
-    Word,
-    lemma_of,
-    new_word,
-)
+from treesay.grammar.arcs import Word, lemma_of, new_word
 from treesay.grammar.clause import Clause, Verbal
 from treesay.grammar.germanic import VerbLast
 from treesay.grammar.syntax import Auxiliary

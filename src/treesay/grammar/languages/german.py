@@ -2,11 +2,7 @@
 
 from typing import ClassVar
 
-from treesay.grammar.arcs import (
-    Concord,
-    Word,
-    lemma_of,
-)
+from treesay.grammar.arcs import Arcs, Concord, Word, has_role, lemma_of
 from treesay.grammar.clause import Clause, Verbal
 from treesay.grammar.germanic import VerbLast
 from treesay.grammar.syntax import Auxiliary
@@ -25,6 +21,13 @@ class German(VerbLast):
         """An adjective of a town, such as *Berliner*, has one form."""
         is_local = word.upos == "ADJ" and word.lemma[:1].isupper() and word.form.endswith("er")
         return not is_local and super().declines(word)
+
+    def pronoun_use(self, arcs: Arcs, word: Word) -> str:
+        """Only *sich* serves both cases."""
+        use, pronoun = super().pronoun_use(arcs, word), self.pronouns.of(word)
+        is_dative = word.feats.get("Case", "Dat" * has_role(word, "iobj")) == "Dat"
+        has_own = pronoun is not None and pronoun.concord.person != "3"
+        return "Dat" if use == "reflexive" and is_dative and has_own else use
 
     def names_addressee(self, concord: Concord) -> bool:
         return concord.person != "2"

@@ -2,17 +2,8 @@
 
 import re
 
-from treesay.grammar.arcs import (
-    Arcs,
-    Word,
-    has_role,
-    lemma_of,
-)
-from treesay.grammar.clause import (
-    Clause,
-    Part,
-    Verbal,
-)
+from treesay.grammar.arcs import Arcs, Word, has_role, lemma_of
+from treesay.grammar.clause import Clause, Part, Verbal
 from treesay.grammar.romance import CompoundPast
 from treesay.grammar.syntax import Auxiliary
 

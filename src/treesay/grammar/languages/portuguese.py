@@ -2,10 +2,7 @@
 
 from typing import ClassVar
 
-from treesay.grammar.arcs import (
-    Word,
-    spelling_of,
-)
+from treesay.grammar.arcs import Word, spelling_of
 from treesay.grammar.clause import Clause, Verbal
 from treesay.grammar.romance import Romance
 from treesay.grammar.syntax import Auxiliary

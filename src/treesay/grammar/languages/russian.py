@@ -16,13 +16,7 @@ from treesay.grammar.arcs import (
     respell,
     spelling_of,
 )
-from treesay.grammar.clause import (
-    MAIN,
-    Clause,
-    Link,
-    Part,
-    Verbal,
-)
+from treesay.grammar.clause import MAIN, Clause, Link, Part, Verbal
 from treesay.grammar.slavic import Slavic
 from treesay.grammar.syntax import Syntax
 
@@ -84,7 +78,12 @@ class Russian(Slavic):
         return "Nom,Acc,Gen" if is_direct else case
 
     def counted(self, arcs: Arcs, noun: Word, concord: Concord) -> Concord:
-        return concord._replace(number="Plur") if arcs.below(noun, "nummod:gov") else concord
+        """*Пять книг лежали*, but *было пять книг* and *много книг лежало*."""
+        if not (numeral := arcs.first(noun, "nummod:gov", "det:numgov")):
+            return concord
+        is_there = noun.head is not None and lemma_of(noun.head) in self.tables.copulas
+        is_vague = lemma_of(numeral) in self.tables.only_plural
+        return self.impersonal if is_there or is_vague else concord._replace(number="Plur")
 
     def pronoun_form(self, arcs: Arcs, word: Word) -> str:
         """After a preposition, the third person begins with *н*."""
@@ -136,6 +135,8 @@ class Russian(Slavic):
         own = self.nominal_agreement(clause.verb, clause.concord, "")
         short = {"Degree": "Pos", "Variant": "Short"} | own
         links = [link.having(short) if link.upos == "ADJ" else link for link in links]
+        if verbal.form == "Ger" and self.is_perfective(clause, verbal):
+            links[0] = links[0].having({"Aspect": "Perf", "Tense": "Past"})
         links[-1] = self._voiced(clause, verbal, links[-1], own)
         if not verbal.is_indicative("Pres") or links[0].lemma != "быть":
             return links

@@ -2,10 +2,7 @@
 
 from typing import ClassVar
 
-from treesay.grammar.arcs import (
-    lemma_of,
-    respell,
-)
+from treesay.grammar.arcs import lemma_of, respell
 from treesay.grammar.clause import Clause, Part, trailing
 from treesay.grammar.romance import Romance
 from treesay.grammar.syntax import OUTSIDE

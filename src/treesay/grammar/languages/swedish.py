@@ -2,13 +2,7 @@
 
 from typing import ClassVar
 
-from treesay.grammar.arcs import (
-    Arcs,
-    Concord,
-    Word,
-    lemma_of,
-    update,
-)
+from treesay.grammar.arcs import Arcs, Concord, Word, lemma_of, update
 from treesay.grammar.clause import CLAUSAL, MAIN, Clause, Link, Part, Verbal, leading, trailing
 from treesay.grammar.germanic import VerbSecond
 from treesay.grammar.syntax import Auxiliary
@@ -93,7 +87,7 @@ class Swedish(VerbSecond):
         clause.middle, clause.rest = clause.rest[:end], clause.rest[end:]
 
     def settle(self, clause: Clause) -> None:
-        """Only a lone verb lets its pronoun pass the negation: *ser det inte*, *ska inte se det*."""
+        """Only a lone verb lets its pronoun pass the negation: *ser det inte*."""
         if len(clause.verbs) > 1:
             start = leading(clause.rest, self.is_weak)
             count = leading(clause.rest[start:], lambda part: part.role == "negation")
