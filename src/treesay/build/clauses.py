@@ -2,10 +2,19 @@
 
 from typing import Literal, TypedDict, Unpack
 
-from treesay.build.nodes import Argument, Modifier, add, argument, has_link, modified, node
+from treesay.build.nodes import (
+    Argument,
+    Modifier,
+    add,
+    argument,
+    has_link,
+    modified,
+    node,
+    open_infinitive,
+)
 from treesay.errors import TreeError, check_choice, shorten
 from treesay.trees.stating import Case, Form, Mood, Tense, features_for
-from treesay.trees.tree import Tree
+from treesay.trees.tree import Tree, Word
 
 Question = bool | Literal["who", "what", "where", "when", "why", "how"]
 
@@ -61,9 +70,10 @@ def clause(
     thing = node(object, "ADJ") if isinstance(object, str) else argument(object, "object")
     if thing and (has_link(thing) or thing.root.upos == "ADV"):  # The object was left out.
         thing, modifiers = None, (thing, *modifiers)
-    if asked in ("who", "what"):
+    is_full = asked in ("who", "what") and doer and thing
+    if asked in ("who", "what") and not is_full:
         doer, thing = _with_gap(doer, thing, node(asked, "PRON"), passive)
-    elif asked:
+    elif asked and not is_full:
         modifiers = (*modifiers, asked)
     if case and not thing:
         raise TreeError(f"{shorten(verb)} has no object to take the {case}", "leave case out")
@@ -71,6 +81,8 @@ def clause(
     add(tree, thing, "A2", **features_for(case=case))
     add(tree, argument(recipient, "recipient"), "A3")
     add(tree, None if modal is None else node(modal, "AUX"), "AUX")
+    if asked and is_full:
+        _ask_below(tree, asked)
     return modified(tree, modifiers, "ADV")
 
 
@@ -98,7 +110,12 @@ def _with_gap(
     """The question word takes the place of the argument that was left out."""
     if thing is None and (passive or doer):
         return doer, word
-    if doer is None:
-        return word, thing
-    cause = f"the question {shorten(word.root.lemma)} has nothing to ask for"
-    raise TreeError(cause, "pass None for the subject or the object that is asked for")
+    return word, thing
+
+
+def _ask_below(tree: Tree, word: str) -> None:
+    """*What does she want to buy?*"""
+    if not (verb := open_infinitive(tree, tree.root)):
+        cause = f"the question {shorten(word)} has nothing to ask for"
+        raise TreeError(cause, "pass None for the subject or the object that is asked for")
+    tree.words.append(Word(lemma=word, upos="PRON", head=verb, relation="A2"))

@@ -100,7 +100,19 @@ def _relation(modifier: Tree, head: Word) -> str:
     gaps = ["A2", "A1"] if is_passive else ["A1", "A2"]
     if any(word.feats.get("PronType") == "Rel" for word in below(modifier)):
         return "AMINV"
-    return next((gap + "INV" for gap in gaps if gap not in present), "AM")
+    usual = "AMINV" if open_infinitive(modifier, top) else "AM"
+    return next((gap + "INV" for gap in gaps if gap not in present), usual)
+
+
+def open_infinitive(tree: Tree, verb: Word) -> Word | None:
+    """The verb below one that has neither a subject nor an object: *wants to buy*."""
+    inner = next(
+        (w for w in tree if w.head is verb and (w.relation, w.upos) == ("A2", "VERB")), None
+    )
+    relations = {word.relation for word in tree if inner and word.head is inner}
+    if inner is None or "A1" in relations:
+        return None
+    return open_infinitive(tree, inner) if "A2" in relations else inner
 
 
 def all_of(*members: Tree | str) -> Tree:

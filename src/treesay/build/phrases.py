@@ -77,7 +77,7 @@ def text(words: str, *, plural: bool = False) -> Tree:
 
 def pronoun(
     word: str | Tree | Sequence[Tree],
-    *,
+    *modifiers: Modifier,
     plural: bool = False,
     reflexive: bool = False,
     polite: bool = False,
@@ -91,7 +91,9 @@ def pronoun(
     stated = features_for(plural=plural or None, reflexive=reflexive, polite=polite, gender=gender)
     stated |= features_for(silent=silent)
     if isinstance(word, str):
-        return node(word, "PRON", stated)
+        return modified(node(word, "PRON", stated), modifiers, "ADJ")
+    if any(modifiers):
+        raise TreeError("the pronoun for a phrase takes no modifiers", "name it by its form")
     tree = required(word, "pronoun")
     if tree.root.upos not in ("NOUN", "PROPN", "PRON", "X"):
         raise TreeError(f"{shorten(tree.root.lemma)} is no noun", "give pronoun a noun or a name")

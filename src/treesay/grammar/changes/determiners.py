@@ -4,7 +4,7 @@ from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Word, has_role, lemma_of, new_word, update
 from treesay.grammar.base import Grammar
 from treesay.grammar.changes.revision import Revision
-from treesay.grammar.phrases.finishing import phrasing_of
+from treesay.grammar.phrases.families import phrasing_of
 from treesay.grammar.ties import phrase_case
 
 _OTHER = "choose another word, or edit the tree by hand"

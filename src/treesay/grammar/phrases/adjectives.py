@@ -44,7 +44,10 @@ def _comparing(speaker: Speaker, node: Stated) -> str:
 def adjective_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     comparing, lemma = _comparing(speaker, node), _lemma(speaker, node)
     degree = node.feats.get("Degree", "Pos")
-    speaker.check_word(node)
+    if node.upos == "ADV":
+        speaker.check_function_word("adverb", node, speaker.morphology.knows(node.lemma))
+    else:
+        speaker.check_word(node)
     top = speaker.word(node, lemma)
     is_shown = degree != "Pos" and not comparing and lemma == node.lemma
     marker = _degree(speaker, top, degree, use) if is_shown else []
@@ -54,7 +57,9 @@ def adjective_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     before, after = _modifiers(speaker, node, top, use)
     tail = _standard(speaker, standard, top, comparing, use) if standard else []
     phrase = Phrase(top, [*own_article, *before, *marker, top, *after], use.concord)
-    phrase.asks = any(word.feats.get("PronType") == "Int" for word in before)
+    is_open = use.is_embedded or use.matrix.question
+    asking = speaker.grammar.tables.question_words if is_open else ()
+    phrase.asks = any(word.lemma in asking for word in (*before, top) if word.upos == "ADV")
     (phrase.tail if use.role == "attribute" else phrase.words).extend(tail)
     return phrase
 
@@ -83,19 +88,16 @@ def _give_form(speaker: Speaker, node: Stated, top: Word, use: Use) -> None:
 
 def _degree(speaker: Speaker, top: Word, degree: str, use: Use) -> list[Word]:
     """*More* or *most*; or nothing, if the word shows the degree itself."""
-    analytic, is_russian = speaker.phrasing.analytic, speaker.phrasing.declines_names
-    is_synthetic = analytic == "none" or (
-        analytic == "long" and speaker.morphology.has_form(top.lemma, top.upos, f"Degree={degree}")
+    phrasing, has_form = (
+        speaker.phrasing,
+        speaker.morphology.has_form(top.lemma, top.upos, f"Degree={degree}"),
     )
-    # The Russian comparative does not decline, and its superlative is bookish.
-    if is_synthetic and not (is_russian and (use.role == "attribute" or degree == "Sup")):
+    if phrasing.is_synthetic(degree, use.role == "attribute", has_form):
         top.feats["Degree"] = degree
-        top.upos = "ADJ" if analytic == "none" else top.upos  # Its adverbs are adjectives.
+        top.upos = "ADJ" if phrasing.complements_first else top.upos  # Its adverbs are adjectives.
         return []
-    word = speaker.words.said("more" if degree == "Cmp" else "most") or (
-        "more" if degree == "Cmp" else "most"
-    )
-    if not (is_russian and degree == "Sup"):
+    word = speaker.words.said("more" if degree == "Cmp" else "most")
+    if degree == "Cmp" or not phrasing.agreeing_most:
         return speaker.added(word, "ADV", top, "advmod")
     if top.upos == "ADV":
         raise TreeError(f"{shorten(top.lemma)} has no superlative", "use a comparative with than")
@@ -127,7 +129,8 @@ def _modifiers(
     is_closing = speaker.phrasing.complements_first and use.role == "attribute"
     for other in node.take():
         if other.upos == "VERB" and not other.link:
-            after += speaker.say(other, use.inner("object", node.lemma)).under(top, "ccomp")
+            phrase = speaker.say(other, use.inner("object", node.lemma))
+            after += speaker.set_off(phrase).under(top, "ccomp")
             continue
         is_amount = other.upos == "NUM" and speaker.grammar.cases
         is_first = is_closing or is_amount or not other.link
@@ -150,12 +153,12 @@ def _standard(speaker: Speaker, node: Stated, top: Word, comparing: str, use: Us
         else ""
     )
     kind = "clause" if node.link else kind
-    link = said(f"than {comparing}", f"than {kind}", "than") or "than"
+    link = said(f"than {comparing}", f"than {kind}", "than")
     is_oblique = link == said("of") or speaker.words.has("stressed_after", link)
     role = "oblique" if is_oblique else "standard"
     inner = use.inner(role, case="Nom" * speaker.grammar.cases)._replace(link=link)
     phrase = linked(speaker, link, speaker.say(node, inner))
     phrase.words[0].relation = "case" if is_oblique else "mark"
-    if speaker.phrasing.declines_names:
+    if speaker.words.has("comma_links", link):
         speaker.between_commas(phrase)
     return phrase.under(top, "obl" if is_oblique else "advcl")

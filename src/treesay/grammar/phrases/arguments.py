@@ -6,7 +6,7 @@ from treesay.grammar.clause import Part, Verbal
 from treesay.grammar.phrases.complements import has_subject, stated_verbal
 from treesay.grammar.phrases.government import Verb, is_clitic, personal_marker, recipient_case
 from treesay.grammar.phrases.links import behind
-from treesay.grammar.phrases.pronouns import is_relative, personal
+from treesay.grammar.phrases.pronouns import personal
 from treesay.grammar.phrases.speaker import Phrase, Speaker, Use
 from treesay.grammar.phrases.stated import NOMINAL, Stated
 
@@ -20,6 +20,7 @@ class Arguments:
         self._is_copula = verb.lemma in speaker.grammar.tables.copulas and "Exist" not in node.feats
         self.parts: list[Part] = []
         self.subject: Phrase | None = None
+        self.follows_speech = False
         # An infinitive's subject is understood to be the object, and its link the predicate's.
         self._object: Phrase | None = None
         self._predicate = ""
@@ -56,13 +57,13 @@ class Arguments:
         if is_command and not _is_addressed(speaker, node):
             cause = f"in a command, the subject {shorten(node.lemma)} would be lost"
             raise TreeError(cause, "pass None, or a pronoun for those who are addressed")
-        is_unnamed = node.lemma == "_" and not is_relative(node)
+        is_unnamed = node.lemma == "_" and "PronType" not in node.feats
         is_silent = node.feats.pop("Silent", None) or is_unnamed
         if is_silent and not (self._grammar.drops_subjects or is_command or is_unnamed):
             raise TreeError("this language leaves no subject unsaid", "leave silent out")
         phrase = speaker.say(node, self._inner("subject", "Nom"))
         if phrase.verbal:
-            self._set_off(phrase)
+            speaker.set_off(phrase)
             self.add(phrase, "ccomp" if self._verbal.passive else "csubj", node.place)
             return
         self.subject = phrase
@@ -75,7 +76,7 @@ class Arguments:
         """A command's subject, that of the clause above or before, or none at all."""
         speaker, verbal, use = self._speaker, self._verbal, self._use
         if verbal.mood == "Imp":
-            return self._add_subject(Stated(self._words.said("addressee") or "you", "PRON"))
+            return self._add_subject(Stated(self._words.said("addressee"), "PRON"))
         if not (use.first or verbal.form):
             return self._require_impersonal()
         self.subject = use.first.subject if use.first else use.controller
@@ -93,7 +94,8 @@ class Arguments:
     def _require_impersonal(self) -> None:
         lemma, is_passive = self._verb.lemma, self._verbal.passive
         is_free = self._grammar.drops_subjects and not self._grammar.cases
-        has_predicate = self._is_copula and self._grammar.drops_subjects
+        is_middle = lemma.endswith(tuple(self._words.listed("impersonal_endings")))
+        has_predicate = self._grammar.drops_subjects and (self._is_copula or is_middle)
         if is_passive or not (is_free or has_predicate or self._words.has("impersonal", lemma)):
             cause = f"{shorten(lemma)} has no {'object to be its ' * is_passive}subject"
             raise TreeError(
@@ -182,9 +184,12 @@ class Arguments:
         elif is_bare:
             link, use = "", self._inner("dative", "Dat")
         else:
-            link, use = self._words.said("to") or "to", self._inner("oblique")
+            link, use = self._words.said("to"), self._inner("oblique")
         self._object = behind(speaker, link, node, use)
-        self.add(self._object, "obj" if case == "Acc" else "iobj" if is_bare else "obl", node.place)
+        relation = "obj" if case == "Acc" else "iobj" if is_bare else "obl"
+        # Where there is no subject, a dative takes its place: "мне пришлось".
+        is_first = case == "Dat" and not self.parts and not self._verbal.form
+        self.add(self._object, relation, node.place or "First" * is_first)
         if not is_bare and self._words.has("doubling", self._verb.lemma):  # "Le gusta a Ana."
             echo = Stated("_", "PRON", self._object.concord.features("Number", "Person"))
             self.add(speaker.say(echo, self._inner("dative")), "iobj")
@@ -192,11 +197,7 @@ class Arguments:
     def _add_complement(self, node: Stated) -> None:
         speaker, verb = self._speaker, self._verb
         if node.is_speech:
-            if node.place:
-                raise TreeError("direct speech can only follow its verb", "leave placed out")
-            phrase = speaker.say(node, self._inner("main"))
-            phrase.words[:0] = speaker.mark(self._words.said("speech"), phrase.top)
-            self.add(phrase, "ccomp", "Last")
+            self._add_speech(node)
             return
         if verb.is_written:
             node.dependents.append(Stated(verb.link, "SCONJ", {}, "A2INV"))
@@ -205,25 +206,33 @@ class Arguments:
         use = self._inner("object")._replace(governor=self._predicate or verb.lemma)
         if self._object and not self._words.has("promising", verb.lemma):
             use = use._replace(controller=self._object)
-        phrase = self._set_off(speaker.say(node, use))
+        phrase = speaker.set_off(speaker.say(node, use))
         self.add(phrase, "ccomp" if phrase.is_finite else "xcomp", node.place)
+        self.parts += phrase.lifted
 
-    def _set_off(self, clause: Phrase) -> Phrase:
-        """German has no comma before a bare infinitive, nor before *zu regnen* alone."""
-        is_long = clause.is_finite or (clause.marker and len(clause.words) > 2)
-        is_set_off = self._speaker.phrasing.clause_commas and is_long
-        return self._speaker.between_commas(clause) if is_set_off else clause
+    def _add_speech(self, node: Stated) -> None:
+        speaker, self.follows_speech = self._speaker, node.place == "First"
+        phrase = speaker.say(node, self._inner("main"))
+        if self.follows_speech:
+            marks = ",", self._words.said("after speech")
+            phrase.words += [word for mark in marks for word in speaker.mark(mark, phrase.top)]
+        else:
+            phrase.words[:0] = speaker.mark(self._words.said("speech"), phrase.top)
+        self.add(phrase, "ccomp", "First" if self.follows_speech else "Last")
 
     def _add_modifier(self, node: Stated, has_object: bool) -> None:
         speaker, phrasing, link = self._speaker, self._speaker.phrasing, node.link
-        if node.upos == "VERB" and not link and node.feats.get("VerbForm") not in ("Ger", "Part"):
+        is_bare = not link and node.feats.get("VerbForm") not in ("Ger", "Part")
+        if node.is_speech or (node.upos == "VERB" and is_bare):
             self._add_complement(node)
             return
         is_date = node.feats.get("Format") == "Date"
         use = self._inner("predicate" if node.upos == "ADJ" else "modifier", "Acc")
         phrase = behind(speaker, self._words.said("date link") * is_date, node, use)
         is_loose = self._words.has("comma_links", link) or not (link or phrasing.head_first)
-        if "Aside" in node.feats or (phrase.verbal and (phrasing.clause_commas or is_loose)):
+        if phrase.verbal and phrase.words[2:] and phrase.words[2].lemma == "," and link:
+            phrase.words += speaker.mark(",", phrase.top)  # "В том, что" has its own.
+        elif "Aside" in node.feats or (phrase.verbal and (phrasing.clause_commas or is_loose)):
             speaker.between_commas(phrase)
         elif node.place == "First" and (phrase.verbal or phrasing.opening_comma):
             phrase.words += speaker.mark(",", phrase.top)

@@ -34,14 +34,18 @@ def clause_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     # A question word takes the place of *whether*.
     if shape.link and (use.link or not is_asked):
         arguments.add(speaker.fixed(shape.link, "SCONJ", use.link_node), "mark")
+    is_lifting = shape.verbal.form and not shape.verbal.question and use.role == "object"
+    lifted = [part for part in arguments.parts if part.asks and is_lifting]
+    arguments.parts = [part for part in arguments.parts if part not in lifted]
     clause = _assembled(speaker, node, use, speaker.word(node, verb.lemma), shape, arguments)
+    _place_subject(speaker, clause, arguments.follows_speech)
     whole = linearise(clause, speaker.grammar)
     if shape.verbal.question and not is_asked and not clause.is_main:
         _add_question_particle(speaker, clause, whole)
     if modal and modal.row is not None and ("modal", 0) in clause.verbs:
         speaker.rows[clause.verbs["modal", 0]] = modal.row
     phrase = Phrase(whole.top, whole.words, verbal=shape.verbal, marker=shape.marker)
-    phrase.subject, phrase.has_link = arguments.subject, True
+    phrase.subject, phrase.lifted, phrase.has_link = arguments.subject, lifted, True
     return phrase
 
 
@@ -69,12 +73,32 @@ def _assembled(
     return clause
 
 
+def _place_subject(speaker: Speaker, clause: Clause, follows_speech: bool) -> None:
+    """After its verbs: where the user asks for that, and in *« Oui », dit-il*."""
+    subject, is_free = clause.part("nsubj", "csubj"), speaker.phrasing.late_subjects
+    if not (subject and subject.words and (subject.last or (follows_speech and is_free))):
+        return
+    is_second = any(part is not subject and part.first for part in clause.before)
+    if not is_free and not (is_second and speaker.phrasing.complements_first):
+        raise TreeError("the subject cannot stand last here", "put another phrase first, or none")
+    clause.take(subject)
+    if speaker.grammar.pronouns.of(subject.top) and not speaker.grammar.drops_subjects:
+        clause.middle.insert(0, subject)
+    else:
+        clause.rest.insert(len(clause.rest) * subject.last, subject)
+
+
 def _fill_gap(speaker: Speaker, node: Stated) -> None:
     """The place that a relative clause leaves open is its noun's, unless a word says which."""
     inside = node.walk(lambda other: other.upos != "VERB" or not other.relation.endswith("INV"))
-    relation = _GAPS.get(node.relation)
-    is_open = relation and not node.find(relation) and node.feats.get("VerbForm", "Fin") == "Fin"
-    if relation and is_open and not any(is_relative(o) or asked_by(speaker, o) for o in inside):
+    if node.feats.get("VerbForm", "Fin") != "Fin":
+        return
+    if any(is_relative(other) or asked_by(speaker, other) for other in inside):
+        return
+    relation = _GAPS.get(node.relation, "A2")
+    while relation == "A2" and (infinitive := node.find("A2")):  # "The box that she wants to buy".
+        node = infinitive
+    if node.upos == "VERB" and not node.find(relation):
         node.dependents.insert(0, Stated("_", "PRON", {"PronType": "Rel"}, relation))
 
 

@@ -88,6 +88,8 @@ def _like_first(speaker: Speaker, node: Stated, use: Use, verbal: Verbal, first:
 
 def _finite(speaker: Speaker, use: Use, verbal: Verbal) -> Shape:
     words, link = speaker.words, use.link
+    if verbal.question and speaker.is_preposition(link):
+        return Shape(verbal, link)
     if link and not (words.has("conjunctions", link) or words.has("subjunctive_links", link)):
         link = words.get("finite_links", link, link)
         if speaker.is_preposition(link):
@@ -140,7 +142,7 @@ def _is_wished(speaker: Speaker, verbal: Verbal, use: Use) -> bool:
 def _participial(speaker: Speaker, node: Stated, use: Use, verbal: Verbal) -> Shape:
     """*The parcel sent yesterday*, *she left, smiling*, *en payant*."""
     is_relative, is_gerund = use.role == "relative", verbal.form == "Ger"
-    if (is_relative, verbal.form) not in speaker.phrasing.participles and use.role != "object":
+    if verbal.form not in speaker.phrasing.participles[not is_relative] and use.role != "object":
         cause = f"here {shorten(node.lemma)} cannot be a {'gerund' if is_gerund else 'participle'}"
         raise TreeError(cause, "use a relative clause, or a conjunction")
     return Shape(verbal, speaker.words.said("gerund") * (is_gerund and use.role == "modifier"))

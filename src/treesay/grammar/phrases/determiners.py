@@ -9,13 +9,17 @@ DEFINITE, INDEFINITE = 0, 1
 
 def the(speaker: Speaker, kind: int = DEFINITE) -> str:
     """The name of an article, or nothing if the language has none."""
-    paradigms = speaker.phrasing.determiners()
+    paradigms = speaker.phrasing.determiners
     return paradigms[kind][0] if paradigms else ""
 
 
 def is_article(speaker: Speaker, node: Stated, kind: int) -> bool:
     paradigm = speaker.phrasing.paradigm(node.lemma)
     return bool(paradigm) and paradigm[0] == the(speaker, kind)
+
+
+def is_partitive(speaker: Speaker, word: str) -> bool:
+    return speaker.phrasing.paradigm(word)[:1] == [speaker.words.said("partitive")]
 
 
 def is_plural(speaker: Speaker, word: str) -> bool:
@@ -50,16 +54,14 @@ def determiner(speaker: Speaker, node: Stated, noun: Phrase) -> list[Word]:
     else:
         return []
     if name in (the(speaker), the(speaker, INDEFINITE)):
-        phrase.top.feats |= {
-            "Definite": "Def" if name == the(speaker) else "Ind",
-            "PronType": "Art",
-        }
+        definite = "Def" if name == the(speaker) else "Ind"
+        phrase.top.feats |= {"Definite": definite, "PronType": "Art"}
     return phrase.under(top, "det")
 
 
 def _invariable(speaker: Speaker, node: Stated, name: str) -> Phrase:
     """Russian has too many forms for a table, so there the wording inflects it."""
-    if speaker.phrasing.determiners() or name in ("его", "её", "их"):
+    if speaker.phrasing.tabled or name in speaker.grammar.tables.invariable:
         return speaker.fixed(name.lower(), "DET", node)
     word = speaker.word(node, name.lower())
     return Phrase(word, [word])
@@ -67,10 +69,7 @@ def _invariable(speaker: Speaker, node: Stated, name: str) -> Phrase:
 
 def _declined(speaker: Speaker, node: Stated, paradigm: list[str], form: str, noun: Word) -> Phrase:
     """A partitive is a preposition and an article, so that they fuse or part as any others do."""
-    if (
-        paradigm[0] == speaker.words.said("partitive")
-        and form not in speaker.phrasing.determiners()[1]
-    ):
+    if is_partitive(speaker, paradigm[0]) and noun.feats["Number"] == "Sing":
         link = speaker.fixed(speaker.words.said("of"), "ADP", node)
         (top,) = article(speaker, the(speaker), noun)
         top.feats = {"Definite": "Ind", "PronType": "Art"}

@@ -1,22 +1,19 @@
 """From a stated tree to words that agree and have their marks, with all that the wording keeps."""
 
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from treesay.grammar.arcs import Arcs, Word
 from treesay.grammar.families import grammar_of
-from treesay.grammar.phrases.families import FAMILIES, Phrasing
+from treesay.grammar.phrases.families import phrasing_of
+from treesay.grammar.phrases.punctuation import punctuated
 from treesay.grammar.phrases.sentences import say, sentence
 from treesay.grammar.phrases.speaker import Speaker
 from treesay.grammar.phrases.stated import Stated
-from treesay.grammar.phrases.words import words_of
 from treesay.grammar.syntax import Syntax
 from treesay.grammar.ties import agree
 from treesay.language import Language
 from treesay.morphology.lemmas import Morphology
-
-_CLOSING = (".", "?", "!", "...", ":")
 
 
 class Spelt(NamedTuple):
@@ -33,13 +30,6 @@ class Spelt(NamedTuple):
     unknown: list[Stated]
 
 
-@cache
-def phrasing_of(language: str) -> Phrasing | None:
-    """That of a language, by its code or its name, if sentences can be built in it."""
-    words = words_of(grammar_of(language).code)
-    return FAMILIES[words.phrasing](words) if words else None
-
-
 def spell_out(top: Stated, language: Language, morphology: Morphology, contracts: bool) -> Spelt:
     """Raises `TreeError` for what cannot be said."""
     grammar, phrasing = grammar_of(language.name), phrasing_of(language.name)
@@ -48,10 +38,9 @@ def spell_out(top: Stated, language: Language, morphology: Morphology, contracts
     speaker = Speaker(grammar, phrasing, morphology, say, contracts and bool(language.contractions))
     phrase = sentence(speaker, top)
     phrase.top.head, phrase.top.relation = None, "root"
-    words = _punctuated(speaker, phrase.words)
+    words = punctuated(speaker, phrase.words, language.quotes)
     agree(list(dict.fromkeys([*words, *speaker.understood])), grammar)
     words = _spelt(speaker, words)
-    _choose_quotes(speaker, words, language.quotes)
     spoken = set(words)
     openers = (
         next((w for w in own if w in spoken and w.upos != "PUNCT"), None)
@@ -60,47 +49,6 @@ def spell_out(top: Stated, language: Language, morphology: Morphology, contracts
     capitals = {word for word in openers if word and word not in speaker.verbatim}
     return Spelt(
         words, speaker.rows, speaker.verbatim, capitals, _markup(speaker, spoken), speaker.unknown
-    )
-
-
-def _punctuated(speaker: Speaker, words: list[Word]) -> list[Word]:
-    """No comma meets another mark, and no full stop follows the end of a sentence or *Inc.*"""
-    kept: list[Word] = []
-    for word in words:
-        mark = word.lemma if word.upos == "PUNCT" else ""
-        is_closing = mark in _CLOSING or speaker.quotes.get(word) is False
-        if is_closing and kept and _is_mark(kept[-1], ","):
-            kept.pop()
-        if mark == "," and (not kept or _opens(speaker, kept[-1])):
-            continue
-        if mark == "." and kept and _is_closed(speaker, kept):
-            continue
-        kept.append(word)
-    return kept[:-1] if _is_mark(kept[-1], ",") else kept
-
-
-def _is_mark(word: Word, *marks: str) -> bool:
-    return word.upos == "PUNCT" and word.lemma in marks
-
-
-def _opens(speaker: Speaker, word: Word) -> bool:
-    """Whether no comma can follow a word."""
-    return _is_mark(word, ",", "¿", "¡", *_CLOSING) or bool(speaker.quotes.get(word))
-
-
-def _is_closed(speaker: Speaker, kept: list[Word]) -> bool:
-    """Where the stop of direct speech stands outside its marks, this takes the inner one out."""
-    last = kept[-1]
-    if speaker.quotes.get(last) is not False:
-        return (last in speaker.verbatim or last.upos == "PUNCT") and last.form[-1:] in tuple(
-            ".!?…"
-        )
-    place = next(n for n in reversed(range(len(kept))) if kept[n] not in speaker.quotes)
-    if _is_mark(kept[place], ".") and not speaker.phrasing.stop_inside:
-        del kept[place]
-        return False
-    return _is_mark(kept[place], *_CLOSING) and (
-        speaker.phrasing.stop_inside or speaker.phrasing.declines_names
     )
 
 
@@ -133,20 +81,11 @@ def _joined(speaker: Speaker, words: list[Word]) -> list[Word]:
     return [word for word in words if word not in gone]
 
 
-def _choose_quotes(speaker: Speaker, words: list[Word], quotes: str) -> None:
-    depth = 0
-    for word in filter(speaker.quotes.__contains__, words):
-        opens = speaker.quotes[word]
-        depth -= not opens
-        word.form = word.lemma = quotes[2 * (depth % 2) + (not opens)]
-        depth += opens
-
-
 def _markup(speaker: Speaker, spoken: set[Word]) -> dict[Word, tuple[str, str]]:
     """The inner markup was noted first."""
     found: dict[Word, tuple[str, str]] = {}
     for words, opening, closing in speaker.markup:
-        if own := [word for word in words if word in spoken and not _is_mark(word, ",")]:
+        if own := [word for word in words if word in spoken and word.lemma != ","]:
             before, after = found.get(own[0], ("", ""))
             found[own[0]] = opening + before, after
             before, after = found.get(own[-1], ("", ""))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from treesay.errors import TreeError, shorten
 from treesay.grammar.phrases.complements import stated_verbal
-from treesay.grammar.phrases.nouns import is_person
+from treesay.grammar.phrases.heads import is_person
 from treesay.grammar.phrases.pronouns import asked_by, is_relative, personal
 from treesay.grammar.phrases.speaker import Speaker
 from treesay.grammar.phrases.stated import NOMINAL, Stated, is_count, is_owner
@@ -45,8 +45,7 @@ def _is_preposition(speaker: Speaker, stem: str, word: str) -> bool:
 
 def is_clitic(speaker: Speaker, node: Stated) -> bool:
     is_alone = not node.find("LIST") and not node.link
-    is_personal = personal(speaker, node) or node.feats.get("PronType") == "Prs"
-    return bool(speaker.grammar.tables.clitics and is_personal and is_alone)
+    return bool(speaker.grammar.tables.clitics and personal(speaker, node) and is_alone)
 
 
 def personal_marker(speaker: Speaker, verb: Verb, node: Stated) -> str:
@@ -71,7 +70,7 @@ def recipient_case(speaker: Speaker, verb: Verb, clause: Stated) -> str:
         return "Acc"
     if speaker.grammar.cases:
         return "Dat"
-    is_light = thing and (thing.upos == "PRON" or "PronType" in thing.feats)
+    is_light = thing and thing.upos == "PRON"
     is_fronted = asked_by(speaker, recipient) or is_relative(recipient)
     is_apart = is_light or is_fronted or stated_verbal(clause).passive
     return "Dat" * (words.has("bare_recipient", verb.lemma) and not is_apart)

@@ -22,41 +22,39 @@ def cases_of(speaker: Speaker, link: str) -> list[str]:
 
 
 def case_after(speaker: Speaker, link: str, node: Stated, use: Use) -> str:
-    """As stated; or else as the word above demands, or a verb of motion, or the noun's meaning."""
-    words, stated, cases = speaker.words, node.feats.get("Case", ""), cases_of(speaker, link)
+    """As stated, or as the link demands. After *als* or *как*, a noun is like the subject."""
+    stated, cases = node.feats.get("Case", ""), cases_of(speaker, link)
     if not speaker.grammar.cases:
-        return stated
+        return ""
     if stated and stated not in speaker.grammar.tables.prepositions.get(link, stated):
         raise TreeError(f"{shorten(link)} cannot take Case={stated}", "leave case out")
-    if not cases and not stated and not words.has("prepositions", link):
+    if not (cases or stated or speaker.words.is_function_word("link", link)):
         cause = f"the tables do not say which case {shorten(link)} takes"
         raise TreeError(cause, 'state it, as in prep(..., case="dative")')
-    if stated or len(cases) < 2:
-        return stated or (cases[0] if cases else use.case or "Nom")
-    own, _, case = words.get("objects", use.governor).partition(" ")
-    if case := case if own == link else words.get("governed", f"{use.governor} {link}"):
-        # "Steigen auf 5" is no rule for "steigen auf dem Markt".
-        is_time = words.has("times", node.lemma) and link != "auf"
-        return cases[0] if is_time else case
-    is_time = words.has("times", node.lemma) or node.feats.get("Format") == "Date"
+    return stated or (
+        _chosen(speaker, link, cases, node, use) if cases[1:] else "".join(cases) or "Nom"
+    )
+
+
+def _chosen(speaker: Speaker, link: str, cases: list[str], node: Stated, use: Use) -> str:
+    """Among a link's cases: as the word above demands, or a direction, a time or an amount."""
+    has, verb = speaker.words.has, use.governor
+    is_time = has("times", node.lemma) or node.feats.get("Format") == "Date"
+    own, _, case = speaker.words.get("objects", verb).partition(" ")
+    case = case if own == link else speaker.words.get("governed", f"{verb} {link}")
+    # "Erinnern an den Tag" is no rule for "erinnern am Montag".
+    if case and (not is_time or has("spans", link)):
+        return case
+    is_person = node.upos == "PRON" or speaker.morphology.animacy(node.lemma, node.upos) == "Anim"
     if (
         "Gen" in cases
-        and (is_time or words.has("removal", use.governor))
-        and not _is_person(speaker, node)
+        and not is_person
+        and (is_time or has("days", node.lemma) or has("removal", verb))
     ):
         return "Gen"
-    is_amount = node.upos == "NUM" and not is_time
-    is_moving = (
-        words.has("motion", use.governor)
-        and not is_time
-        and link in words.said("directions").split()
-    )
-    is_span = link in words.said("spans").split() and (is_amount or words.has("days", node.lemma))
-    return "Acc" if "Acc" in cases and (is_moving or is_span) else cases[0]
-
-
-def _is_person(speaker: Speaker, node: Stated) -> bool:
-    return node.upos in ("PRON", "PROPN") or speaker.morphology.animacy(node.lemma) == "Anim"
+    is_moving = has("motion", verb) and has("directions", link)
+    is_span = has("spans", link) and (node.upos == "NUM" or has("days", node.lemma))
+    return "Acc" if "Acc" in cases and not is_time and (is_moving or is_span) else cases[0]
 
 
 def linked(speaker: Speaker, link: str, phrase: Phrase, node: Stated | None = None) -> Phrase:

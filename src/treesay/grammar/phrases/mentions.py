@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from treesay.errors import TreeError, shorten
 from treesay.grammar.phrases.determiners import DEFINITE, is_article
-from treesay.grammar.phrases.nouns import gender_of, is_person, is_plural
-from treesay.grammar.phrases.numerals import read_count
+from treesay.grammar.phrases.heads import gender_of, is_person
+from treesay.grammar.phrases.nouns import count_of, is_plural
 from treesay.grammar.phrases.pronouns import personal
 from treesay.grammar.phrases.speaker import Speaker
-from treesay.grammar.phrases.stated import NOMINAL, Stated, is_count, is_owner, is_wrapper
+from treesay.grammar.phrases.stated import NOMINAL, Stated, is_owner, is_wrapper
 
-_OF_THE_PLACE = ("Poss", "Place", "Case", "Reflex", "Silent", "Rank", "Aside")
+_OF_THE_PLACE = ("Poss", "Place", "Case", "Reflex", "Silent", "Aside")
 
 
 class Referent(NamedTuple):
@@ -23,16 +23,14 @@ class Referent(NamedTuple):
     is_person: bool = False
 
     def may_be(self, other: "Referent") -> bool:
-        is_gender = self.gender == other.gender or not (self.gender and other.gender)
-        is_unknown = "Neut" in (self.gender, other.gender) and self.gender != other.gender
-        is_plural = self.number == "Plur"
-        return self[1:3] == other[1:3] and (is_plural or (is_gender and not is_unknown))
+        genders = {self.gender, other.gender}
+        is_gender = len(genders) == 1 or ("" in genders and "Neut" not in genders)
+        return self[1:3] == other[1:3] and (self.number == "Plur" or is_gender)
 
 
-def referent(speaker: Speaker, node: Stated) -> Referent:
+def _referent(speaker: Speaker, node: Stated) -> Referent:
     members = [
-        _own(speaker, node),
-        *(referent(speaker, o) for o in node.dependents if o.relation == "LIST"),
+        _own(speaker, o) for o in (node, *node.dependents) if o is node or o.relation == "LIST"
     ]
     if len(members) == 1:
         return members[0]
@@ -44,35 +42,25 @@ def _own(speaker: Speaker, node: Stated) -> Referent:
     if pronoun := personal(speaker, node):
         gender, number, person, _ = pronoun.concord
         return Referent(gender, number, person, gender != "Neut")
-    counts = [read_count(speaker, other) for other in node.dependents if is_count(other)]
-    plural = is_plural(speaker, node, node.below("DET"), counts[0] if counts else None)
+    plural = is_plural(speaker, node, count_of(speaker, node))
     gender, human, words = gender_of(speaker, node), is_person(speaker, node), speaker.words
-    # English and Dutch pronouns follow a person's sex.
-    if human and words.listed("males"):
+    if human and words.listed("males"):  # English and Dutch pronouns follow a person's sex.
         listed = "Masc" * words.has("males", node.lemma) or "Fem" * words.has("females", node.lemma)
         gender = node.feats.get("Gender", listed)
     elif not speaker.grammar.genders:
-        gender = "Neut"
+        gender = node.feats.get("Gender", "Neut")
     return Referent(gender.replace("Com", "Masc"), "Plur" if plural else "Sing", "3", human)
 
 
 def as_pronoun(speaker: Speaker, node: Stated) -> Stated:
-    own = referent(speaker, node)
-    if own.number == "Sing" and not own.gender:
-        raise TreeError(
-            f"the pronoun for {shorten(node.lemma)} depends on a gender", "state gender="
-        )
+    gender, number, person, human = _referent(speaker, node)
+    if number == "Sing" and not gender:
+        raise TreeError(f"the pronoun for {shorten(node.lemma)} needs a gender", "state gender=")
     feats = {name: value for name, value in node.feats.items() if name in _OF_THE_PLACE}
-    feats |= {
-        "Number": own.number,
-        "Person": own.person,
-        "Animacy": "Hum" if own.is_person else "Nhum",
-    }
-    feats |= {"Gender": own.gender} if own.gender else {}
+    feats |= {"Gender": gender or "Masc", "Number": number, "Person": person, "PronType": "Prs"}
+    feats["Animacy"] = "Hum" if human else "Nhum"
     wrappers = node.take(lambda other: is_wrapper(other) and "Scope" not in other.feats)
-    return Stated(
-        "_", "PRON", feats | {"PronType": "Prs"}, node.relation, node.hint, node.row, wrappers
-    )
+    return Stated("_", "PRON", feats, node.relation, node.hint, node.row, wrappers)
 
 
 def link_sentences(speaker: Speaker, sentences: list[Stated]) -> None:
@@ -83,73 +71,71 @@ def link_sentences(speaker: Speaker, sentences: list[Stated]) -> None:
     earlier: list[tuple[Stated, Referent]] = []
     topic = None
     for sentence in sentences:
-        mentions = [(node, referent(speaker, node)) for node in _mentions(sentence)]
-        subject = sentence.find("A2" if sentence.feats.get("Voice") == "Pass" else "A1")
-        replaced = []
+        mentions = [(node, _referent(speaker, node)) for node in _mentions(sentence)]
+        found = []
         for place, (node, own) in enumerate(mentions):
-            rivals = [other for other, its in earlier + mentions[:place] if own.may_be(its)]
-            is_known = bool(own.gender) or own.number == "Plur"
-            is_clear = rivals and all(_is_same(speaker, node, other) for other in rivals)
-            is_again = (
-                node is not subject and subject is not None and _is_same(speaker, node, subject)
-            )
-            if not (is_clear and is_known and _can_be_pronoun(sentence, node, is_again)):
-                continue
-            is_dropped = (
-                node is subject and speaker.grammar.drops_subjects and not speaker.grammar.cases
-            )
-            if not is_dropped or (topic and _is_same(speaker, node, topic)):
-                replaced.append(
-                    (node, {"PronType": "Prs"} | ({"Silent": "Yes"} if is_dropped else {}))
+            if feats := _pronoun_features(speaker, sentence, node, topic):
+                rivals = [other for other, its in earlier + mentions[:place] if own.may_be(its)]
+                is_clear = rivals and all(_is_same(speaker, node, other) for other in rivals)
+                found += (
+                    [(node, feats)] if is_clear and (own.gender or own.number == "Plur") else []
                 )
-        for node, feats in replaced:
+        for node, feats in found:
             node.feats |= feats
-        earlier, topic = mentions, subject
+        earlier, topic = mentions, _subject(sentence)
+
+
+def _subject(sentence: Stated) -> Stated | None:
+    return sentence.find("A2" if sentence.feats.get("Voice") == "Pass" else "A1")
 
 
 def _mentions(sentence: Stated) -> Iterator[Stated]:
-    """The subject comes first. Direct speech is somebody else's."""
-    is_passive = sentence.feats.get("Voice") == "Pass"
-    first = sentence.find("A2" if is_passive else "A1")
+    """The subject comes first. The *#17* of *order #17* is no thing of its own."""
+    first = _subject(sentence)
     for argument in sorted(sentence.dependents, key=lambda other: other is not first):
-        yield from (
-            n
-            for n in argument.walk()
-            if n.upos in (*NOMINAL, "PRON") and n.relation != "LIST" and not _is_label(argument, n)
-        )
+        for node in argument.walk():
+            is_label = node.relation == "AM" and not (
+                node is argument or node.link or is_owner(node)
+            )
+            if node.upos in (*NOMINAL, "PRON") and not is_label:
+                yield node
 
 
-def _is_label(argument: Stated, node: Stated) -> bool:
-    """The *#17* of *order #17* is no thing of its own."""
-    return node is not argument and node.relation == "AM" and not node.link and not is_owner(node)
-
-
-def _can_be_pronoun(sentence: Stated, node: Stated, is_subject_again: bool) -> bool:
-    is_argument = node in sentence.dependents and node.relation in ("A1", "A2", "A3")
-    is_predicate = "Exist" in sentence.feats
-    is_owning = is_owner(node) and any(node in other.dependents for other in sentence.dependents)
-    is_agent = node.relation == "A1" and sentence.feats.get("Voice") == "Pass"
-    is_plain = node.upos != "PRON" and not any(map(is_wrapper, node.dependents))
-    return is_plain and (
-        is_owning or (is_argument and not (is_subject_again or is_predicate or is_agent))
-    )
+def _pronoun_features(
+    speaker: Speaker, sentence: Stated, node: Stated, topic: Stated | None
+) -> dict[str, str]:
+    """What makes a phrase a pronoun. Nothing, if one would not do in its place."""
+    grammar, subject, feats = speaker.grammar, _subject(sentence), {"PronType": "Prs"}
+    if node.upos == "PRON" or any(map(is_wrapper, node.dependents)) or sentence.is_quoted:
+        return {}
+    if node is subject and grammar.drops_subjects and not grammar.cases:
+        # Spanish has no *it* for a subject, and one that is left unsaid is the last subject.
+        return feats | {"Silent": "Yes"} if topic and _is_same(speaker, node, topic) else {}
+    is_subject_again = subject and node is not subject and _is_same(speaker, node, subject)
+    if is_owner(node):
+        is_close = any(node in other.dependents for other in sentence.dependents)
+        return feats | ({"Reflex": "Yes"} if is_subject_again else {}) if is_close else {}
+    is_predicate = "Exist" in sentence.feats or sentence.lemma in grammar.tables.copulas
+    is_object = node.relation in ("A2", "A3") and not (is_predicate or is_subject_again)
+    return feats if node is subject or (is_object and node in sentence.dependents) else {}
 
 
 def _is_same(speaker: Speaker, node: Stated, earlier: Stated) -> bool:
-    """A definite phrase that says nothing new of the same noun."""
+    """Whether a phrase is definite, and says nothing new of the same noun."""
+    if node.lemma != earlier.lemma or bool(node.find("LIST")) != bool(earlier.find("LIST")):
+        return False
     determiners = node.below("DET")
-    is_definite = (
-        node.upos == "PROPN"
-        or not speaker.phrasing.determiners()
-        or any(is_article(speaker, other, DEFINITE) for other in determiners)
-    )
-    is_definite |= not determiners and any(is_owner(o) or o.upos == "X" for o in node.dependents)
+    if determiners:
+        is_definite = all(is_article(speaker, other, DEFINITE) for other in determiners)
+    else:
+        is_named = node.upos != "NOUN" or any(is_owner(o) or o.upos == "X" for o in node.dependents)
+        is_definite = is_named or not speaker.phrasing.determiners
     known = {_content(other) for other in earlier.dependents}
-    new = [o for o in node.dependents if o.upos != "DET" and _content(o) not in known]
-    is_list = bool(node.find("LIST")) != bool(earlier.find("LIST"))
-    return node.lemma == earlier.lemma and is_definite and not new and not is_list
+    return is_definite and all(_content(o) in known for o in node.dependents if o.upos != "DET")
 
 
 def _content(node: Stated) -> tuple[object, ...]:
-    feats = sorted(item for item in node.feats.items() if item[0] != "Rank")
-    return node.lemma, node.upos, *feats, *map(_content, node.dependents)
+    stated = sorted(
+        item for item in node.feats.items() if item[0] not in ("Rank", "PronType", "Reflex")
+    )
+    return node.lemma, node.upos, *stated, *map(_content, node.dependents)

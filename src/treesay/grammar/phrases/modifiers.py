@@ -40,6 +40,15 @@ class Modifiers:
         after = [*self.late_adjectives, *self.close, *owner, *self.far, *self.clauses]
         return [*self.adverbs, *before, *noun, *after]
 
+    def after(self, pronoun: list[Word]) -> list[Word]:
+        """A pronoun's adjectives follow it: *nothing new*."""
+        self.late_adjectives[:0], self.ranking, self.adjectives = (
+            self.ranking + self.adjectives,
+            [],
+            [],
+        )
+        return self.around([], [], pronoun, [])
+
     def _add(self, node: Stated) -> None:
         speaker, top, use = self._speaker, self._noun.top, self._use
         is_ordinal = node.feats.get("NumType") == "Ord"

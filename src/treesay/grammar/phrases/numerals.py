@@ -1,13 +1,12 @@
-"""Numbers as counts, ordinals and phrases of their own; percentages, money, dates and measures."""
+"""Numerals that agree: counts and ordinals, in digits or in words."""
 
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from treesay.errors import TreeError, shorten
-from treesay.grammar.arcs import Concord, Word
+from treesay.grammar.arcs import Word
 from treesay.grammar.phrases import cldr
-from treesay.grammar.phrases.determiners import article
 from treesay.grammar.phrases.speaker import Phrase, Speaker, Use, form_of
 from treesay.grammar.phrases.stated import Stated
 from treesay.trees.stating import PLAIN_NUMBER
@@ -31,10 +30,10 @@ def value_of(node: Stated) -> str:
     """A number as it is rounded. The user's own text has no value."""
     if node.is_verbatim or not PLAIN_NUMBER.fullmatch(node.lemma):
         return ""
-    return cldr.rounded(node.lemma, _decimals(node))
+    return cldr.rounded(node.lemma, decimals_of(node))
 
 
-def _decimals(node: Stated) -> int | None:
+def decimals_of(node: Stated) -> int | None:
     stated = node.feats.get("Decimals", "")
     return min(int(stated), 20) if stated.isdecimal() else None
 
@@ -42,7 +41,7 @@ def _decimals(node: Stated) -> int | None:
 def read_count(speaker: Speaker, node: Stated) -> Count:
     words, value = speaker.words, value_of(node)
     is_spelt = value and node.feats.get("NumForm") == "Word"
-    *others, last = (_cardinal(speaker, value, {}) if is_spelt else node.lemma).split()
+    *others, last = (cardinal(speaker, value, {}) if is_spelt else node.lemma).split()
     if value or PLAIN_NUMBER.fullmatch(last.replace(",", ".")):
         # In the user's "1,000" and "1.000" the mark parts no decimals.
         number = value or re.sub(r"[.,](?=\d{3}$)", "", last).replace(",", ".")
@@ -62,12 +61,19 @@ def count_words(speaker: Speaker, count: Count, noun: Phrase, use: Use) -> list[
         speaker.keep(numeral, cldr.number(value, speaker.locale))
     elif speaker.words.has("ones", node.lemma) and speaker.phrasing.paradigm(node.lemma):
         speaker.spellings[numeral] = lambda: _one(speaker, node.lemma, noun.top)
-    elif not (speaker.phrasing.declines_names and speaker.morphology.knows(node.lemma, "NUM")):
+    elif not _is_declined(speaker, node.lemma):
         numeral.form = _agreeing(speaker, node.lemma, noun.concord.gender)
         speaker.verbatim |= set() if node.lemma.replace(" ", "").isalpha() else {numeral}
-    phrase = _with_modifiers(speaker, node, Phrase(numeral, [numeral]), use)
+    noun.asks |= speaker.words.has("asking", node.lemma)
+    phrase = with_modifiers(speaker, node, Phrase(numeral, [numeral]), use)
     link = speaker.added(speaker.words.said("of") * count.is_nominal, "ADP", numeral, "fixed")
     return phrase.under(noun.top, "nummod") + link
+
+
+def _is_declined(speaker: Speaker, word: str) -> bool:
+    """Whether the wording is to decline the user's own word for a number."""
+    is_known = speaker.morphology.knows(word, "NUM") or speaker.words.has("counting", word)
+    return not speaker.phrasing.tabled and is_known
 
 
 def _one(speaker: Speaker, word: str, noun: Word) -> str:
@@ -76,15 +82,15 @@ def _one(speaker: Speaker, word: str, noun: Word) -> str:
 
 
 def _counting(speaker: Speaker, value: str, noun: Word, numeral: Word) -> str:
-    if value == "1" and speaker.grammar.cases and speaker.phrasing.determiners():
-        return _one(speaker, speaker.phrasing.determiners()[1][0], noun)
+    if value == "1" and speaker.grammar.cases and speaker.phrasing.determiners:
+        return _one(speaker, speaker.phrasing.determiners[1][0], noun)
     feats = noun.feats | numeral.feats | {"Number": "Sing"}
     # Of the higher numerals, only those that end in *one* show that their noun is animate.
     if value not in ("2", "3", "4") and noun.feats.get("Number") != "Sing":
         feats.pop("Animacy", None)
     elif value in ("2", "3", "4") and (feats.get("Animacy"), feats.get("Case")) == ("Anim", "Acc"):
         feats["Case"] = "Gen"
-    return _cardinal(speaker, value, feats)
+    return cardinal(speaker, value, feats)
 
 
 def _agreeing(speaker: Speaker, text: str, gender: str) -> str:
@@ -110,8 +116,8 @@ def _rulesets(kind: str, feats: Mapping[str, str]) -> list[str]:
     return [*(f"spellout-{kind}-{form}" for form in forms), f"spellout-{kind}"]
 
 
-def _cardinal(speaker: Speaker, value: str, feats: Mapping[str, str]) -> str:
-    if "." in value and speaker.phrasing.declines_names:
+def cardinal(speaker: Speaker, value: str, feats: Mapping[str, str]) -> str:
+    if "." in value and not speaker.phrasing.spells_fractions:
         raise TreeError(f"{value} cannot be spelt out in this language", "write it in digits")
     if value == "1" and speaker.words.said("one"):
         return speaker.words.said("one")
@@ -138,89 +144,14 @@ def ordinal(speaker: Speaker, node: Stated, controller: Word | None) -> Word:
         speaker.verbatim.add(word)
         mark = phrasing.ordinal_mark
         speaker.spellings[word] = lambda: f"{number}{mark(number, spelt(number % 100 or 100))}"
-    elif phrasing.complements_first and speaker.grammar.cases and controller:
-        word.lemma = spelt(number).removesuffix("e")  # The wording declines it, weak or strong.
+    elif controller and (stem := phrasing.ordinal_stem(spelt(number))):
+        word.lemma = stem
     else:
         speaker.spellings[word] = lambda: spelt(number)
     return word
 
 
-def quantity(speaker: Speaker, node: Stated, use: Use) -> Phrase:
-    """A number, a percentage, a sum, a date or a measure as a phrase."""
-    kind, value = node.feats.get("Format", ""), value_of(node)
-    if node.feats.get("NumType") == "Ord":
-        controller = use.controller.top if use.controller and use.role != "oblique" else None
-        top = ordinal(speaker, node, controller)
-        return _with_modifiers(speaker, node, Phrase(top, [top]), use)
-    if kind not in ("", "Date") and not value:
-        raise TreeError(f"{shorten(node.lemma)} is no number", "write it as 1299.5")
-    if kind == "Measure" and (counted := _declined_measure(speaker, node, use)):
-        return speaker.say(counted, use._replace(link=""))
-    is_plural = value and not speaker.phrasing.is_singular(value) and kind != "Percent"
-    # An English amount is one thing: "€5 is enough".
-    number = "Plur" if is_plural and (speaker.grammar.genders or not kind) else "Sing"
-    gender = "Masc" * speaker.grammar.genders
-    top = speaker.word(node, upos="NOUN" if kind == "Date" else "NUM", Gender=gender, Number=number)
-    top.feats |= {"Case": use.case} if use.case else {}
-    top.form = _written(speaker, node, value, use)
-    speaker.verbatim |= set() if node.feats.get("NumForm") == "Word" else {top}
-    phrase = Phrase(top, [top], Concord(gender, number))
-    if word := _article(speaker, kind, use):
-        phrase.words = article(speaker, word, top) + phrase.words
-    return _with_modifiers(speaker, node, phrase, use)
-
-
-def _written(speaker: Speaker, node: Stated, value: str, use: Use) -> str:
-    kind, locale, unit = node.feats.get("Format"), speaker.locale, node.feats.get("Unit", "")
-    if kind == "Date":
-        return cldr.date(node.lemma, locale, speaker.phrasing.first_of_month)
-    if kind == "Percent":
-        return cldr.percent(node.lemma, _decimals(node), locale)
-    if kind == "Money":
-        return cldr.money(node.lemma, unit.upper(), _decimals(node), locale)
-    if kind == "Measure" and use.role == "attribute" and not speaker.grammar.genders:
-        name = cldr.unit_name(unit.lower(), locale)
-        return "-".join([cldr.number(value, locale), *name.split()])
-    if kind == "Measure":
-        text = cldr.measure(value, unit.lower(), locale)
-        is_dative = use.case == "Dat" and not speaker.phrasing.is_singular(value)
-        return speaker.phrasing.dative_plural(text) if is_dative else text
-    if value and node.feats.get("NumForm") == "Word":
-        return _cardinal(speaker, value, {"Case": use.case * speaker.phrasing.declines_names})
-    return cldr.number(value, locale) if value else node.lemma
-
-
-def _declined_measure(speaker: Speaker, node: Stated, use: Use) -> Stated | None:
-    """CLDR has a Russian unit in the nominative alone, so it becomes a noun with a count."""
-    if not speaker.phrasing.declines_names or use.case in ("", "Nom"):
-        return None
-    name = cldr.unit_name(node.feats.get("Unit", "").lower(), speaker.locale)
-    if not speaker.morphology.knows(name.split()[0], "NOUN"):
-        if use.case == "Acc":
-            return None
-        raise TreeError(f"the unit {shorten(name)} cannot be declined", "use a noun with a count")
-    count = Stated(value_of(node), "NUM", {}, "A1INV", row=node.row)
-    count.dependents = node.take(lambda other: other.upos == "ADV")
-    return Stated(name, "NOUN", {"Animacy": "Nhum"}, dependents=[count, *node.take()])
-
-
-def _article(speaker: Speaker, kind: str, use: Use) -> str:
-    said = speaker.words.said
-    if kind == "Date":
-        # German has one only where it is part of the preposition, or there is none.
-        is_bare = speaker.grammar.cases and use.link in ("ab", "bis", "per")
-        return "" if is_bare or use.role == "attribute" else said("date article")
-    if kind != "Percent":
-        return ""
-    is_definite = use.role == "subject" or use.link in ("a", "de")
-    return (
-        said("date article" if is_definite else "percent article")
-        if said("percent article")
-        else ""
-    )
-
-
-def _with_modifiers(speaker: Speaker, node: Stated, phrase: Phrase, use: Use) -> Phrase:
+def with_modifiers(speaker: Speaker, node: Stated, phrase: Phrase, use: Use) -> Phrase:
     """*About 5*, *5% of the items*."""
     before: list[Word] = []
     for other in node.take():

@@ -24,9 +24,10 @@ def determined(
         if not is_free:
             raise TreeError(f"whose {shorten(noun.top.lemma)} has a determiner", "leave det out")
         return first, []
-    pronoun = None if owner.dependents else personal(speaker, owner)
-    if pronoun:
-        return _possessive(speaker, owner, pronoun, noun, [] if is_free else determiners, use)
+    if not owner.dependents and (pronoun := personal(speaker, owner)):
+        if is_free and not speaker.phrasing.possessive_article:
+            determiners = []
+        return _possessive(speaker, owner, pronoun, noun, determiners, use)
     kind = speaker.phrasing.owner
     if kind == "clitic" and is_free and _ends_in_noun(owner):
         phrase = speaker.say(owner, use.inner("oblique"))
@@ -37,7 +38,7 @@ def determined(
     first = _said(speaker, determiners, noun) or article(speaker, the(speaker), noun.top)
     # A German genitive must show in an article or an adjective.
     is_shown = not the(speaker) or (owner.upos != "PRON" and _shows_case(speaker, owner))
-    link = "" if kind == "genitive" and is_shown else speaker.words.said("of") or "of"
+    link = "" if kind == "genitive" and is_shown else speaker.words.said("of")
     phrase = behind(speaker, link, owner, use.inner("oblique", case="Gen" * (not link)))
     noun.asks |= phrase.asks
     return first, phrase.under(noun.top, "nmod")
@@ -71,7 +72,7 @@ def _whose(speaker: Speaker, owner: Stated, noun: Phrase, use: Use) -> list[Word
     if not text or (antecedent and speaker.phrasing.detached_owner):
         return []
     noun.asks = True
-    if speaker.phrasing.declines_names:
+    if not speaker.phrasing.tabled:
         word = speaker.word(owner, text, "DET")
         return Phrase(word, [word]).under(noun.top, "det")
     # German *dessen* agrees with the owner, and Spanish *cuyo* with what is owned.
@@ -90,20 +91,19 @@ def _possessive(
     owner.lemma, owner.upos = name, "DET"
     first = _said(speaker, others, noun)
     if not others:
-        is_kin = (
-            words.has("kin", top.lemma) and noun.concord.number == "Sing" and "loro" not in name
-        )
+        is_kin = words.has("kin", top.lemma) and noun.concord.number == "Sing"
+        is_kin &= pronoun.concord[1:3] != ("Plur", "3")
         own = determiner(speaker, owner, noun)
         own[0].feats |= {"Poss": "Yes"}
         return (_without_article(own) if is_kin else own), []
-    if kind == "before":
+    if kind == "before" or all(is_article(speaker, other, DEFINITE) for other in others):
         return first + _without_article(determiner(speaker, owner, noun)), []
     if kind == "after" or not speaker.grammar.genders:
         text = form_of(words.get("owned", name, "").split("|"), top.feats)
         phrase = speaker.fixed(
             text or form_of(speaker.phrasing.paradigm(name), top.feats), "PRON", owner
         )
-        link = speaker.added("of" * (kind == "link"), "ADP", phrase.top, "case")
+        link = speaker.added(words.said("of") * (kind == "link"), "ADP", phrase.top, "case")
         return first, link + phrase.under(top, "nmod")
     owner.lemma, owner.upos = subject, "PRON"
     owner.feats |= pronoun.concord.features("Number")

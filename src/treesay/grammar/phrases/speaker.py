@@ -8,13 +8,17 @@ from typing import NamedTuple
 
 from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Concord, Word
-from treesay.grammar.clause import Verbal
+from treesay.grammar.clause import Part, Verbal
 from treesay.grammar.families import grammar_of
-from treesay.grammar.phrases.families import CASES, Phrasing
+from treesay.grammar.phrases.phrasing import Phrasing
 from treesay.grammar.phrases.stated import Stated
 from treesay.grammar.phrases.words import languages, words_of
 from treesay.grammar.syntax import Syntax
 from treesay.morphology.lemmas import Morphology
+
+_CASES = ("Nom", "Acc", "Dat", "Gen")
+# The gender of each singular form of a paradigm, by how many forms it has.
+_GENDERS = {3: ["Com", "Neut"], 4: ["Masc", "Fem"], 16: ["Masc", "Fem", "Neut"]}
 
 
 @dataclass(eq=False)
@@ -31,6 +35,8 @@ class Phrase:
     verbal: Verbal | None = None
     marker: str = ""
     subject: Phrase | None = None
+    # Of an infinitive: the question word or relative pronoun that opens the clause above it.
+    lifted: list[Part] = field(default_factory=list)
     # The link before it is among its words already.
     has_link: bool = False
 
@@ -87,7 +93,7 @@ def form_of(paradigm: Sequence[str], feats: Mapping[str, str]) -> str:
     gender, plural = feats.get("Gender"), feats.get("Number") == "Plur"
     if len(paradigm) == 16:
         column = 3 if plural else 1 if gender == "Fem" else 2 if gender == "Neut" else 0
-        return paradigm[4 * CASES.index(feats.get("Case", "Nom")) + column]
+        return paradigm[4 * _CASES.index(feats.get("Case", "Nom")) + column]
     if len(paradigm) == 4:
         return paradigm[2 * plural + (gender == "Fem")]
     return paradigm[-1 if plural else len(paradigm) == 3 and gender == "Neut"]
@@ -96,7 +102,9 @@ def form_of(paradigm: Sequence[str], feats: Mapping[str, str]) -> str:
 def _has_function_word(code: str, kind: str, word: str) -> bool:
     grammar, words = grammar_of(code), words_of(code)
     is_pronoun = kind == "pronoun" and grammar.pronouns.named(word)
-    is_link = kind == "link" and word.lower() in grammar.tables.prepositions
+    tables = grammar.tables
+    adverbs = (*tables.negation, *tables.negatives, *tables.early_adverbs)
+    is_link = word.lower() in {"link": tables.prepositions, "adverb": adverbs}.get(kind, ())
     return bool(is_pronoun or is_link or (words and words.is_function_word(kind, word)))
 
 
@@ -150,7 +158,7 @@ class Speaker:
 
     def fixed(self, text: str, upos: str, node: Stated | None = None) -> Phrase:
         """Function words, the later ones below the first."""
-        top, *others = [Word(lemma=word, upos=upos) for word in text.split()]
+        top, *others = [Word(lemma=w, upos="PUNCT" if w == "," else upos) for w in text.split()]
         if node and node.row is not None:
             self.rows[top] = node.row
         for word in (top, *others):
@@ -171,10 +179,23 @@ class Speaker:
         phrase.words = [*self.mark(",", phrase.top), *phrase.words, *self.mark(",", phrase.top)]
         return phrase
 
+    def set_off(self, clause: Phrase) -> Phrase:
+        """Commas around a complement. German has none before *zu regnen* alone."""
+        is_long = clause.is_finite or (clause.marker and len(clause.words) > 2)
+        return self.between_commas(clause) if self.phrasing.clause_commas and is_long else clause
+
     def spell(self, word: Word, paradigm: Sequence[str], controller: Word) -> None:
         """The clause may yet put another word in its place, as *kein* for *ein*."""
         lemma = word.lemma
         self.spellings[word] = lambda: form_of(paradigm, controller.feats) * (word.lemma == lemma)
+
+    def genders_shown(self, determiner: str) -> list[str]:
+        """The genders that a determiner may have in this very form."""
+        paradigm = self.phrasing.paradigm(determiner)
+        genders = _GENDERS.get(len(paradigm), []) * (2 if len(paradigm) == 4 else 1)
+        return sorted(
+            {g for g, form in zip(genders, paradigm, strict=False) if form == determiner.lower()}
+        )
 
     def is_preposition(self, word: str) -> bool:
         is_listed = self.words.has("prepositions", word) or self.words.get("cases", word)
@@ -186,7 +207,7 @@ class Speaker:
 
     def check_function_word(self, kind: str, node: Stated, is_known: bool = False) -> bool:
         """Whether the language has it. One that only another language has is refused."""
-        if is_known or self.words.is_function_word(kind, node.lemma):
+        if is_known or _has_function_word(self.grammar.code, kind, node.lemma):
             return True
         for code in languages():
             if _has_function_word(code, kind, node.lemma):

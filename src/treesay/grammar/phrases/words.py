@@ -11,6 +11,7 @@ _FILE = "words.toml"
 _KINDS = {
     "determiner": ("determiners", "counting"),
     "link": ("prepositions", "conjunctions", "coordinators", "subjunctive_links", "gerund_links"),
+    "adverb": (),
     "modal": ("modals",),
     "pronoun": ("pronouns",),
 }

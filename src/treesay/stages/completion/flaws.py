@@ -6,7 +6,7 @@ from typing import Protocol
 
 from treesay.errors import TreeError, TreeWarning, shorten
 from treesay.grammar.families import grammar_of
-from treesay.grammar.phrases.finishing import phrasing_of
+from treesay.grammar.phrases.families import phrasing_of
 from treesay.grammar.phrases.words import languages
 from treesay.grammar.syntax import Syntax
 from treesay.language import Language
