@@ -7,7 +7,7 @@ from treesay.grammar.arcs import Word
 from treesay.grammar.phrases.determiners import article, the
 from treesay.grammar.phrases.links import linked
 from treesay.grammar.phrases.speaker import Phrase, Speaker, Use
-from treesay.grammar.phrases.stated import Stated
+from treesay.grammar.phrases.stated import NOMINAL, Stated
 
 
 def stands_first(speaker: Speaker, node: Stated) -> bool:
@@ -88,10 +88,8 @@ def _give_form(speaker: Speaker, node: Stated, top: Word, use: Use) -> None:
 
 def _degree(speaker: Speaker, top: Word, degree: str, use: Use) -> list[Word]:
     """*More* or *most*; or nothing, if the word shows the degree itself."""
-    phrasing, has_form = (
-        speaker.phrasing,
-        speaker.morphology.has_form(top.lemma, top.upos, f"Degree={degree}"),
-    )
+    phrasing = speaker.phrasing
+    has_form = speaker.morphology.has_form(top.lemma, top.upos, f"Degree={degree}")
     if phrasing.is_synthetic(degree, use.role == "attribute", has_form):
         top.feats["Degree"] = degree
         top.upos = "ADJ" if phrasing.complements_first else top.upos  # Its adverbs are adjectives.
@@ -135,8 +133,7 @@ def _modifiers(
         is_amount = other.upos == "NUM" and speaker.grammar.cases
         is_first = is_closing or is_amount or not other.link
         is_first = other.place != "Last" if other.place else is_first
-        case = speaker.words.get("objects", node.lemma) or "Acc" * speaker.grammar.cases
-        phrase = speaker.say(other, use.inner("modifier", node.lemma, case))
+        phrase = speaker.say(other, use.inner("modifier", node.lemma, "Acc"))
         relation = {"ADV": "advmod", "VERB": "advcl"}.get(other.upos, "obl")
         (before if is_first else after).extend(phrase.under(top, relation))
     return before, after
@@ -144,15 +141,8 @@ def _modifiers(
 
 def _standard(speaker: Speaker, node: Stated, top: Word, comparing: str, use: Use) -> list[Word]:
     """*Than gold*. After a preposition a pronoun is oblique, and after a conjunction a subject."""
-    said, is_amount = speaker.words.said, node.upos == "NUM"
-    kind = (
-        "number"
-        if is_amount
-        else "clause"
-        if node.upos not in ("NOUN", "PROPN", "PRON", "X")
-        else ""
-    )
-    kind = "clause" if node.link else kind
+    said, is_noun = speaker.words.said, node.upos in (*NOMINAL, "PRON") and not node.link
+    kind = "number" if node.upos == "NUM" else "clause" * (not is_noun)
     link = said(f"than {comparing}", f"than {kind}", "than")
     is_oblique = link == said("of") or speaker.words.has("stressed_after", link)
     role = "oblique" if is_oblique else "standard"

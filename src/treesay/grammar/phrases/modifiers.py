@@ -42,12 +42,8 @@ class Modifiers:
 
     def after(self, pronoun: list[Word]) -> list[Word]:
         """A pronoun's adjectives follow it: *nothing new*."""
-        self.late_adjectives[:0], self.ranking, self.adjectives = (
-            self.ranking + self.adjectives,
-            [],
-            [],
-        )
-        return self.around([], [], pronoun, [])
+        adjectives = [*self.ranking, *self.adjectives, *self.compounds, *self.late_adjectives]
+        return [*self.adverbs, *pronoun, *adjectives, *self.close, *self.far, *self.clauses]
 
     def _add(self, node: Stated) -> None:
         speaker, top, use = self._speaker, self._noun.top, self._use
@@ -78,9 +74,8 @@ class Modifiers:
         phrase = speaker.say(node, use)
         if is_aside or (speaker.phrasing.clause_commas and (phrase.is_finite or phrase.marker)):
             speaker.between_commas(phrase)
-        self.clauses += phrase.under(
-            self._noun.top, "acl:relcl" if is_relative and phrase.is_finite else "acl"
-        )
+        relation = "acl:relcl" if is_relative and phrase.is_finite else "acl"
+        self.clauses += phrase.under(self._noun.top, relation)
 
     def _add_linked(self, node: Stated) -> None:
         """A bare noun names a kind, and stays with its head: *le compte en banque de Clinton*."""
@@ -90,7 +85,7 @@ class Modifiers:
         self._noun.asks |= phrase.asks
         is_close = is_kind and not self.far and not self.clauses
         (self.close if is_close else self.far).extend(phrase.under(top, "nmod"))
-        if link == (speaker.words.said("of") or link) and self._is_quantifier():
+        if link == speaker.words.said("of") and self._is_quantifier():
             top.feats["Number[agr]"] = phrase.concord.number
 
     def _is_quantifier(self) -> bool:
@@ -145,13 +140,10 @@ class Modifiers:
         speaker, head = self._speaker, self._node
         if node.upos == "NOUN" or node.feats.get("Format"):
             return True
+        if node.upos == "PROPN" and self._noun.is_person:
+            return node.feats.get("Animacy") == "Nhum"
         if node.upos == "PROPN":
-            is_title = self._noun.is_person or speaker.words.has("named", head.lemma)
-            return (
-                node.feats.get("Animacy") == "Nhum"
-                if is_title and self._noun.is_person
-                else not is_title
-            )
+            return not speaker.words.has("named", head.lemma)
         if any(is_article(speaker, d, INDEFINITE) for d in self._determiners):
             return True
         is_definite = any(is_article(speaker, d, DEFINITE) for d in self._determiners)
@@ -161,15 +153,10 @@ class Modifiers:
     def _compound(self, node: Stated) -> Phrase:
         """A counted noun is one word in the singular: *a 5-star hotel*."""
         speaker, count = self._speaker, node.take_one(is_count)
+        if count and (count.dependents or node.dependents):
+            raise TreeError(f"the counted {shorten(node.lemma)} has modifiers", "give it as text")
         phrase = speaker.say(node, self._use._replace(role="attribute"))
         if count:
-            value = value_of(count)
-            rulesets = ["spellout-cardinal", "spellout-numbering"]
-            if value and count.feats.get("NumForm") == "Word":
-                text = cldr.spelt(value, speaker.grammar.code, rulesets)
-            else:
-                text = cldr.number(value, speaker.locale) if value else count.lemma
+            text = speaker.say(count, Use("attribute")).top.form
             speaker.keep(phrase.top, f"{text}-{phrase.top.lemma}")
-            if count.dependents or node.upos not in NOMINAL:
-                raise TreeError(f"the count of {shorten(node.lemma)} has modifiers", "use text")
         return phrase

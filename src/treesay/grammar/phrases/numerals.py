@@ -137,7 +137,7 @@ def ordinal(speaker: Speaker, node: Stated, controller: Word | None) -> Word:
     word = speaker.word(node, upos="ADJ", Degree="Pos")
 
     def spelt(value: int) -> str:
-        feats = word.feats | (controller.feats if controller else {}) | word.feats
+        feats = (controller.feats if controller else {}) | word.feats
         return cldr.spelt(str(value), code, _rulesets("ordinal", feats))
 
     if not is_spelt:

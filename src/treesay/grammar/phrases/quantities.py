@@ -64,6 +64,8 @@ def _declined_measure(speaker: Speaker, node: Stated, use: Use) -> Stated | None
     """CLDR has a Russian unit in the nominative alone, so it becomes a noun with a count."""
     if speaker.phrasing.tabled or use.case in ("", "Nom"):
         return None
+    if use.case == "Acc" and not speaker.phrasing.is_singular(value_of(node)):
+        return None
     name = cldr.unit_name(node.feats.get("Unit", "").lower(), speaker.locale)
     if not speaker.morphology.knows(name.split()[0], "NOUN"):
         if use.case == "Acc":
