@@ -53,7 +53,7 @@ def test_what_cannot_be_said_is_refused(code, call, cause):
 
 def test_a_refusal_spares_the_other_trees_of_a_run():
     trees = [build.noun("boîte", det=det) for det in ("le", "the", "un")]
-    first, refused, last = load("fr").realize_all(trees, errors="keep")
+    first, refused, last = load("fr").realize_all(trees, errors="yield")
     assert (first.text, last.text) == ("la boîte", "une boîte")
     assert "another language" in refused.cause
 

@@ -26,7 +26,9 @@ def test_every_verb_group_is_pyrealbs():
     random, trees, expected = Random(0), [], []
     oracle.loadFr()
     for (tense, *codes), perfect, passive, negated, plural in product(TENSES, *[(False, True)] * 4):
-        verbs = random.sample(VERBS.split(), 3) + random.sample(MOVING.split(), 1 - passive)
+        # In its rarer compound tenses, pyrealb does not make a participle agree after "être".
+        moves = not passive and codes[perfect] not in ("fa", "pa", "cp")
+        verbs = random.sample(VERBS.split(), 3) + random.sample(MOVING.split(), moves)
         for verb in verbs:
             words = random.sample(NOUNS.split(), 2)[: 1 + (verb in VERBS.split())]
             options = tense | {"perfect": perfect, "passive": passive, "negated": negated}

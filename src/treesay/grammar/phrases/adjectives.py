@@ -45,7 +45,7 @@ def adjective_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
     comparing, lemma = _comparing(speaker, node), _lemma(speaker, node)
     degree = node.feats.get("Degree", "Pos")
     if node.upos == "ADV":
-        speaker.check_function_word("adverb", node, speaker.morphology.knows(node.lemma))
+        speaker.check_function_word("adverb", node, speaker.morphology.knows(node.lemma, "ADV"))
     else:
         speaker.check_word(node)
     top = speaker.word(node, lemma)

@@ -8,7 +8,7 @@ from treesay.grammar.phrases.government import Verb, is_clitic, personal_marker,
 from treesay.grammar.phrases.links import behind
 from treesay.grammar.phrases.pronouns import personal
 from treesay.grammar.phrases.speaker import Phrase, Speaker, Use
-from treesay.grammar.phrases.stated import NOMINAL, Stated
+from treesay.grammar.phrases.stated import Stated
 
 
 class Arguments:
@@ -125,6 +125,9 @@ class Arguments:
         """A clause is long, and a modifier after it would seem its own, so it comes last."""
         node = self._node
         case = recipient_case(self._speaker, self._verb, node)
+        # Outside English a gerund is no object, wherever it is given.
+        for other in node.below("VERB") if self._speaker.phrasing.linked_form != "Ger" else ():
+            other.relation = "AM" if other.feats.get("VerbForm") == "Ger" else other.relation
         thing, recipient, doer = self._take("A2"), self._take("A3"), self._take("A1")
         if recipient and case:
             self._add_recipient(recipient, case)
@@ -138,12 +141,14 @@ class Arguments:
             use = self._inner("oblique", self._grammar.agent_case)
             phrase = behind(self._speaker, self._grammar.tables.agent, doer, use)
             self.add(phrase, "obl:agent", doer.place)
-        for other in node.take(lambda other: other.upos != "VERB" or other.place == "First"):
-            self._add_modifier(other, has_object=thing is not None)
+        others = node.take(lambda other: other.upos != "VERB" or other.place == "First")
+        predicate = _place_of(others) if self._is_copula and not thing else None
+        for other in others:
+            self._add_modifier(other, "predicate" * (other is predicate))
         if thing and (thing.upos == "VERB" or thing.is_speech):
             self._add_complement(thing)
         for other in node.take():
-            self._add_modifier(other, has_object=True)
+            self._add_modifier(other)
 
     def _raise_subject(self, complement: Stated) -> None:
         """*We want you to pay*: the infinitive's subject is said as the object."""
@@ -220,7 +225,7 @@ class Arguments:
             phrase.words[:0] = speaker.mark(self._words.said("speech"), phrase.top)
         self.add(phrase, "ccomp", "First" if self.follows_speech else "Last")
 
-    def _add_modifier(self, node: Stated, has_object: bool) -> None:
+    def _add_modifier(self, node: Stated, role: str = "") -> None:
         speaker, phrasing, link = self._speaker, self._speaker.phrasing, node.link
         is_bare = not link and node.feats.get("VerbForm") not in ("Ger", "Part")
         if node.is_speech or (node.upos == "VERB" and is_bare):
@@ -236,12 +241,14 @@ class Arguments:
             speaker.between_commas(phrase)
         elif node.place == "First" and (phrase.verbal or phrasing.opening_comma):
             phrase.words += speaker.mark(",", phrase.top)
-        # Where a thing is, is its predicate.
-        is_predicate = self._is_copula and not (has_object or self._predicate or node.place)
-        is_predicate &= bool(link) and node.upos in NOMINAL
-        self._predicate = node.lemma if is_predicate else self._predicate
         relation = {"VERB": "advcl", "ADV": "advmod", "ADJ": "advmod"}.get(node.upos, "obl")
-        self.add(phrase, relation, node.place, "predicate" * is_predicate)
+        self.add(phrase, relation, node.place, role)
+
+
+def _place_of(modifiers: list[Stated]) -> Stated | None:
+    """Where a thing is, or how, is the predicate of a copula that has no other."""
+    free = [node for node in modifiers if not node.place and node.upos != "VERB"]
+    return next((node for node in free if node.link), free[-1] if free else None)
 
 
 def _is_addressed(speaker: Speaker, node: Stated) -> bool:

@@ -1,5 +1,6 @@
 """The preposition or the case that a verb demands of its object and its recipient."""
 
+import re
 from typing import NamedTuple
 
 from treesay.errors import TreeError, shorten
@@ -22,7 +23,7 @@ def verb_of(speaker: Speaker, node: Stated) -> Verb:
     words, lemma = speaker.words, node.lemma
     if "Exist" in node.feats:
         return Verb(words.get("existence", "verb"))
-    speaker.check_word(node, lemma.removesuffix("-se").split("'")[-1])
+    _check(speaker, node)
     link, _, case = words.get("objects", lemma).partition(" ")
     verb = Verb(lemma, "", link) if link[:1].isupper() else Verb(lemma, link, case)
     stem, _, last = lemma.rpartition(" ")
@@ -33,6 +34,20 @@ def verb_of(speaker: Speaker, node: Stated) -> Verb:
     if speaker.grammar.genders:
         raise TreeError(f"the object of {shorten(lemma)} is no direct one", "use the active voice")
     return Verb(f"{verb.lemma} {verb.link}")  # English leaves it behind: "it is relied on".
+
+
+def _check(speaker: Speaker, node: Stated) -> None:
+    """Note a verb that the model does not know, with or without a particle before it."""
+    grammar, knows = speaker.grammar, speaker.morphology.knows
+    reflexive = re.fullmatch(grammar.tables.reflexive_verb, node.lemma)
+    stem = grammar.unreflexive(reflexive[1].split()[0]) if reflexive else node.lemma.split()[0]
+    stems = [
+        stem.removeprefix(prefix)
+        for prefix in ("", *grammar.tables.particles)
+        if stem.startswith(prefix)
+    ]
+    if not any(knows(own, "VERB") or knows(own, "AUX") for own in stems):
+        speaker.unknown.append(node)
 
 
 def _is_preposition(speaker: Speaker, stem: str, word: str) -> bool:

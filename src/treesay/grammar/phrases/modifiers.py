@@ -2,13 +2,11 @@
 
 from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Word
-from treesay.grammar.phrases import cldr
 from treesay.grammar.phrases.adjectives import stands_first
 from treesay.grammar.phrases.determiners import DEFINITE, INDEFINITE, is_article
 from treesay.grammar.phrases.links import behind
-from treesay.grammar.phrases.numerals import value_of
 from treesay.grammar.phrases.speaker import Phrase, Speaker, Use
-from treesay.grammar.phrases.stated import NOMINAL, Stated, is_count
+from treesay.grammar.phrases.stated import Stated, is_count
 
 
 class Modifiers:
@@ -86,7 +84,8 @@ class Modifiers:
         is_close = is_kind and not self.far and not self.clauses
         (self.close if is_close else self.far).extend(phrase.under(top, "nmod"))
         if link == speaker.words.said("of") and self._is_quantifier():
-            top.feats["Number[agr]"] = phrase.concord.number
+            agreed = phrase.concord.features("Gender", "Number")
+            top.feats |= {f"{name}[agr]": value for name, value in agreed.items()}
 
     def _is_quantifier(self) -> bool:
         """*Half of the items are late*, *a number of them are*, but *the number of items is*."""

@@ -217,9 +217,9 @@ class Speaker:
         self.check_word(node)
         return False
 
-    def check_word(self, node: Stated, lemma: str = "") -> None:
+    def check_word(self, node: Stated) -> None:
         """Note a word that the model does not know. Codes and abbreviations are no words."""
-        morphology, words = self.morphology, (lemma or node.lemma).replace("-", " ").split()
+        morphology, words = self.morphology, node.lemma.replace("-", " ").split()
         for word in [word for word in words if word.isalpha() and not word[:2].isupper()]:
             if not (
                 morphology.is_attested(word) or morphology.knows(word) or self._is_joined(word)

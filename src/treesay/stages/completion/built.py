@@ -54,16 +54,7 @@ def _laid_out(spelt: Spelt, stated: int, open_lemmas: set[str]) -> Built:
     places = {word: place for place, word in enumerate(words)}
     rows = [spelt.rows.get(word, stated + place) for word, place in places.items()]
     nodes = [
-        Node(
-            w.relation,
-            0,
-            w.lemma,
-            w.upos,
-            "",
-            format_features(w.feats),
-            w in verbatim and w.upos == "X",
-        )
-        for w in words
+        Node(w.relation, 0, w.lemma, w.upos, "", format_features(w.feats), False) for w in words
     ]
     skeleton = arrange(nodes, [places[w.head] if w.head else -1 for w in words], rows)
     numbers = {row: node for node, row in enumerate(skeleton.rows)}
