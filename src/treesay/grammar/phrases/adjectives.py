@@ -67,7 +67,7 @@ def adjective_phrase(speaker: Speaker, node: Stated, use: Use) -> Phrase:
 def _give_form(speaker: Speaker, node: Stated, top: Word, use: Use) -> None:
     words, is_attribute = speaker.words, use.role == "attribute"
     is_plain = top.feats.get("Degree", "Pos") == "Pos"
-    if node.upos == "ADJ":
+    if node.upos == "ADJ" and not speaker.phrasing.head_first:
         top.feats.setdefault("Degree", "Pos")
     is_invariable = not top.lemma.replace("-", "").isalpha() or (
         words.has("invariable_adjectives", top.lemma)
@@ -106,7 +106,7 @@ def _article(speaker: Speaker, node: Stated, top: Word, use: Use) -> list[Word]:
     """A superlative's own: *is the best*, *la boîte la plus chère*, *am besten*."""
     is_adverb, phrasing = node.upos == "ADV", speaker.phrasing
     if use.role != "attribute" and (word := speaker.words.said("superlative")):
-        return speaker.added(word, "ADP", top, "advmod")
+        return speaker.added(word, "ADP", top, "case")
     if use.role == "attribute" or is_adverb:
         is_repeated = phrasing.repeated_article and (is_adverb or not stands_first(speaker, node))
         if not is_repeated:

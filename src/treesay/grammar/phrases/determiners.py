@@ -70,10 +70,10 @@ def _invariable(speaker: Speaker, node: Stated, name: str) -> Phrase:
 def _declined(speaker: Speaker, node: Stated, paradigm: list[str], form: str, noun: Word) -> Phrase:
     """A partitive is a preposition and an article, so that they fuse or part as any others do."""
     if is_partitive(speaker, paradigm[0]) and noun.feats["Number"] == "Sing":
-        link = speaker.fixed(speaker.words.said("of"), "ADP", node)
-        (top,) = article(speaker, the(speaker), noun)
-        top.feats = {"Definite": "Ind", "PronType": "Art"}
-        return Phrase(top, [*link.under(top, "fixed"), top])
+        phrase = speaker.fixed(speaker.words.said("of"), "ADP", node)
+        (own,) = article(speaker, the(speaker), noun)
+        phrase.top.feats["ExtPos"], own.head, own.relation = "DET", phrase.top, "fixed"
+        return Phrase(phrase.top, [*phrase.words, own])
     if " " in form:
         *others, last = form.split()
         phrase = speaker.fixed(" ".join(others), "DET", node)

@@ -56,6 +56,7 @@ def _spelt(speaker: Speaker, words: list[Word]) -> list[Word]:
     """The forms that the tables give, now that all words agree."""
     arcs, grammar = Arcs(words), speaker.grammar
     for word in words:
+        word.feats = {name: value for name, value in word.feats.items() if "[agr]" not in name}
         if not word.form and (spelling := speaker.spellings.get(word)):
             word.form = spelling()
         elif not word.form and word.upos == "PRON":

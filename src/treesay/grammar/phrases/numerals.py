@@ -134,7 +134,7 @@ def ordinal(speaker: Speaker, node: Stated, controller: Word | None) -> Word:
     number, is_spelt = int(cldr.rounded(node.lemma, None)), node.feats.get("NumForm") == "Word"
     if is_spelt and not 0 < number <= phrasing.largest_ordinal:
         raise TreeError(f"the ordinal of {number} cannot be spelt out", "write it in digits")
-    word = speaker.word(node, upos="ADJ", Degree="Pos")
+    word = speaker.word(node, upos="ADJ", Degree="Pos" * (not phrasing.head_first))
 
     def spelt(value: int) -> str:
         feats = (controller.feats if controller else {}) | word.feats

@@ -45,7 +45,7 @@ def _after_quotation(speaker: Speaker, kept: list[Word], word: Word) -> None:
     place = next(n for n in reversed(range(len(kept))) if kept[n] not in speaker.quotes)
     last = _mark(kept[place])
     if last == "." and word.lemma in phrasing.inside:
-        kept[place] = word
+        kept[place].lemma = kept[place].form = word.lemma
     elif last == ".":
         del kept[place]
         kept.append(word)

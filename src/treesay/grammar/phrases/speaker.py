@@ -164,7 +164,7 @@ class Speaker:
         for word in (top, *others):
             self.spell(word, [word.lemma], word)
         for word in others:
-            word.head, word.relation = top, "fixed"
+            word.head, word.relation = top, "punct" if word.upos == "PUNCT" else "fixed"
         return Phrase(top, [top, *others])
 
     def added(self, text: str, upos: str, head: Word, relation: str) -> list[Word]:
