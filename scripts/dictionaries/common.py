@@ -2,8 +2,11 @@
 
 import math
 import tomllib
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
+
+from treesay.morphology.listed import read_dictionary
 
 PERSONS = [f"Number={number}|Person={n}" for number in ("Sing", "Plur") for n in "123"]
 AGREEMENTS = [f"Gender={g}|Number={n}" for n in ("Sing", "Plur") for g in ("Masc", "Fem")]
@@ -47,3 +50,30 @@ def table(name):
 def word_list(code, letters, rarest):
     """Which spellings exist. wordfreq has no capitals."""
     return sorted(common_words(code, letters, rarest))
+
+
+def nominals(path, code, rarest=1.0):
+    """The nouns and adjectives of a UniMorph file that people write, under UD's tags."""
+    words = defaultdict(lambda: defaultdict(list))
+    for lemma, form, (upos, slot), _ in read_dictionary(path):
+        if (
+            upos in ("NOUN", "ADJ")
+            and zipf(lemma.split("-")[0], code) >= rarest
+            and lemma.islower()
+        ):
+            words[lemma, upos][slot.replace("=Sup", "=Abs")].append(form)
+    for (lemma, upos), slots in words.items():
+        for slot, forms in slots.items():
+            # "Superiora" is a noun's feminine, and the adjective has none.
+            if upos == "ADJ" and "Number=Sing" in slots and "Gender" in slot and "Abs" not in slot:
+                continue
+            # A slot may hold short forms too, such as "gran", which joining makes.
+            form = max(
+                forms, key=lambda form: (form == lemma and "Plur" not in slot, zipf(form, code))
+            )
+            plain = "Degree=Pos" * (upos == "ADJ" and "Degree" not in slot)
+            yield line(lemma, form, upos, slot, plain)
+            # A feminine such as "actriz" is its own lemma in some treebanks, and not in others.
+            women = slots.get("Gender=Fem|Number=Sing", [lemma])
+            if upos == "NOUN" and "Fem" in slot and (women[0], upos) not in words:
+                yield line(women[0], form, upos, slot)

@@ -4,7 +4,7 @@ import json
 import re
 from importlib.resources import files
 
-from dictionaries.common import AGREEMENTS, PERSONS, line, lines, zipf
+from dictionaries.common import AGREEMENTS, PERSONS, line, lines, nominals, zipf
 
 from treesay.files import read_lines
 
@@ -20,7 +20,7 @@ _TENSES = {
 }
 _GENDERS, _NUMBERS = {"m": "Masc", "f": "Fem"}, {"s": "Sing", "p": "Plur"}
 _FEMININES = [("er", "ère"), ("eur", "euse"), ("teur", "trice"), ("en", "enne"), ("ois", "oise")]
-_RAREST = 1.5
+_RAREST = 1.0
 
 
 def lexicon():
@@ -37,6 +37,22 @@ def lexicon():
             yield found
             if len(spellings) > 1:
                 yield found.replace("oe", "œ")
+
+
+def lefff(path):
+    """The nouns and adjectives that pyrealb lacks, and the feminines of those that it has."""
+
+    def key(row):
+        return row.split("\t")[0], "NOUN" in row, "Gender=Fem" in row
+
+    known = set(map(key, lexicon()))
+    known |= {(lemma, is_noun, False) for lemma, is_noun, _ in known}
+    for row in nominals(path, "fr"):
+        lemma, form, _ = row.split("\t")
+        # A feminine that is spelt the same would put a known noun's gender in doubt.
+        is_doubling = (*key(row)[:2], False) in known and form in (lemma, lemma + "s")
+        if key(row) not in known and not is_doubling:
+            yield row
 
 
 def _entry(lemma, entry, rules):
@@ -93,6 +109,12 @@ def _noun(lemma, own, forms):
         # The entry's gender is right more often than that of its table.
         kept = {key: form for key, form in forms.items() if key[0] == _GENDERS[own]} or forms
         forms = {(_GENDERS[own], number): form for (_, number), form in kept.items()}
+    if (
+        own in _GENDERS
+        and lemma.endswith("eur")
+        and forms.get(("Fem", "Sing"), "").endswith("euse")
+    ):
+        forms = {("Masc", "Sing"): lemma, ("Masc", "Plur"): lemma + "s"} | forms
     if own == "m" and (woman := _feminine(lemma)):
         yield from lines(lemma, [woman, woman + "s"], "NOUN", AGREEMENTS[1::2])
     for (gender, number), form in forms.items():

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from dictionaries.common import PERSONS, common_words, line, lines, zipf
 
-_RAREST, _RAREST_ADJECTIVE = 2.2, 2.4
+_RAREST, _RAREST_ADJECTIVE = 1.5, 1.5
 _CASES = {"nominativ": "Nom", "akkusativ": "Acc", "dativ": "Dat", "genitiv": "Gen"}
 _GENDERS = {"m": "Masc", "f": "Fem", "n": "Neut"}
 _TENSES = {
@@ -16,13 +16,14 @@ _TENSES = {
     "KJ1": "Mood=Sub|Tense=Pres",
     "KJ2": "Mood=Sub|Tense=Past",
 }
-# In the order of the cases: the weak ending, and the strong one if it differs.
+# In the order of the cases: the strong, the mixed and the weak ending.
 _ENDINGS = {
-    "Gender=Masc|Number=Sing": "e/er en en/em en",
-    "Gender=Fem|Number=Sing": "e e en/er en/er",
-    "Gender=Neut|Number=Sing": "e/es e/es en/em en",
-    "Number=Plur": "en/e en/e en en/er",
+    "Gender=Masc|Number=Sing": "er/er/e en/en/en em/en/en en/en/en",
+    "Gender=Fem|Number=Sing": "e/e/e e/e/e er/en/en er/en/en",
+    "Gender=Neut|Number=Sing": "es/es/e es/es/e em/en/en en/en/en",
+    "Number=Plur": "e/en/en e/en/en en/en/en er/en/en",
 }
+_DECLENSIONS = ("Strong", "Mixed", "Weak")
 _DEGREES = {
     "gut": ("besser", "best"),
     "viel": ("mehr", "meist"),
@@ -33,7 +34,6 @@ _DEGREES = {
 }
 _UMLAUTED = """alt arg arm dumm gesund grob hart jung kalt klug krank kurz lang scharf schwach
 schwarz stark warm"""
-_TIMES = ("Past", "Pres")
 _LONG = "ei|ie|[aeä]u|gr[oöuü]|stra|f[uü]|m[aä]|spa|blo|st[oö]|sü"
 _UMLAUTS = str.maketrans("aou", "äöü")
 
@@ -51,6 +51,12 @@ def nouns():
 
 
 def _noun(row):
+    if "adjektivische" in row["pos"]:
+        stem = re.sub("er?$", "", row["lemma"])
+        for lemma in (stem + "e", stem + "er"):
+            rows = _declined(lemma, stem, "NOUN")
+            yield from (row for row in rows if "Neut" not in row or lemma.endswith("e"))
+        return
     for n in ("", " 1", " 2"):
         if not (gender := _GENDERS.get(row[f"genus{n}"])):
             continue
@@ -59,7 +65,9 @@ def _noun(row):
             forms = [row[cell + n] or row[cell] or row[cell + " 1"]]
             # "Jahres" and "Jahrs" are both right. The dative "Jahre" would count the plural's uses.
             forms += [row[cell + "*"]] * (cell == "genitiv singular")
-            if form := max(forms, key=lambda form: (bool(form), _zipf(form))):
+            if cell == "dativ singular" and forms[0] == row["lemma"] + "e":
+                forms = [row["lemma"]]
+            if form := max(forms, key=lambda form: (bool(form), _zipf(form))).strip():
                 tags = f"Case={_CASES[case]}|Gender={gender}|Number={number[:4].title()}"
                 yield line(row["lemma"], form, "NOUN", tags)
 
@@ -99,11 +107,13 @@ def _verbs(path):
             yield from lines(lemma, forms, "VERB", PERSONS, tense, "VerbForm=Fin")
         commands = [_whole(entry.get("IMP", {}).get(number)) for number in "SP"]
         yield from lines(lemma, commands, "VERB", PERSONS[1::3], "Mood=Imp|VerbForm=Fin")
-        infinitives = "/".join(filter(None, (lemma, entry.get("EIZ"))))
-        forms = [infinitives, *[_participle(entry)] * 2, entry.get("PA1")]
-        cells = ["VerbForm=Inf", "VerbForm=Part", *(f"Tense={t}|VerbForm=Part" for t in _TIMES)]
-        yield from lines(lemma, forms, "VERB", cells)
-        yield from lines(lemma, [_participle(entry)], "ADJ", ["Degree=Pos|VerbForm=Part"])
+        yield line(lemma, lemma, "VERB", "VerbForm=Inf")
+        yield from lines(lemma, [entry.get("EIZ")], "VERB", ["Variant=Zu|VerbForm=Inf"])
+        for tense, form in (("Past", _participle(entry)), ("Pres", entry.get("PA1"))):
+            if form:
+                tags = f"Tense={tense}|VerbForm=Part"
+                yield line(lemma, form, "VERB", tags, "Declension=None")
+                yield from _declined(lemma, form, "VERB", tags) if _zipf(form + "en") else ()
 
 
 def adjectives(path):
@@ -113,14 +123,16 @@ def adjectives(path):
             continue
         stem = max(stem, re.sub("e(?=[lr]$)", "", lemma), lemma, key=lambda s: _zipf(s + "en"))
         stem = "hoh" if lemma == "hoch" else stem.removesuffix("e")
-        yield line(lemma, lemma, "ADJ", "Degree=Pos")
-        yield from _declined(lemma, stem, "Pos")
+        yield line(lemma, lemma, "ADJ", "Declension=None|Degree=Pos")
+        yield from _declined(lemma, stem, "ADJ", "Degree=Pos")
         comparative, superlative = _degrees(lemma, stem)
-        if _zipf(comparative + "en") or _zipf(superlative + "en"):
-            yield line(lemma, comparative, "ADJ", "Degree=Cmp")
-            yield line(lemma, superlative + "en", "ADJ", "Degree=Sup")
-            yield from _declined(lemma, comparative, "Cmp")
-            yield from _declined(lemma, superlative, "Sup")
+        # "Letzt" and "weiter" show their degree already, however their misspellings are counted.
+        is_graded = re.search("(weit|hint|vord|inn|äuß|ob|unt)er$|(letz|ers|chs|meis|bes)t$", stem)
+        if not is_graded and (_zipf(comparative + "en") or _zipf(superlative + "en")):
+            yield line(lemma, comparative, "ADJ", "Declension=None|Degree=Cmp")
+            yield line(lemma, superlative + "en", "ADJ", "Declension=None|Degree=Sup")
+            yield from _declined(lemma, comparative, "ADJ", "Degree=Cmp")
+            yield from _declined(lemma, superlative, "ADJ", "Degree=Sup")
 
 
 def _degrees(lemma, stem):
@@ -131,14 +143,17 @@ def _degrees(lemma, stem):
     return stem + "er", max(lemma + "st", lemma + "est", key=lambda form: _zipf(form + "en"))
 
 
-def _declined(lemma, stem, degree):
-    cases = [f"Case={case}" for case in _CASES.values()]
+def _declined(lemma, stem, upos, *features):
     for cell, endings in _ENDINGS.items():
-        forms = [stem + ending.replace("/", f"/{stem}") for ending in endings.split()]
-        yield from lines(lemma, forms, "ADJ", cases, cell, f"Degree={degree}")
+        for case, own in zip(_CASES.values(), endings.split(), strict=True):
+            by_declension = dict(zip(_DECLENSIONS, own.split("/"), strict=True))
+            for ending in dict.fromkeys(own.split("/")):
+                names = ",".join(sorted(n for n, e in by_declension.items() if e == ending))
+                tags = f"Case={case}|Declension={names}|{cell}"
+                yield line(lemma, stem + ending, upos, tags, *features)
 
 
 def words():
     """wordfreq writes ss for ß, which stands after a long vowel."""
-    found = common_words("de", "abcdefghijklmnopqrstuvwxyzäöü", 2.6)
+    found = common_words("de", "abcdefghijklmnopqrstuvwxyzäöü", 2.0)
     return sorted({*found, *(re.sub(f"({_LONG})ss", r"\1ß", word) for word in found)})

@@ -6,9 +6,11 @@ So the rules make every derivation of a root, and word frequencies tell which ex
 import re
 import string
 
-from dictionaries.common import common_words, line, zipf
+from dictionaries.common import common_words, line, lines, zipf
 
-_RAREST_ROOT, _RAREST_FORM = 1.0, 1.3
+_RAREST_ROOT, _FAIR_SHARE = 1.0, 0.01
+# A root is seldom a noun if its verbs, or its abstract noun, have these shares of its own uses.
+_VERBAL, _ABSTRACT, _SELDOM = 0.5, 0.1, 0.1
 # The nasal that meN- and peN- take before a root, and whether it replaces the root's first letter.
 _NASALS = [
     ("[^aeiou]+[aeiou][^aeiou]+$", "nge", False),
@@ -27,6 +29,7 @@ def derivations():
     for root in common_words("id", string.ascii_lowercase, _RAREST_ROOT):
         if len(root) >= 3:
             yield from _verbs(root)
+            yield from _nouns(root)
 
 
 def _nasalised(root):
@@ -41,17 +44,47 @@ def _with_r(prefix, root):
     return prefix + "r" * (not re.match("r|[^aeiou]er[^aeiou]", root)) + root
 
 
-def _attested(forms):
-    found = [form for form in dict.fromkeys(forms) if zipf(form, "id") >= _RAREST_FORM]
-    return sorted(found, key=lambda form: -zipf(form, "id"))
+def _uses(form):
+    return 10 ** zipf(form, "id") if zipf(form, "id") else 0
+
+
+def _usual(uses):
+    """The forms that have a fair share of the uses, the commonest first."""
+    least = _FAIR_SHARE * max(uses.values())
+    return "/".join(sorted((f for f in uses if uses[f] > least), key=lambda form: -uses[form]))
+
+
+def _with_endings(*stems):
+    return {stem + ending: _uses(stem + ending) for stem in stems for ending in _ENDINGS}
+
+
+def _actives(root):
+    return _with_endings("me" + _nasalised(root), "mem" + _with_r("pe", root))
 
 
 def _verbs(root):
-    causative = _with_r("pe", root)
-    stems = {
-        "Act": ["me" + _nasalised(root), "mem" + causative, _with_r("be", root)],
-        "Pass": ["di" + root, "di" + causative, _with_r("te", root)],
-    }
-    for voice, own in stems.items():
-        if forms := _attested(stem + ending for stem in own for ending in (*_ENDINGS, "an")):
-            yield from (line(root, form, "VERB", f"Voice={voice}") for form in (*forms, root))
+    actives, states = (
+        _actives(root),
+        {
+            f: _uses(f)
+            for f in (_with_r("be", root), _with_r("be", root) + "an", _with_r("be", root) + "kan")
+        },
+    )
+    passives = _with_endings("di" + root, "di" + _with_r("pe", root))
+    accidental = {f: n * 0.5 for f, n in _with_endings(_with_r("te", root)).items()}
+    # A bare root is mostly no verb.
+    bare = {root: _uses(root) * 0.05}
+    slots = {"Voice=Act": actives | states | bare, "Voice=Pass": passives | accidental}
+    yield line(root, root, "VERB", "Voice=None")
+    yield from lines(root, map(_usual, slots.values()), "VERB", slots)
+
+
+def _nouns(root):
+    """The root of a verb or an adjective needs an affix to be a noun."""
+    agent = "pe" + _nasalised(root)
+    derived = [root + "an", agent, agent + "an", _with_r("pe", root) + "an", f"ke{root}an"]
+    uses = {form: _uses(form) for form in derived}
+    verbal = sum(_actives(root).values()) + _uses("di" + root)
+    is_noun = verbal < _VERBAL * _uses(root) and uses[f"ke{root}an"] < _ABSTRACT * _uses(root)
+    uses[root] = _uses(root) * (1 if is_noun else _SELDOM)
+    yield from lines(root, [_usual(uses)], "NOUN", ["Number=Sing"])

@@ -1,15 +1,14 @@
-"""Portuguese, by rule and by the lists of portuguese.toml, in the spelling of 1990.
+"""Portuguese verbs, by rule and by the list of portuguese.toml, in the spelling of 1990.
 
 As for Spanish, word frequencies tell which words exist, and which of the possible forms each has.
 """
 
 import re
-from functools import cache
 
 from dictionaries.common import AGREEMENTS, PERSONS, common_words, line, lines, table, zipf
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyzáàâãçéêíóôõú"
-_RAREST_VERB, _RAREST_NOUN = 1.5, 2.6
+_RAREST_VERB = 1.2
 _PLAIN = str.maketrans("áâéêíóôú", "aaeeioou")
 _ENDINGS = {
     "present": ["o as a amos ais am", "o es e emos eis em", "o es e imos is em"],
@@ -48,11 +47,6 @@ def _zipf(word):
     return zipf(word, "pt")
 
 
-@cache
-def _listed(name):
-    return set(table("portuguese")[name].split())
-
-
 def verbs():
     for lemma in common_words("pt", _LETTERS, _RAREST_VERB):
         if not re.fullmatch(r"ir|pôr|.+por|[^áâéêíóôú]+[aei]r", lemma):
@@ -63,7 +57,13 @@ def verbs():
             for key, tense in _TENSES.items():
                 yield from lines(lemma, forms[key], "VERB", PERSONS, tense)
             for participle in participles:
-                yield from lines(lemma, _agreeing(participle), "VERB", AGREEMENTS, "VerbForm=Part")
+                yield from lines(
+                    lemma,
+                    [participle[:-1] + e for e in ("o", "a", "os", "as")],
+                    "VERB",
+                    AGREEMENTS,
+                    "VerbForm=Part",
+                )
                 yield line(lemma, participle, "VERB", "VerbForm=Part")
             yield line(lemma, forms["gerund"], "VERB", "VerbForm=Ger")
             yield line(lemma, lemma, "VERB", "VerbForm=Inf")
@@ -148,66 +148,3 @@ def _joined(lemma, stem, ending):
 
 def _likeliest(forms):
     return max(forms, key=_zipf)
-
-
-def plural(word):
-    if listed := table("portuguese")["plurals"].get(word):
-        return listed
-    if word.endswith("ão"):
-        return _likeliest([word[:-2] + end for end in ("ões", "ães", "ãos")])
-    is_stressed_earlier = word[:-2] != word[:-2].translate(_PLAIN)
-    for ending, late, early in [("el", "éis", "eis"), ("ol", "óis", "ois"), ("il", "is", "eis")]:
-        if word.endswith(ending):
-            return word[:-2] + (early if is_stressed_earlier else late)
-    if word[-1] in "lm":
-        return word[:-1] + {"l": "is", "m": "ns"}[word[-1]]
-    if re.search("[êáó]s$", word):
-        return word[:-2] + word[-2:].translate(_PLAIN) + "es"
-    return word if word[-1] in "sx" else word + "es" if word[-1] in "rz" else word + "s"
-
-
-def feminine(word):
-    if listed := table("portuguese")["feminines"].get(word):
-        return listed
-    for ending, *forms in [("ão", "ã", "ona"), ("o", "a"), ("ês", "esa"), ("eu", "eia")]:
-        if word.endswith(ending):
-            return _likeliest([word.removesuffix(ending) + form for form in forms])
-    return word + "a" if re.search("([^i]or|nhol)$", word) and _zipf(word + "a") > 1.5 else word
-
-
-def _agreeing(word):
-    return [word, woman := feminine(word), plural(word), plural(woman)]
-
-
-@cache
-def _nominals():
-    """The words that have a plural, and those that are listed."""
-    words = common_words("pt", _LETTERS, _RAREST_NOUN)
-    found = {word for word in words if len(word) > 2 and _zipf(plural(word))}
-    plurals = {plural(word) for word in found if plural(word) != word}
-    return sorted(found - plurals | _listed("feminine") | _listed("masculine"))
-
-
-def _genders(word):
-    if word in _listed("masculine") | _listed("feminine"):
-        return ["Masc" if word in _listed("masculine") else "Fem"]
-    if re.search("..(ista|[ae]nte)$", word):
-        return ["Masc", "Fem"]
-    is_feminine = re.search("(a|ã|[çs]ão|idão|ade|gem|tude|[ií]ci?e|ez|triz|[ie]se|ite)$", word)
-    return ["Fem" if is_feminine and not word.endswith(("grama", "ema", "oma")) else "Masc"]
-
-
-def nouns():
-    numbers = ["Number=Sing", "Number=Plur"]
-    for word in _nominals():
-        for gender in _genders(word):
-            yield from lines(word, [word, plural(word)], "NOUN", numbers, f"Gender={gender}")
-        if _genders(word) == ["Masc"] and (woman := feminine(word)) != word and _zipf(woman):
-            yield from lines(word, [woman, plural(woman)], "NOUN", numbers, "Gender=Fem")
-
-
-def adjectives():
-    for word in _nominals():
-        is_form = word.endswith("a") and _zipf(word[:-1] + "os") > _zipf(word + "s") - 1.5
-        if not is_form and _zipf(plural(feminine(word))):
-            yield from lines(word, _agreeing(word), "ADJ", AGREEMENTS)

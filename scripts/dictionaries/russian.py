@@ -1,14 +1,15 @@
 """Russian: the common words of OpenCorpora, as pymorphy3 packs them, under UD's tags."""
 
 import re
+from functools import cache
 from itertools import pairwise
 
-from dictionaries.common import common_words, lines, zipf
+from dictionaries.common import common_words, line
 
 from treesay.files import read_lines
 
 _LETTERS = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя"
-_RAREST, _RAREST_PARTICIPLE = 2.9, 2.6
+_RAREST = 2.2
 _CLASSES = {
     "NOUN": "NOUN",
     "ADJF": "ADJ|Degree=Pos",
@@ -19,6 +20,8 @@ _CLASSES = {
     "GRND": "VERB|VerbForm=Conv",
     "PRTF": "VERB|VerbForm=Part",
     "PRTS": "VERB|Variant=Short|VerbForm=Part",
+    "NUMR": "NUM",
+    "NPRO": "PRON",
 }
 _FEATURES = {
     "Case": "nomn:Nom gent:Gen datv:Dat accs:Acc ablt:Ins loct:Loc",
@@ -26,7 +29,8 @@ _FEATURES = {
     "Gender": "masc:Masc femn:Fem neut:Neut",
     "Animacy": "anim:Anim inan:Inan",
     "Person": "1per:1 2per:2 3per:3",
-    "Tense": "pres:Pres past:Past futr:Fut",
+    # A perfective's present is its future.
+    "Tense": "pres:Pres past:Past futr:Fut,Pres",
     "Mood": "indc:Ind impr:Imp",
     "Voice": "actv:Act pssv:Pass",
 }
@@ -37,7 +41,9 @@ _TAGS = {
 }
 # Forms that are rare, informal or another word's.
 _UNWANTED = """Abbr Arch Cmp2 Dist Erro Infr Slng Supr V-be V-bi V-ej V-en V-ey V-ie V-oy V-sh acc2
-gen2 loc2 voct incl Init Orgn Trad"""
+gen2 voct incl Init Trad Af-p"""
+_NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn"}
+_ORDINALS = "десятый первый второй третий четвертый пятый шестой седьмой восьмой девятый"
 
 
 def treebank(path):
@@ -55,47 +61,53 @@ def opencorpora():
 
     analyser, lexemes = MorphAnalyzer(), {}
     for word in common_words("ru", _LETTERS, _RAREST):
-        for parse in analyser.parse(word)[:2]:
-            if parse.is_known and parse.tag.POS in _CLASSES:
-                upos = _CLASSES[parse.tag.POS].partition("|")[0]
-                lexemes.setdefault((parse.normal_form, upos), parse)
-    for (lemma, _), parse in lexemes.items():
+        for parse in analyser.parse(word)[:3]:
+            if parse.is_known and parse.tag.POS in _CLASSES and "Abbr" not in parse.tag:
+                kind = "Surn" in parse.tag, parse.tag.gender if parse.tag.POS == "NOUN" else ""
+                lexemes.setdefault((parse.normal_form, _class(parse.tag)[:4], *kind), parse)
+    for (lemma, *_), parse in lexemes.items():
+        forms = _forms(parse)
+        # A woman's surname is its own lemma in some treebanks.
+        her = forms.get("PROPN|Animacy=Anim|Case=Nom|Gender=Fem|Number=Sing")
+        for tags, form in forms.items():
+            for name in dict.fromkeys([lemma, her if her and "Fem" in tags else lemma]):
+                # Most writers leave the dots of ё out.
+                yield line(name.replace("ё", "е"), form.replace("ё", "е"), tags)
+                yield from [line(name, form, tags)] * ("ё" in name)
+    for digit, word in enumerate(_ORDINALS.split()):
+        parse = next(parse for parse in analyser.parse(word) if parse.tag.POS == "ADJF")
         for tags, form in _forms(parse).items():
-            # Most writers leave the dots of ё out.
-            yield from lines(lemma.replace("ё", "е"), [form.replace("ё", "е")], "", [tags])
-            if "ё" in lemma:
-                yield from lines(lemma, [form], "", [tags])
+            ending = form[-2:] if form.endswith(("го", "му", "ми")) else form[-1]
+            yield line(f"{digit}-й", f"{digit}-{ending}", tags)
+
+
+def _class(tag):
+    return "PROPN" if tag.POS == "NOUN" and tag.grammemes & _NAMES else _CLASSES[tag.POS]
 
 
 def _forms(parse):
-    unwanted, forms, is_used = set(_UNWANTED.split()), {}, True
+    unwanted, forms = set(_UNWANTED.split()), {}
     for form in parse.lexeme:
         grammemes = form.tag.grammemes
-        if {"PRTF", "masc", "nomn"} <= grammemes:
-            is_used = _is_used(form.word.replace("ё", "е"))
-        is_wanted = not grammemes & unwanted and (is_used or form.tag.POS != "PRTF")
-        if form.tag.POS in _CLASSES and is_wanted:
-            forms.setdefault(tags := _tags(form), form.word)
+        if form.tag.POS in _CLASSES and not grammemes & unwanted:
+            forms.setdefault(tags := _tags_of(form.tag), form.word)
             # An imperfective verb makes its passive with the reflexive ending.
             if {"VERB", "impf", "tran", "indc"} <= grammemes and not grammemes & {"1per", "2per"}:
                 ending = "сь" if form.word[-1] in "аеио" else "ся"
                 forms.setdefault(f"{tags}|Voice=Pass", form.word + ending)
-        elif "loc2" in grammemes and (tags := _tags(form, "loct")) in forms:
-            forms[tags] += f"/{form.word}"  # "О лесе", but "в лесу".
     return forms
 
 
-def _is_used(participle):
-    """A verb has a hundred forms of participles, which are listed only if people write them."""
-    forms = (participle, participle[:-2] + "ые", participle[:-2] + "ие")
-    return max(zipf(form, "ru") for form in forms) >= _RAREST_PARTICIPLE
-
-
-def _tags(form, *others):
-    grammemes = {*form.tag.grammemes, *others}
-    features = dict(_TAGS[tag].split("=") for tag in sorted(grammemes) if tag in _TAGS)
+@cache
+def _tags_of(tag):
+    grammemes = tag.grammemes
+    features = dict(_TAGS[name].split("=") for name in sorted(grammemes) if name in _TAGS)
     if "excl" in grammemes:
         features["Person"] = "2"
-    if "actv" in grammemes and form.word.endswith("ся"):
-        features["Voice"] = "Mid"
-    return "|".join([_CLASSES[form.tag.POS], *(f"{name}={v}" for name, v in features.items())])
+    if "loc2" in grammemes:
+        features |= {"Case": "Loc", "Variant": "Place"}
+    if tag.POS == "INFN":
+        features["Aspect"] = "Perf" if "perf" in grammemes else "Imp"
+    if features.get("Voice") == "Act":
+        features["Voice"] = "Act,Mid"
+    return "|".join([_class(tag), *sorted(f"{name}={v}" for name, v in features.items())])

@@ -1,11 +1,9 @@
-"""Spanish, by rule and by the lists of spanish.toml.
+"""Spanish verbs, by rule and by the list of spanish.toml.
 
-No tagged dictionary has a licence that fits. So word frequencies tell which words are verbs, nouns
-and adjectives, and which of the possible stems each has.
+Word frequencies tell which words are verbs, and which of the possible stems each has.
 """
 
 import re
-from functools import cache
 from typing import NamedTuple
 
 from dictionaries.common import AGREEMENTS, PERSONS, common_words, line, lines, table, zipf
@@ -13,7 +11,7 @@ from dictionaries.common import AGREEMENTS, PERSONS, common_words, line, lines, 
 from treesay.files import read_lines
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyzáéíóúüñ"
-_RAREST_VERB, _RAREST_NOUN = 1.5, 2.4
+_RAREST_VERB = 1.2
 _ACCENTED, _PLAIN = str.maketrans("aeiou", "áéíóú"), str.maketrans("áéíóú", "aeiou")
 _CHANGES = [("e", "ie"), ("o", "ue"), ("e", "i"), ("i", "í"), ("u", "ú")]
 # Where the stress is on the stem.
@@ -48,11 +46,6 @@ def _zipf(word):
     return zipf(word, "es")
 
 
-@cache
-def _listed(name):
-    return set(table("spanish")[name].split())
-
-
 def verbs():
     for lemma in common_words("es", _LETTERS, _RAREST_VERB):
         if not re.fullmatch(r"ir|[^áéíóú]+[aeií]r", lemma):
@@ -65,6 +58,12 @@ def verbs():
             yield from lines(lemma, participles, "VERB", AGREEMENTS, "VerbForm=Part")
             yield line(lemma, forms["gerund"], "VERB", "VerbForm=Ger")
             yield line(lemma, lemma, "VERB", "VerbForm=Inf")
+
+
+def reflexive_verbs():
+    """Some treebanks have "arrepentirse" as the lemma, beside a "se" that is a word of its own."""
+    rows = (row.partition("\t") for row in verbs())
+    return (f"{lemma}se\t{rest}" for lemma, _, rest in rows if _zipf(lemma + "se") >= 2)
 
 
 def conjugated(lemma):
@@ -166,74 +165,6 @@ def _joined(lemma, stem, ending):
     for pattern, new in rules:
         word = re.sub(pattern, new, word)
     return word.replace("-", "")
-
-
-def plural(word):
-    if listed := table("spanish")["plurals"].get(word):
-        return listed
-    if word[-1] in "aeiouáéó":
-        return word + "s"
-    is_long = len(re.findall("[aeiouáéíóú]+", word)) > 1
-    if word[-1] in "sx" and is_long and word[-2] not in "áéíóú":
-        return word
-    stem = re.sub("[áéóú](?=[ns]$)|(?<![aeo])í(?=[ns]$)", lambda m: m[0].translate(_PLAIN), word)
-    if is_long and re.fullmatch("[^áéíóú]+en", word):
-        stem = re.sub("[aeiou](?=[^aeiou]+en$)", lambda m: m[0].translate(_ACCENTED), word)
-    native = re.sub("z$", "c", stem) + "es"
-    is_native = re.search("[aeiouáéíóú][dlnrsz]$", word) and 2 * _zipf(native) > _zipf(word + "s")
-    return native if is_native or _zipf(native) >= _zipf(word + "s") else word + "s"
-
-
-def feminine(word):
-    """An adjective's feminine, or a person's."""
-    if word.endswith("o"):
-        return word[:-1] + "a"
-    if word in _listed("one_gender") or not re.search("(or|és|[áíó]n|ñol|luz)$", word):
-        return word
-    return word[:-2] + word[-2:].translate(_PLAIN) + "a"
-
-
-@cache
-def _nominals():
-    """The words that have a plural, and those that are listed."""
-    listed = _listed("feminine") | _listed("masculine") | _listed("either") | _listed("persons")
-    words = common_words("es", _LETTERS, _RAREST_NOUN)
-    found = {word for word in words if len(word) > 2 and _zipf(plural(word))}
-    plurals = {plural(word) for word in found if plural(word) != word}
-    return sorted(found - plurals | listed)
-
-
-def _genders(word):
-    if word in _listed("masculine"):
-        return ["Masc"]
-    if word in _listed("feminine"):
-        return ["Fem"]
-    if word in _listed("either") or re.search("..ista$", word):
-        return ["Masc", "Fem"]
-    is_feminine = re.search("(a|ión|[dt]ad|tud|umbre|ez|triz|[st]is|nave|especie)$", word)
-    return ["Fem" if is_feminine and not word.endswith("grama") else "Masc"]
-
-
-def nouns():
-    for word in _nominals():
-        for gender in _genders(word):
-            forms = [word, plural(word)]
-            yield from lines(
-                word, forms, "NOUN", ["Number=Sing", "Number=Plur"], f"Gender={gender}"
-            )
-        is_person = word in _listed("persons") or re.search("(ero|ario|[dt]or|ólogo)$", word)
-        if is_person and _genders(word) == ["Masc"] and _zipf(woman := feminine(word)):
-            forms = [woman, plural(woman)]
-            yield from lines(word, forms, "NOUN", ["Number=Sing", "Number=Plur"], "Gender=Fem")
-
-
-def adjectives():
-    for word in _nominals():
-        is_likely = re.search("([^a]|ista|ita|ola|ena|ida|ga|ta)$", word)
-        # "Bonita" is a form of "bonito", and "realista" a lemma.
-        is_form = word.endswith("a") and _zipf(word[:-1] + "os") > _zipf(word + "s") - 1.5
-        if is_likely and not is_form and _zipf(plural(woman := feminine(word))):
-            yield from lines(word, [word, woman, plural(word), plural(woman)], "ADJ", AGREEMENTS)
 
 
 def spoken_treebank(path):

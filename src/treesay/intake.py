@@ -11,6 +11,7 @@ from treesay.errors import (
 from treesay.formats.reader import AMBIGUOUS
 from treesay.sentence import Snapshot
 from treesay.stages.completion.flaws import deep_flaws, is_stated
+from treesay.stages.cut_lemmas import with_whole_lemmas
 from treesay.stages.hypotheses import Request
 from treesay.stages.loading import Stages
 from treesay.stages.ordering.stated import StatedOrder
@@ -95,6 +96,7 @@ def take(stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int) ->
             stages.inventory.require_known_scheme(tree, skeleton)
         except TreeError as error:
             return error
+        skeleton = with_whole_lemmas(tree, skeleton, stages.language)
         flaws += stages.inventory.warnings(tree, skeleton)
     if stages.lexicon_doubts:
         flaws += stages.lexicon_doubts.near_misses(skeleton)

@@ -1,10 +1,14 @@
 """What a language knows beyond its treebank: the tables of its folder, as a model holds them."""
 
+import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from treesay.syntax import Syntax
 
@@ -12,6 +16,18 @@ FOLDERS = Path(__file__).parent / "languages"
 # The language of the model that is loaded if none is named.
 DEFAULT = "en"
 _PERSONS = [{"Number": number, "Person": n} for number in ("Sing", "Plur") for n in "123"]
+# Regular expressions, each with its replacement. All are applied, in turn.
+Rewrites = Sequence[Sequence[str]]
+
+
+def rewritten(text: str, rules: Rewrites) -> str:
+    for pattern, replacement in rules:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def _decomposed(rules: Rewrites) -> Rewrites:
+    return [[normalize("NFD", text) for text in rule] for rule in rules]
 
 
 @dataclass(frozen=True)
@@ -76,8 +92,72 @@ class Liaison:
     # A regular expression.
     before: str
     forms: dict[str, str]
-    # Not if the word has this feature.
-    unless: str = ""
+    # Not if the word has this feature; only if it has that; only if its relation starts so.
+    unless: str = "-"
+    only: str = ""
+    role: str = ""
+    # The UPOS that the next word must have.
+    next: str = ""
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """Two words that make one token. `upos` and `words` match both, with a space between."""
+
+    upos: str
+    words: str
+    token: Rewrites
+
+
+@dataclass(frozen=True)
+class Enclitics:
+    """Pronouns that are written onto the verb before them. Rules see the words with spaces."""
+
+    pronouns: str
+    # Found in the pronoun's relation and an auxiliary's features, if that takes its verb's.
+    auxiliaries: str
+    words: Rewrites = ()
+    token: Rewrites = ()
+    fuse: bool = True
+
+
+@dataclass(frozen=True)
+class Affix:
+    """A form with a feature is made by rule, from the one with another `instead` or with none."""
+
+    upos: list[str]
+    feature: str
+    rules: Rewrites
+    instead: str = ""
+    # Not if the word has this feature, nor if its lemma matches that and no such word exists.
+    unless: str = "-"
+    already: str = "(?!)"
+    from_lemma: bool = False
+
+
+@dataclass(frozen=True)
+class Implication:
+    """Features that a word's place in the tree gives it. Most of its keys are patterns."""
+
+    upos: list[str]
+    gives: str
+    features: str = ""
+    replaces: bool = False
+    lemma: str = ".*"
+    role: str = ""
+    # Its head, as "UPOS lemma".
+    head: str = ""
+    # Some dependent of the word, and some dependent of its head, as "relation lemma".
+    below: str = ""
+    beside: str = ""
+
+    def concerns(self, lemma: str, upos: str, xpos: str, feats: str) -> bool:
+        """Whether a word could gain by the rule. Its XPOS is searched after its features."""
+        if upos not in self.upos or not re.search(self.features, f"{feats} {xpos}"):
+            return False
+        names = (item.partition("=")[0] + "=" for item in self.gives.split("|"))
+        is_new = self.replaces or any(name not in feats for name in names)
+        return is_new and bool(re.fullmatch(self.lemma, lemma))
 
 
 @dataclass(frozen=True)
@@ -93,7 +173,8 @@ class Periphrasis:
 class Language:
     """Every table is optional."""
 
-    def __init__(self, tables: dict[str, Any]) -> None:
+    def __init__(self, tables: dict[str, Any], folder: Path | None = None) -> None:
+        self.folder = folder
         # The language's name in English, or nothing if it has no folder.
         self.name: str = tables.get("name", "")
         self.letters = Letters(**tables.get("letters", {}))
@@ -102,7 +183,7 @@ class Language:
         self.contractions = [Contraction(**entry) for entry in tables.get("contractions", ())]
         self._clitics = {entry.clitic for entry in self.contractions}
         hosts = (pair for entry in self.contractions for pair in entry.host_forms().items())
-        self._short_hosts = {short for full, short in hosts if short != full}
+        self._short_hosts = {short: full for full, short in hosts if short != full}
         self.syntax = Syntax(tables["syntax"]) if "syntax" in tables else None
         # The syntax tables, if they are enough to build sentences by.
         self.rules = self.syntax if self.syntax and self.syntax.builds else None
@@ -122,12 +203,48 @@ class Language:
         self.adjectives: dict[str, int] = {w: n for n, words in classes for w in words.split()}
         # What else decides between a word's forms, as features that the training learns fast.
         self.form_rules: list[str] = tables.get("form_rules", [])
-        # Where a verb takes an accent before one pronoun, and where else before two.
-        self.stresses: list[str] = tables.get("stresses", [])
-        # Pairs of words that make one token, which a small treebank may not show.
-        self.fusions: dict[str, str] = tables.get("fusions", {})
+        self.implications = [Implication(**entry) for entry in tables.get("implications", ())]
+        self.affixes = [
+            Affix(**entry | {"rules": _decomposed(entry["rules"])})
+            for entry in tables.get("affixes", ())
+        ]
+        # What happens where the morphemes of a lemma meet, before anything that was learnt.
+        self.sandhi = _decomposed(tables.get("sandhi", ()))
+        # Each possessive with its owner's features, for treebanks that give them all one lemma.
+        self.possessives: dict[str, str] = tables.get("possessives", {})
+        # Lemmas are roots, and no feature says which of its derivations a word is.
+        self.root_lemmas: bool = tables.get("root_lemmas", False)
+        self.declines_names: bool = tables.get("declines_names", not self.name)
+        # Matches a lemma that shows a degree already: "weiter", "sist".
+        self.graded = re.compile(tables.get("graded", "(?!)"))
+        # From an old spelling that lemmatisers still write to the one that the dictionary has.
+        self.respellings: Rewrites = tables.get("respellings", ())
+        # What an underscore between the words of a lemma is written as.
+        self.underscore: str = tables.get("underscore", "_")
+        # A verb's lemma may hold a particle that the tree has as a word too.
+        self.separable: bool = tables.get("separable", False)
+        # A lemma that is a part of its word's form has lost the rest, unless a feature says so.
+        self.cut_lemmas: list[str] | None = tables.get("cut_lemmas")
+        self.enclitics = Enclitics(**tables["enclitics"]) if "enclitics" in tables else None
+        self.fusions = [Fusion(**entry) for entry in tables.get("fusions", ())]
+        self.fusing_classes = {
+            c for f in self.fusions for c in re.findall("[A-Z]+", f.upos.split()[0])
+        }
+        self._full_forms: dict[tuple[str, str], list[str]] = {}
+        for rule in self.liaisons:
+            for (full, short), upos in product(rule.forms.items(), rule.upos):
+                self._full_forms.setdefault((short, upos), []).append(full)
+        # The marks that a no-break space sets off from their words, as French has it.
+        self.spaced_marks = frozenset(tables.get("spaced_marks", ""))
+        self.currency_first: bool = tables.get("currency_first", not self.name)
         # The opening and closing double quotes, and then the single ones.
         self.quotes: str = tables.get("quotes", "“”‘’")
+
+    def full_forms(self, form: str, upos: str) -> list[str]:
+        """What a folded form may be short for, or a neighbour's sound may have made it of."""
+        if form in self._short_hosts:
+            return [self._short_hosts[form]]
+        return self._full_forms.get((form.replace("’", "'"), upos), [])
 
     def is_clitic(self, form: str) -> bool:
         """Whether a folded form is the second half of a contraction."""
@@ -151,10 +268,11 @@ def language_of(held: dict[str, Any]) -> Language:
     The classes of letters stay the model's, since its weights were learnt for them.
     """
     folder = folder_of(held["name"]) if held.get("name") else None
-    tables = held | (read_tables(folder) if folder else {})
+    tables = read_tables(folder) if folder else {"name": held.get("name", "")}
     entries = [*held.get("contractions", ()), *tables.get("contractions", ())]
     contractions = list({entry["full"]: entry for entry in entries}.values())
-    return Language(tables | {"letters": held.get("letters", {}), "contractions": contractions})
+    learnt = {"letters": held.get("letters", {}), "contractions": contractions}
+    return Language(tables | learnt, folder)
 
 
 @cache

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from treesay.check.doubts import REMEMBERED, Doubt, rival_of, shares_of, slip_odds
 from treesay.morphology.edits import fold
-from treesay.morphology.paradigms import Vocabulary
 from treesay.morphology.tags import feature_set, values_of
+from treesay.morphology.vocabulary import Vocabulary
 from treesay.trees.skeleton import Node
 
 # A form with a smaller share of its cell may be a slip in the model's own treebank.

@@ -3,16 +3,15 @@
 A step adds or replaces members in memory. The file is never rewritten.
 """
 
-import tomllib
 from collections import ChainMap
 from collections.abc import Callable
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 
 from treesay.errors import ModelError
 from treesay.modelfile.archive import damaged
+from treesay.modelfile.old_wording import format_1, from_1, from_2
 from treesay.modelfile.parts import Contents, Part
 
 SCHEMAS = {
@@ -23,14 +22,14 @@ SCHEMAS = {
     "neural": 2,
     "seq2seq": 1,
     "text2text": 1,
-    "wording": 2,
+    "wording": 3,
 }
 
 
 def upgraded(parts: dict[str, Part], schemas: Any, file: str) -> dict[str, Part]:
     """The parts at today's schemas. `schemas` is the manifest's; format 1 had none."""
     if schemas is None:
-        letters = {"letters": _format_1()["letters"]}
+        letters = {"letters": format_1()["letters"]}
         parts = {"language": Part.of("language", {"tables": letters}), **parts}
         schemas = dict.fromkeys(parts, 1)
     if not isinstance(schemas, dict) or any(type(schemas.get(name)) is not int for name in parts):
@@ -44,30 +43,12 @@ def _upgraded(part: Part, schema: int, file: str) -> Part:
         raise ModelError(cause, "upgrade treesay", file=file)
     part.check(schema >= 1, "schema")
     for version in range(schema, SCHEMAS[part.name]):
-        added = Part.of(part.name, _STEPS[part.name, version](part)).members
+        try:
+            added = Part.of(part.name, _STEPS[part.name, version](part)).members
+        except (ValueError, LookupError, TypeError) as error:  # Its JSON can have any shape.
+            raise part.damaged("contents") from error
         part = Part(part.file, part.name, ChainMap(added, part.members))  # type: ignore[arg-type]
     return part
-
-
-def _format_1() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "format-1.toml").read_text(encoding="utf-8"))
-
-
-def _wording_1(part: Part) -> Contents:
-    """It had no dictionary, word list or pronunciations, and its templates were in the code."""
-    numbers = np.zeros(0, np.int32)
-    contents: dict[str, Any] = {
-        "templates": _format_1()["templates"],
-        "listed-classes": numbers,
-        "pronounced-vowels": np.zeros(0, np.bool_),
-    }
-    contents |= {
-        name: [] for name in ("listed", "listed-edits", "slots", "words", "names", "pronounced")
-    }
-    for table in ("classes", "slot-edits", "regular"):
-        contents |= {f"{table}-keys": [], f"{table}-sizes": numbers}
-        contents[f"{table}-columns"] = numbers.reshape(0, 0)
-    return contents
 
 
 def _neural_1(part: Part) -> Contents:
@@ -78,5 +59,6 @@ def _neural_1(part: Part) -> Contents:
 # From each older schema of a part to the next.
 _STEPS: dict[tuple[str, int], Callable[[Part], Contents]] = {
     ("neural", 1): _neural_1,
-    ("wording", 1): _wording_1,
+    ("wording", 1): from_1,
+    ("wording", 2): from_2,
 }

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from treesay.modelfile import Part
+from treesay.modelfile.parts import Part
 
 # The limit of a column that holds counts.
 COUNT = 2**31
@@ -41,12 +41,12 @@ class RowTable:
     def __init__(self, part: Part, name: str, limits: Sequence[int]) -> None:
         keys = read_strings(part, f"{name}-keys")
         sizes = part.array(f"{name}-sizes", np.int32)
-        self._rows = part.array(f"{name}-columns", np.int32, 2).T
+        self.rows = part.array(f"{name}-columns", np.int32, 2).T
         part.check(len(sizes) == len(keys) and (sizes >= 0).all(), name)
-        part.check(sizes.sum(dtype=np.int64) == len(self._rows), name)
-        if len(self._rows):
-            part.check(self._rows.shape[1] == len(limits), name)
-            part.check(((self._rows >= 0) & (self._rows < np.array(limits))).all(), name)
+        part.check(sizes.sum(dtype=np.int64) == len(self.rows), name)
+        if len(self.rows):
+            part.check(self.rows.shape[1] == len(limits), name)
+            part.check(((self.rows >= 0) & (self.rows < np.array(limits))).all(), name)
         self._numbers = {key: number for number, key in enumerate(keys)}
         self._starts: tuple[int, ...] = (0, *np.cumsum(sizes).tolist())
 
@@ -64,7 +64,7 @@ class RowTable:
         number = self._numbers.get(key)
         if number is None:
             return []
-        rows: list[list[int]] = self._rows[self._starts[number] : self._starts[number + 1]].tolist()
+        rows: list[list[int]] = self.rows[self._starts[number] : self._starts[number + 1]].tolist()
         return rows
 
 

@@ -41,8 +41,8 @@ class Alphabet:
         # With no rule that asks for sounds, the model learns for itself what they decide.
         self._learns_sounds = bool(self._pronounced) and not language.variants
 
-    def shape(self, base: str) -> str:
-        return "".join([self._shapes.get(letter, "C") for letter in base[-4:]])
+    def shape(self, base: str, length: int = 4) -> str:
+        return "".join([self._shapes.get(letter, "C") for letter in base[-length:]])
 
     def beginnings(self, form: str) -> tuple[str, ...]:
         """A word's first one to four letters, and the class of its first sound."""

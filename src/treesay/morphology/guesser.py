@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from treesay.modelfile import Part
+from treesay.modelfile.hashing import code
 from treesay.modelfile.tables import COUNT, Memo, RowTable
 from treesay.morphology.alphabet import Alphabet
 from treesay.morphology.edits import KEEP, Edit, find_edit, shared_start
-from treesay.morphology.ranker import Question, Ranker, code
+from treesay.morphology.ranker import Question, Ranker
 from treesay.morphology.tags import Cell, Entry, Tag, Tagset, feature_set, is_marked
 
 LONGEST_ENDING = 7

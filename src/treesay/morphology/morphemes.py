@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
+from treesay.language import Rewrites, rewritten
 from treesay.modelfile import Part
+from treesay.modelfile.hashing import code
 from treesay.modelfile.tables import COUNT, RowTable, read_strings
-from treesay.morphology.ranker import Question, Ranker, code
+from treesay.morphology.ranker import Question, Ranker
 
 _BEAM = 4
 
@@ -97,13 +99,13 @@ def _features(joint: Joint) -> list[int]:
 class Joiner:
     """Spells a series of morphemes as one word."""
 
-    def __init__(self, part: Part) -> None:
-        self._changes = Changes(part)
+    def __init__(self, part: Part, sandhi: Rewrites) -> None:
+        self._changes, self._sandhi = Changes(part), sandhi
         self._ranker = Ranker(part, "joint-weights")
 
     def join(self, lemmas: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
         """For each folded lemma and its XPOS, the likeliest spellings with their probabilities."""
-        words = [normalize("NFD", lemma) for lemma, _ in lemmas]
+        words = [rewritten(normalize("NFD", lemma), self._sandhi) for lemma, _ in lemmas]
         sites = [joints(word, xpos) for word, (_, xpos) in zip(words, lemmas, strict=True)]
         pairs = list(zip(words, sites, strict=True))
         questions = [self._changes.question(word, j) for word, found in pairs for j in found]

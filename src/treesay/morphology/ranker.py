@@ -1,6 +1,5 @@
 """The one kind of model that wording uses: log-linear, over hashed features."""
 
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,18 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesay.modelfile import Part
+from treesay.modelfile.hashing import STEP, Codes, paired, scattered
 from treesay.trees.batch import Indices
 
-Codes = NDArray[np.uint32]
 Floats = NDArray[np.float64]
-
-# Weights are whole multiples of this, so that their sums do not depend on the order of adding.
-STEP = 1 / 16
-
-
-def code(text: str) -> int:
-    """A hash that is the same in every process, and never 0, which stands for no feature."""
-    return zlib.crc32(text.encode()) or 1
 
 
 class Choices(NamedTuple):
@@ -65,20 +56,10 @@ def slots(choices: Choices, size: int) -> Codes:
     """Where each candidate's weights lie in a table whose size is a power of two."""
     keys = np.repeat(choices.features, choices.sizes, axis=0)
     present = (keys != 0) & (choices.labels != 0)[:, None]
-    keys *= np.uint32(0x9E3779B1)
-    keys += choices.labels[:, None]
-    keys *= present
+    keys = paired(keys, choices.labels[:, None]) * present
     if choices.traits is not None:
         keys = np.hstack([keys, choices.traits])
-    return _scattered(keys, size)
-
-
-def _scattered(keys: Codes, size: int) -> Codes:
-    keys ^= keys >> 15
-    keys *= np.uint32(0x85EBCA6B)
-    keys ^= keys >> 13
-    keys &= np.uint32(size - 1)
-    return keys
+    return scattered(keys, size)
 
 
 def log_softmax(scores: Floats, starts: Indices, sizes: Indices) -> Floats:
@@ -105,9 +86,9 @@ class Ranker:
 
     def scores(self, features: Codes, label: int) -> Floats:
         """What the features of each choice give one label: its lead over the label 0."""
-        keys = features * np.uint32(0x9E3779B1) + np.uint32(label)
+        keys = paired(features, np.uint32(label))
         keys *= features != 0
-        weights = self._weights.take(_scattered(keys, len(self._weights)))
+        weights = self._weights.take(scattered(keys, len(self._weights)))
         return np.asarray(weights.sum(axis=1, dtype=np.int32) * STEP)
 
     def answer(self, questions: Sequence[Question]) -> list[dict[str, float]]:

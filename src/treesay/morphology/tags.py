@@ -1,7 +1,7 @@
 """From the tags that a user gave, which may be partial or stale, to tags that the treebank uses."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ import numpy as np
 
 from treesay.modelfile import Part
 from treesay.modelfile.tables import read_strings
+from treesay.trees.batch import Lexeme
+from treesay.trees.skeleton import Node
 
 # Tags are taken at their word if they have this share of all the tags that they might be short for.
 _WHOLE = 0.15
@@ -55,6 +57,12 @@ class Entry(NamedTuple):
     uses: int
 
 
+def stated_tag(word: Node | Lexeme) -> Tag:
+    """A word's own tag. A typo is not a thing to reproduce."""
+    feats = without(word.feats, ("Typo=",)) if "Typo=" in word.feats else word.feats
+    return Tag(word.upos, word.xpos, feats)
+
+
 @lru_cache(maxsize=8192)
 def feature_set(feats: str) -> frozenset[str]:
     return frozenset(feats.split("|")) if feats else frozenset()
@@ -63,6 +71,17 @@ def feature_set(feats: str) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def values_of(feats: str) -> dict[str, str]:
     return {item.partition("=")[0]: item.partition("=")[2] for item in feature_set(feats)}
+
+
+def joined_features(items: Iterable[str]) -> str:
+    return "|".join(sorted(items, key=str.lower))
+
+
+@lru_cache(maxsize=8192)
+def with_features(feats: str, others: str) -> str:
+    """The features with the `others` in their place. One without a value, `Case=`, is removed."""
+    values = values_of(feats) | values_of(others)
+    return joined_features(f"{name}={value}" for name, value in values.items() if value)
 
 
 def without(feats: str, unwanted: tuple[str, ...]) -> str:
@@ -100,15 +119,17 @@ class Tagset:
         for upos, feats in self.cells:
             self._features.setdefault(upos, set()).update(feature_set(feats))
             self._features[""].update(feature_set(feats))
+        self.known = lru_cache(maxsize=8192)(self._known)
         self._read = lru_cache(maxsize=8192)(self._reading)
 
     def has(self, feature: str) -> bool:
         """Whether any word of the treebank has a feature."""
         return feature in self._features[""]
 
-    def is_whole(self, tag: Tag) -> bool:
-        """Whether a tag is short for no other."""
-        return not is_marked(tag.feats) and self._read(tag)[1] is None
+    def _known(self, tag: Tag) -> Tag:
+        names = {item.partition("=")[0] for item in self._features[""]}
+        kept = (item for item in tag.feats.split("|") if item.partition("=")[0] in names)
+        return tag._replace(feats="|".join(kept))
 
     def readings(self, tag: Tag, entries: list[Entry], base: str, infer: bool) -> tuple[Tag, ...]:
         """What a word's tags may stand for. If there are several, the tree must decide.

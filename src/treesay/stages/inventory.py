@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -22,6 +23,29 @@ _NEW_SCRIPT_EVIDENCE = 4.0
 _ENOUGH_EVIDENCE = 14.0
 # A ready model is recommended if this share of a tree's lemmas are among its common ones.
 _KNOWN_SHARE = 0.4
+# No other value stands in for one of these, in a language that has the feature.
+_OWN_FORMS = {
+    "Case": "Abe Abl Ade All Ben Cau Del Dis Ela Equ Erg Ess Ill Ine Ins Lat Loc Sub Sup Tem Ter Tra",
+    "Mood": "Adm Des Irr Jus Nec Opt Pot Prp Qot",
+    "Number": "Dual Grpa Grpl Inv Pauc Plur Tri",
+    "Tense": "Past Pqp",
+}
+# UD's values for the features that decide forms.
+_STANDARD = {
+    "Animacy": "Anim Hum Inan Nhum",
+    "Aspect": "Hab Imp Iter Perf Prog Prosp",
+    "Case": f"Abs Acc Advb Com Comp Dat Gen Nom Par Voc {_OWN_FORMS['Case']}",
+    "Definite": "Com Cons Def Ind Spec",
+    "Degree": "Abs Aug Cmp Dim Equ Pos Sup",
+    "Gender": "Com Fem Masc Neut",
+    "Mood": f"Cnd Imp Ind Int Sub {_OWN_FORMS['Mood']}",
+    "Number": f"Coll Count Ptan Sing {_OWN_FORMS['Number']}",
+    "Person": "0 1 2 3 4",
+    "Polarity": "Neg Pos",
+    "Tense": "Fut Imp Past Pqp Pres",
+    "VerbForm": "Conv Fin Gdv Ger Inf Part Stem Sup Vnoun",
+    "Voice": "Act Antip Bfoc Cau Dir Inv Lfoc Mid Pass Rcp",
+}
 
 
 def take_inventory(
@@ -77,8 +101,12 @@ class Inventory:
     def __init__(self, part: Part, pronouns: Iterable[str] = ()) -> None:
         inventory: dict[str, Any] = part.json("inventory")
         self.relations = frozenset(inventory["relations"])
-        self._upos = frozenset(inventory["upos"]) | {""}
+        self._universal = frozenset(name.partition(":")[0] for name in self.relations)
+        # Treebanks differ in whether they use these classes at all.
+        self._upos = frozenset([*inventory["upos"], "", "INTJ", "PART", "SYM", "X"])
         self._features = frozenset(inventory["features"])
+        self._names = {feature.partition("=")[0] for feature in self._features}
+        self._odd_features = lru_cache(maxsize=8192)(self._find_odd_features)
         # A treebank may have "moi" as the lemma of the "je" that users write.
         self._lemmas = frozenset([*inventory["lemmas"], *pronouns])
         self._letters = frozenset(inventory["letters"])
@@ -106,7 +134,7 @@ class Inventory:
 
     def _findings(self, nodes: list[Node]) -> Iterator[tuple[str, str, str, int]]:
         fix = "annotate as the model's treebanks do, or train on trees like yours"
-        if odd := _odd([node.relation for node in nodes], self.relations):
+        if odd := _odd([node.relation.partition(":")[0] for node in nodes], self._universal):
             cause = f"the model never saw the relation {_list(odd)}"
             yield "unknown relation", cause, fix, min(odd.values())
         if odd := _odd([node.upos for node in nodes], self._upos):
@@ -117,12 +145,27 @@ class Inventory:
                 min(odd.values()),
             )
         bundles = {node.feats: number for number, node in enumerate(nodes)}
-        if odd := {f: n for b, n in bundles.items() for f in _split(b) if f not in self._features}:
+        if odd := {f: n for bundle, n in bundles.items() for f in self._odd_features(bundle)}:
             cause = f"the model never saw the feature {_list(odd)}"
             yield "unknown feature", cause, fix, min(odd.values())
         if odd := self._foreign_words(nodes):
             cause = f"the words do not look like the model's language: {_list(odd)}"
             yield "other language", cause, self._better_model(nodes), min(odd.values())
+
+    def _find_odd_features(self, feats: str) -> list[str]:
+        """Those that look misspelt, or ask for a form that the model does not have.
+
+        Treebanks have many features of their own, on which no form depends.
+        """
+        odd = []
+        for feature in (f for f in _split(feats) if f not in self._features):
+            name, _, value = feature.partition("=")
+            if name in _STANDARD:
+                is_lacking = name in self._names and value in _OWN_FORMS.get(name, "").split()
+                odd += [feature] * (value not in _STANDARD[name].split() or is_lacking)
+            elif name not in self._names and "[" not in name:
+                odd += [feature] * bool(get_close_matches(name.title(), _STANDARD, 1, 0.8))
+        return odd
 
     def _better_model(self, nodes: list[Node]) -> str:
         """The other models are looked at only now, when a tree has turned out to be foreign."""

@@ -13,6 +13,7 @@ from treesay.errors import ModelError, TreesayError, TreeWarning, check_choice, 
 from treesay.language import Language, language_of
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
+from treesay.morphology.lexicon import Lexicon, read_lexicon
 from treesay.stages.completion.built import Builder
 from treesay.stages.completion.learnt import Completer
 from treesay.stages.completion.stage import Completing
@@ -23,7 +24,6 @@ from treesay.stages.inventory import Inventory
 from treesay.stages.ordering.grammar.patterns import Patterns
 from treesay.stages.ordering.stage import Ordering
 from treesay.stages.rescoring.stage import WEIGHT, Reranker
-from treesay.stages.wording.lexicon import Lexicon, read_lexicon
 from treesay.stages.wording.lexicon_doubts import LexiconDoubts
 from treesay.stages.wording.stage import Wording
 

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable
 
 from treesay.morphology.edits import LONGEST_WORD, fold
-from treesay.morphology.tags import OPEN_CLASSES, Cell, Tag
-from treesay.stages.wording.tagging import stated_tag
+from treesay.morphology.tags import OPEN_CLASSES, Cell, Tag, stated_tag
 from treesay.trees.skeleton import Example
 
 # So many distinct forms are counted at a time, and so many are taught.

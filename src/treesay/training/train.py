@@ -107,7 +107,8 @@ def train(
     parsed = read_silver(silver, input, tests, output, progress) if silver else None
     if parsed:
         resources.files += parsed.files
-        resources.silver = parsed.forms.beyond((e[0] for e in everything), resources.forms)
+        listed = {base for base, _ in resources.forms}
+        resources.silver = parsed.forms.beyond((e[0] for e in everything), listed)
 
     if base:
         # The folder that it lay in is nobody's business.
@@ -157,7 +158,7 @@ def train(
     scores = dev_scores(Model.of({}, parts), tests, progress)
     if holding_out:  # Counting again is cheap, and the model then knows every word it was given.
         progress = _renamed(progress, "{}, all")
-        resources.slots.clear()  # The user has been warned of those that are of no use.
+        resources.is_reported = True
         parts += counted_parts(everything, resources, seed=seed, progress=progress, **grammar)
 
     info["dev_scores"] = scores
@@ -239,7 +240,10 @@ def counted_parts(
     examples = [example for editions in sentences for example in editions]
     patterns = Part.of("grammar", train_grammar(examples, progress=progress, **grammar))
     wording, tables = train_wording(sentences, resources, seed=seed, progress=progress)
-    skeletons, listed = [e.skeleton for e in examples], (t.split("\t")[2] for t in wording["tags"])
+    skeletons, listed = (
+        [e.skeleton for e in examples],
+        (t.split("\t")[1] for t in wording["slot-tags"]),
+    )
     return [
         patterns,
         Part.of("wording", wording),

@@ -11,6 +11,7 @@ from treesay.errors import shorten
 from treesay.language import Language
 from treesay.modelfile import Model
 from treesay.morphology.edits import fold
+from treesay.morphology.lexicon import Lexicon
 from treesay.morphology.tags import Tag
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.stages.network.running import Floats
@@ -19,7 +20,6 @@ from treesay.stages.text2text.alignment import align, as_said
 from treesay.stages.text2text.constraints import Subwords
 from treesay.stages.text2text.engine import Text2TextEngine
 from treesay.stages.text2text.search import BEAM, beam_search
-from treesay.stages.wording.lexicon import Lexicon
 from treesay.stages.wording.stage import Wording
 from treesay.trees.batch import Batch, Lexeme
 from treesay.trees.marks import WORD, kind_of

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesay.modelfile import Part
+from treesay.modelfile.hashing import Codes, code
 from treesay.morphology.alphabet import Alphabet
-from treesay.morphology.ranker import Codes, code
 from treesay.morphology.tags import Tag
+from treesay.stages.wording.quotes import quote_sides
 from treesay.trees.batch import Batch, Column, Indices, Lexeme
 from treesay.trees.skeleton import Skeleton
 
@@ -34,8 +35,7 @@ _OF_FORM = [
 _COLUMNS = _OF_WORD + _OF_PLACE + _OF_FORM
 _MOST_TEMPLATES, _MOST_FACTS = 200, 4
 
-# The values of "quote" and the bits of "leaning".
-OPENING, CLOSING, UNPAIRED = 1, 2, 4
+# The bits of "leaning".
 LEFT, RIGHT, UNSPACED = 1, 2, 4
 _CLITIC = re.compile(r"\w?['’][^\W\d]{0,2}|-[^\W\d]+")
 _SPEAKING = re.compile("Person=[12]")
@@ -45,7 +45,8 @@ _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH", "THAI")
 class Speech:
     """A batch in spoken order. A *row* is a place in that order, counted through all its trees."""
 
-    def __init__(self, trees: Batch, orders: Sequence[Sequence[int]]) -> None:
+    def __init__(self, trees: Batch, orders: Sequence[Sequence[int]], quotes: str) -> None:
+        """`quotes` are the language's opening and closing marks."""
         self.trees, self.orders = trees, orders
         self.words = trees.words_of(orders)
         self.lexemes = trees.lexemes.take(self.words)
@@ -53,6 +54,7 @@ class Speech:
         self.rows = np.full(len(self.words) + 1, -1)
         self.rows[self.words] = np.arange(len(self.words))
         self.starts: list[int] = trees.starts.tolist()
+        self.quotes = quote_sides(trees, self.words, self.rows, quotes)
 
     def locate(self, row: int) -> tuple[Skeleton, Sequence[int], int]:
         """A row's tree, the order of its nodes, and the row's place in that."""
@@ -106,7 +108,7 @@ class Context:
         self._places = np.vstack(
             [rows, near, head, subject, speech.rows[first], last, speaker, kin]
         )
-        quotes = _quotes(speech)
+        quotes = speech.quotes
         spoken = np.cumsum(is_word := ~speech.lexemes.map(_is_mark) & (quotes == 0)) - is_word
         self._facts = np.zeros((len(_COLUMNS), self.size + 1), np.uint32)
         self._facts[: -len(_OF_FORM), :-1] = [
@@ -144,7 +146,7 @@ class Context:
 
 
 def _is_mark(word: Lexeme) -> bool:
-    return word.upos == "PUNCT" or word.lemma in "([“‘«¿¡"
+    return word.upos == "PUNCT" or word.lemma in "([“‘«„¿¡"
 
 
 def _own(trees: Batch, relation: str) -> Indices:
@@ -176,23 +178,6 @@ def _speakers(trees: Batch) -> Indices:
     words, speakers = np.flatnonzero(speaks)[::-1], np.full(len(trees), -1)
     speakers[trees.trees[words]] = words
     return speakers[trees.trees]
-
-
-def _quotes(speech: Speech) -> Indices:
-    """Whether each straight quote opens or closes. Without a partner, it faces its head."""
-    straight = speech.lexemes.map(lambda w: w.lemma in ('"', "''") or w[:2] == ("'", "PUNCT"))
-    marks: dict[tuple[int, str], list[int]] = {}
-    for row in np.flatnonzero(straight).tolist():
-        lemma = speech.lexemes.values[speech.lexemes.numbers[row]].lemma
-        marks.setdefault((speech.trees.trees[row], lemma), []).append(row)
-    quotes = np.zeros(len(straight), np.intp)
-    for rows in marks.values():
-        if len(rows) % 2:
-            heads = speech.rows[speech.trees.heads[speech.words[rows]]]
-            quotes[rows] = UNPAIRED | np.where(np.array(rows) < heads, OPENING, CLOSING)
-        else:
-            quotes[rows] = [OPENING, CLOSING] * (len(rows) // 2)
-    return quotes
 
 
 @lru_cache(maxsize=30_000)

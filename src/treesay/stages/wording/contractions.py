@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from treesay.language import Contraction
 from treesay.modelfile import Part
+from treesay.modelfile.tables import read_strings
 from treesay.morphology.edits import fold, with_capitals
 from treesay.morphology.ranker import Ranker
 from treesay.stages.style import ContractionChoice
 from treesay.stages.wording.context import Speech, Templates
 from treesay.stages.wording.inflection import Inflected
-from treesay.stages.wording.keeping import Keeping
+from treesay.stages.wording.originals import Originals
 from treesay.trees.batch import Column
 from treesay.trees.marks import WORD, kind_of
 from treesay.trees.skeleton import Skeleton, is_subject
@@ -68,11 +69,10 @@ class Decided(NamedTuple):
 class Contractor:
     def __init__(self, part: Part, table: Sequence[Contraction]) -> None:
         self.contractions = Contractions(table)
-        # The wording of format 1 takes a clitic for one more form of its lemma.
-        self.can_be_steered = "contraction-weights.npy" in part.members
-        if self.can_be_steered:
-            self._templates = Templates(part, "contraction")
-            self._ranker = Ranker(part, "contraction-weights")
+        self._templates = Templates(part, "contraction")
+        self._ranker = Ranker(part, "contraction-weights")
+        # Otherwise the model takes a clitic for one more form of its lemma.
+        self.can_be_steered = "contractions" in read_strings(part, "habits")
 
     def contract(
         self,
@@ -80,18 +80,20 @@ class Contractor:
         words: Inflected,
         wish: ContractionChoice,
         demands: Mapping[int, str],
-        keeping: Keeping,
+        originals: Originals,
     ) -> list[int]:
-        """Contract `words` in place, and give the rows that have become clitics."""
+        """Contract `words` in place, and give the rows that a clitic now follows."""
         free = ~words.given
         if wish != "auto":
-            free[list(keeping.forms)] = True
+            free[list(originals.forms)] = True
         sites = list(self.contractions.sites(speech, words.spelt, free))
         if not sites:
             return []
         features = words.context.features(self._templates, np.array([site.row for site in sites]))
         leads = self._ranker.scores(features, 1).tolist()
-        wishes = [keeping.wishes.get(site.row, wish) if wish == "auto" else wish for site in sites]
+        wishes = [
+            originals.wishes.get(site.row, wish) if wish == "auto" else wish for site in sites
+        ]
         decided = [_decided(*own, demands) for own in zip(sites, leads, wishes, strict=True)]
         # Of "it is not", either pair may contract, but not both.
         taken: set[int] = set()
@@ -107,7 +109,7 @@ class Contractor:
                         words.chances[place] = {f: score for f, score in pairs if score > -math.inf}
                         changes |= {place: short} if made else {}
         words.respell(changes)
-        return sorted(taken)
+        return sorted(row - 1 for row in taken)
 
 
 def _decided(

@@ -1,4 +1,4 @@
-"""Multiword tokens: which neighbours fuse, and how the result is spelt."""
+"""The multiword tokens that a treebank has taught: which neighbours fuse, and their spelling."""
 
 from collections.abc import Sequence
 
@@ -29,6 +29,17 @@ def spelling_keys(words: Sequence[str]) -> list[str]:
     host, rest = words[0], "\t".join(words[1:])
     lengths = range(min(len(host), LONGEST_HOST_ENDING), -1, -1)
     return [f"={host}\t{rest}", *(f"-{host[len(host) - n :]}\t{rest}" for n in lengths)]
+
+
+def cased_like(token: str, forms: Sequence[str]) -> str:
+    """A folded token with the capitals of its words."""
+    plain = "".join(forms)
+    shared = shared_start(fold(plain), token)
+    if len(forms[0]) > 1 and plain.isupper():
+        return token.upper()
+    if not shared and plain[0].isupper():
+        return token[0].title() + token[1:]
+    return plain[:shared] + token[shared:]
 
 
 class Licences:
@@ -81,13 +92,7 @@ class Fuser:
             token = words[0]
             for word in words[1:]:
                 token = self._spell([token, word]) or token + word
-        plain = "".join(forms)
-        shared = shared_start(fold(plain), token)
-        if len(forms[0]) > 1 and plain.isupper():
-            return token.upper()
-        if not shared and plain[0].isupper():
-            return token[0].title() + token[1:]
-        return plain[:shared] + token[shared:]
+        return cased_like(token, forms)
 
     def _spell(self, words: list[str]) -> str | None:
         for key in spelling_keys(words):

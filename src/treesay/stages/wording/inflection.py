@@ -1,4 +1,4 @@
-"""Choosing each word's form, with its neighbours and the tree in view."""
+"""Steps 2 and 3: listing each word's forms, and choosing one with its neighbours in view."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,23 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.language import Language
 from treesay.modelfile import Part
+from treesay.modelfile.hashing import Codes
 from treesay.modelfile.tables import Memo
 from treesay.morphology.edits import fold, is_literal
-from treesay.morphology.paradigms import Form, Paradigms, Vocabulary
-from treesay.morphology.ranker import Choices, Codes, Ranker
+from treesay.morphology.lemmas import Morphology
+from treesay.morphology.lexicon import Lexicon
+from treesay.morphology.paradigms import Form
+from treesay.morphology.ranker import Choices, Ranker
 from treesay.morphology.tags import Tag
 from treesay.stages.wording.context import Context, Speech, Templates
-from treesay.stages.wording.lexicon import Lexicon
-from treesay.stages.wording.variants import Variants
+from treesay.stages.wording.liaisons import Liaisons
+from treesay.stages.wording.originals import Originals
+from treesay.stages.wording.tagging import Tagged
 from treesay.trees.batch import Column, Lexeme, gathered
 from treesay.trees.skeleton import Node
 
 # A change of form is passed back along the sentence this many words at most.
 _ROUNDS = 5
-# How far past quotes, brackets and symbols the next sound is looked for.
-_LOOK_AHEAD = 4
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Inflected:
     """A batch's words with their forms, by row. `spelt` is `forms` as a column."""
 
     context: Context
+    tags: Column
     forms: list[str]
     spelt: Column
     origins: list[str]
@@ -63,6 +65,11 @@ def is_fixed(word: Node | Lexeme) -> bool:
     return word.verbatim or is_literal(word.lemma)
 
 
+def _replace(options: Column, row: int, forms: list[Form]) -> None:
+    options.numbers[row] = len(options.values)
+    options.values.append(forms)
+
+
 def _in_own_script(options: list[Form], nodes: list[Node], scripts: list[str]) -> list[Form]:
     """The forms in the script of the tree's lemmas: the plural of 他 is 他們 or 他们."""
 
@@ -75,94 +82,74 @@ def _in_own_script(options: list[Form], nodes: list[Node], scripts: list[str]) -
 
 
 class Inflector:
-    def __init__(
-        self,
-        part: Part,
-        vocabulary: Vocabulary,
-        paradigms: Paradigms,
-        language: Language,
-        lexicon: Lexicon | None,
-    ) -> None:
-        self._vocabulary, self._paradigms, self._lexicon = vocabulary, paradigms, lexicon
-        self._variants = Variants(language, vocabulary.alphabet)
+    def __init__(self, part: Part, morphology: Morphology, lexicon: Lexicon | None) -> None:
+        self._morphology, self._lexicon = morphology, lexicon
+        self._language = morphology.vocabulary.language
+        self._liaisons = Liaisons(self._language, morphology.vocabulary.alphabet)
         self._templates, self._ranker = Templates(part, "form"), Ranker(part, "form-weights")
-        self._known, self._scripts = Memo(), language.letters.scripts
-        # Contracting comes later and makes these. Alone, they would give "we wo not go".
-        self._full_forms = {
-            short: full
-            for entry in language.contractions
-            for full, short in entry.host_forms().items()
-            if short != full
-        }
+        self._known = Memo()
 
     def inflect(
-        self, speech: Speech, tags: Column, demands: Mapping[int, str], settled: Mapping[int, Form]
+        self, speech: Speech, tagged: Tagged, demands: Mapping[int, str], originals: Originals
     ) -> Inflected:
-        """All is by row. `demands` has the folded forms that some must choose."""
-        lexemes, count = speech.lexemes, len(tags.values)
-        pairs = Column.of((lexemes.numbers * count + tags.numbers).tolist())
-        words = [
-            (lexemes.values[pair // count], tags.values[pair % count]) for pair in pairs.values
-        ]
-        options = Column(self._options(words), pairs.numbers)
-        if settled:
-            pairs.numbers[list(settled)] = len(options.values) + np.arange(len(settled))
-            options.values.extend([form] for form in settled.values())
-        spelt = Column([forms[0].form for forms in options.values], pairs.numbers.copy())
+        """`demands` has, by row, the folded forms that some must choose."""
+        lexemes, tags = speech.lexemes, tagged.tags.take(speech.words)
+        options = self._listed(speech, tags, tagged.pronouns)
+        for row, spellings in originals.loosened.items():
+            own = [o for o in options.values[options.numbers[row]] if fold(o.form) in spellings]
+            if own:
+                _replace(options, row, own)
+            else:
+                originals.forms[row] = Form(spellings[0], 0, 0.0, "given")
+        for row, form in originals.forms.items():
+            _replace(options, row, [form])
+        spelt = Column([forms[0].form for forms in options.values], options.numbers.copy())
         inflected = Inflected(
-            Context(speech, tags, spelt, self._vocabulary.alphabet),
+            Context(speech, tags, spelt, self._morphology.vocabulary.alphabet),
+            tags,
             gathered(*spelt),
             spelt,
-            gathered([forms[0].origin for forms in options.values], pairs.numbers),
-            [0.0] * len(pairs.numbers),
+            gathered([forms[0].origin for forms in options.values], options.numbers),
+            [0.0] * len(options.numbers),
             {},
             given := options.map(lambda forms: forms[0].origin == "given"),
-            given & lexemes.map(is_fixed) if given.any() else given,
+            given & lexemes.map(is_fixed) if given.any() else given.copy(),
         )
+        inflected.fixed[originals.frozen] = True
         open_ = np.flatnonzero(options.map(lambda forms: len(forms) > 1 or forms[0].doubt))
         choices = dict(
-            zip(open_.tolist(), gathered(options.values, pairs.numbers[open_]), strict=True)
+            zip(open_.tolist(), gathered(options.values, options.numbers[open_]), strict=True)
         )
-        for row in np.flatnonzero(lexemes.map(self._variants.decide) & ~given).tolist():
-            if row not in settled:
-                choices[row] = self._variant(speech, tags, inflected.forms, row)
-        for row in choices if self._scripts else ():
-            choices[row] = _in_own_script(choices[row], speech.locate(row)[0].nodes, self._scripts)
+        for row in np.flatnonzero(lexemes.map(self._liaisons.is_variant) & ~given).tolist():
+            choices[row] = self._liaisons.variants(speech, tags, inflected.forms, row)
+        for row in choices if (scripts := self._language.letters.scripts) else ():
+            choices[row] = _in_own_script(choices[row], speech.locate(row)[0].nodes, scripts)
         for row in demands.keys() & choices.keys():
             choices[row] = [o for o in choices[row] if fold(o.form) == demands[row]] or choices[row]
         self._choose(inflected, choices)
         return inflected
 
-    def _options(self, words: list[tuple[Lexeme, Tag]]) -> list[list[Form]]:
-        """The forms open to each word, likeliest first."""
-        options = list(map(self._known.get, words))
-        missing = []
-        for number in [number for number, forms in enumerate(options) if forms is None]:
-            word, tag = words[number]
-            if (
-                given := word.lemma
-                if is_fixed(word)
-                else self._lexicon and self._lexicon.form(word, tag)
-            ):
-                options[number] = [Form(given, 0, 0.0, "given")]
-            else:
-                missing.append(number)
+    def _listed(self, speech: Speech, tags: Column, pronouns: Mapping[int, str]) -> Column:
+        """The forms open to each row, likeliest first."""
+        lexemes, count = speech.lexemes, len(tags.values)
+        pairs = Column.of((lexemes.numbers * count + tags.numbers).tolist())
+        words = [(lexemes.values[n // count], tags.values[n % count]) for n in pairs.values]
+        found = [self._known.get(word) or self._given(*word) for word in words]
+        missing = [number for number, forms in enumerate(found) if not forms]
         asked = [(words[number][0].lemma, words[number][1]) for number in missing]
-        for number, forms in zip(missing, self._paradigms.forms(asked), strict=True):
-            options[number] = self._unbound(forms) if len(forms) > 1 else forms
-            self._known.keep(words[number], options[number])
-        return options  # type: ignore[return-value]
+        listed = self._morphology.paradigms.forms(asked)
+        for number, (lemma, tag), forms in zip(missing, asked, listed, strict=True):
+            found[number] = self._liaisons.unbound(lemma, tag.upos, forms)
+            self._known.keep(words[number], found[number])
+        options = Column(found, pairs.numbers)
+        for word, form in pronouns.items():
+            if found[pairs.numbers[row := speech.rows[word]]][0].origin != "given":
+                _replace(options, row, [Form(form, 0, 0.0, "seen")])
+        return options
 
-    def _unbound(self, forms: list[Form]) -> list[Form]:
-        spelt = {fold(option.form) for option in forms}
-        return [option for option in forms if self._full_forms.get(fold(option.form)) not in spelt]
-
-    def _variant(self, speech: Speech, tags: Column, forms: list[str], row: int) -> list[Form]:
-        _, order, place = speech.locate(row)
-        before = (forms[row - 1], tags.values[tags.numbers[row - 1]]) if place else None
-        after = forms[row + 1 : row + min(1 + _LOOK_AHEAD, len(order) - place)]
-        word = speech.lexemes.values[speech.lexemes.numbers[row]]
-        return self._variants.options(word, before, after)
+    def _given(self, word: Lexeme, tag: Tag) -> list[Form]:
+        form = word.lemma if is_fixed(word) else self._lexicon and self._lexicon.form(word, tag)
+        return [Form(form, 0, 0.0, "given")] if form else []
 
     def _choose(self, words: Inflected, options: dict[int, list[Form]]) -> None:
         """Each word starts with its first option, and ends with its likeliest."""

@@ -6,9 +6,9 @@ from functools import cache
 
 from treesay.errors import TreeWarning, counted, shorten
 from treesay.morphology.edits import fold, is_literal
-from treesay.morphology.paradigms import Vocabulary
+from treesay.morphology.lexicon import Lexicon, LexiconLine
 from treesay.morphology.tags import Cell, feature_set
-from treesay.stages.wording.lexicon import Lexicon, LexiconLine
+from treesay.morphology.vocabulary import Vocabulary
 from treesay.trees.skeleton import Node, Skeleton
 
 _IDLE, _CAPITALS, _SWAPPED = "idle lexicon line", "lexicon capitals", "lexicon columns"

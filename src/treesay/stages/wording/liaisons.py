@@ -1,57 +1,94 @@
-"""Forms that a word takes for the sound of the next, by the language's tables: *l'*, *cet*."""
+"""Forms that a word takes for the sound of a neighbour, by the language's tables: *l'*, *an*."""
 
 import re
-from collections.abc import Container
-from unicodedata import normalize
+from collections.abc import Iterator
+from functools import lru_cache
+from math import log
 
-import numpy as np
-
-from treesay.language import Language, Liaison
+from treesay.language import Language
+from treesay.morphology.alphabet import Alphabet, Onset
 from treesay.morphology.edits import fold, with_capitals
+from treesay.morphology.paradigms import Form
+from treesay.morphology.tags import feature_set
 from treesay.stages.wording.context import Speech
-from treesay.stages.wording.inflection import Inflected
-from treesay.stages.wording.keeping import Keeping
+from treesay.trees.batch import Column, Lexeme
+from treesay.trees.marks import QUOTE, kind_of
+
+# How far past quotes, brackets and symbols the next sound is looked for.
+_LOOK_AHEAD = 4
+# These lean on their heads, and not on whatever follows: "prends-le avec toi".
+_LEANING = ("PRON", "DET", "ADJ", "ADV", "NUM")
 
 
 class Liaisons:
-    def __init__(self, language: Language) -> None:
-        self._rules: dict[str, list[tuple[Liaison, re.Pattern[str]]]] = {}
-        for rule in language.liaisons:
-            for form in rule.forms:
-                self._rules.setdefault(form, []).append((rule, re.compile(rule.before, re.I)))
-        self._stresses = [re.compile(pattern, re.I) for pattern in language.stresses]
+    def __init__(self, language: Language, alphabet: Alphabet) -> None:
+        self._language, self._onset = language, lru_cache(maxsize=8192)(alphabet.onset)
+        self._variants = {
+            (spelt, upos): rule
+            for rule in language.variants
+            for lemma in rule.lemmas
+            for spelt in (lemma, lemma.title(), lemma.replace("'", "’"))
+            for upos in (rule.upos, "")
+        }
+        self.changing = {form for rule in language.liaisons for form in rule.forms}
 
-    def link(self, speech: Speech, words: Inflected, untouched: Container[int]) -> list[int]:
-        """Respell `words` in place, and give the rows that are written onto an elided one."""
-        if not self._rules:
-            return []
-        listed = words.spelt.map(lambda form: fold(form) in self._rules) & ~words.fixed
-        rows = np.flatnonzero(listed & words.context.has_next()).tolist()
-        found = {row: self._form(speech, words.forms, row) for row in rows if row not in untouched}
-        changes = {row: form for row, form in found.items() if form}
-        words.respell(changes)
-        return [row + 1 for row, form in changes.items() if form.endswith("'")]
+    def unbound(self, lemma: str, upos: str, forms: list[Form]) -> list[Form]:
+        """The forms that can stand alone. Joining makes the others: *qu'*, *-il*, *wo*."""
+        spelt = {fold(option.form) for option in forms}
+        free = [
+            option
+            for option in forms
+            if not spelt.intersection(self._language.full_forms(fold(option.form), upos))
+        ]
+        if self._language.liaisons and upos != "PUNCT" and lemma.isalpha():
+            free = [o for o in free if o.form[-1] not in "'’" and o.form[0] != "-"]
+            if not free and self._language.full_forms(fold(forms[0].form), upos):
+                return [forms[0]._replace(form=lemma)]
+        return free or forms
 
-    def mark_stress(self, forms: list[str], speech: Speech, keeping: Keeping) -> None:
-        """Accent, in place, the verbs that the rules wrote pronouns onto: *ábrela*, *dármelo*."""
-        if not self._stresses or "" not in keeping.gaps.values():
-            return
-        is_pronoun = speech.lexemes.map(lambda word: word.upos == "PRON")
-        is_verb = speech.lexemes.map(lambda word: word.upos in ("VERB", "AUX"))
-        hosts = {row for row, gap in keeping.gaps.items() if gap == "" and is_pronoun[row + 1]}
-        for row in [row for row in hosts if is_verb[row] and row not in keeping.forms]:
-            patterns = self._stresses[: 1 + (row + 1 in hosts)]
-            if found := next(filter(None, (p.match(forms[row]) for p in patterns)), None):
-                forms[row] = normalize("NFC", f"{found[0]}\u0301{forms[row][found.end() :]}")
-
-    def _form(self, speech: Speech, forms: list[str], row: int) -> str | None:
+    def linked(self, speech: Speech, tags: Column, forms: list[str], row: int) -> str | None:
+        """A word's form before the next, if a rule changes it."""
         skeleton, order, place = speech.locate(row)
         node, head = skeleton.nodes[order[place]], skeleton.heads[order[place]]
-        # In "prends-le avec toi", nothing is elided. A part of "parce que" belongs to its first.
-        if head in order[:place] and node.relation != "fixed":
+        if node.upos in _LEANING and head in order[:place] and node.relation != "fixed":
             return None
-        for rule, pattern in self._rules[fold(forms[row])]:
-            is_excepted = rule.unless and rule.unless in node.feats
-            if node.upos in rule.upos and not is_excepted and pattern.match(forms[row + 1]):
-                return with_capitals(rule.forms[fold(forms[row])], forms[row])
-        return None
+        following = next((f for f in _after(speech, forms, row) if kind_of(f) != QUOTE), "")
+        feats = feature_set(tags.values[tags.numbers[row]].feats)
+        form = forms[row]
+        for rule in self._language.liaisons:
+            if fold(form) not in rule.forms:
+                continue
+            is_meant = node.upos in rule.upos and re.match(rule.role, node.relation)
+            has_features = rule.unless not in feats and (not rule.only or rule.only in feats)
+            is_meant = is_meant and rule.next in ("", skeleton.nodes[order[place + 1]].upos)
+            if is_meant and has_features and re.match(rule.before, following, re.I):
+                form = with_capitals(rule.forms[fold(form)], form)
+        return form if form != forms[row] else None
+
+    def is_variant(self, word: Lexeme) -> bool:
+        return word[:2] in self._variants
+
+    def variants(self, speech: Speech, tags: Column, forms: list[str], row: int) -> list[Form]:
+        """A word's form, and its other one if the next word's sound is only guessed."""
+        word = speech.lexemes.values[speech.lexemes.numbers[row]]
+        rule, certainty = self._variants[word[:2]], 1.0
+        if rule.before_vowel:
+            onsets = filter(None, map(self._onset, _after(speech, forms, row)))
+            applies, certainty = next(onsets, Onset(fold(word.lemma) == rule.form, 1.0))
+        else:
+            before = feature_set(tags.values[tags.numbers[row - 1]].feats)
+            applies = bool(speech.locate(row)[2]) and forms[row - 1].endswith(rule.after_ending)
+            applies &= not rule.after_features or not before.isdisjoint(rule.after_features)
+        first, second = (
+            with_capitals(form.replace("'", "’") if "’" in word.lemma else form, word.lemma)
+            for form in ([rule.form, rule.otherwise] if applies else [rule.otherwise, rule.form])
+        )
+        if certainty == 1:
+            return [Form(first, 0, 0.0, "seen")]
+        shares = {first: certainty, second: 1 - certainty}
+        return [Form(form, 0, log(share), "guessed") for form, share in shares.items()]
+
+
+def _after(speech: Speech, forms: list[str], row: int) -> Iterator[str]:
+    _, order, place = speech.locate(row)
+    return iter(forms[row + 1 : row + min(1 + _LOOK_AHEAD, len(order) - place)])

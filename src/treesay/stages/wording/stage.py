@@ -1,4 +1,4 @@
-"""The wording stage: inflect, contract, case, fuse and space the words of ordered trees."""
+"""The wording stage: complete the tags, list the forms, choose, join neighbours, case and space."""
 
 import heapq
 import math
@@ -11,8 +11,9 @@ from treesay.language import Language
 from treesay.modelfile import Part
 from treesay.morphology.edits import fold
 from treesay.morphology.lemmas import Morphology
-from treesay.morphology.paradigms import Paradigms, Vocabulary
+from treesay.morphology.lexicon import Lexicon
 from treesay.morphology.tags import Tag
+from treesay.morphology.vocabulary import Vocabulary
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.stages.phrasing import Phrasings
 from treesay.stages.settled import Settled
@@ -20,9 +21,8 @@ from treesay.stages.style import DEFAULT_STYLE, Note, Style
 from treesay.stages.wording.context import Speech
 from treesay.stages.wording.contractions import Contractor
 from treesay.stages.wording.inflection import Inflected, Inflector
-from treesay.stages.wording.keeping import Keeping
-from treesay.stages.wording.lexicon import Lexicon
-from treesay.stages.wording.liaisons import Liaisons
+from treesay.stages.wording.joining import Joiner, Joints
+from treesay.stages.wording.originals import Originals
 from treesay.stages.wording.seq2seq import Reinflector
 from treesay.stages.wording.tagging import Tagger
 from treesay.stages.wording.tokens import Tokenizer, leave_split_words
@@ -40,28 +40,27 @@ class Wording:
     def __init__(
         self, part: Part, language: Language, lexicon: Lexicon | None, seq2seq: Part | None
     ) -> None:
-        self._language, self._liaisons = language, Liaisons(language)
-        self.vocabulary = Vocabulary(part, language)
-        paradigms = Paradigms(part, self.vocabulary, Reinflector(seq2seq) if seq2seq else None)
-        self.morphology = Morphology(self.vocabulary, paradigms)
-        self._tagger = Tagger(part, self.vocabulary, paradigms, language, self.morphology)
-        self._inflector = Inflector(part, self.vocabulary, paradigms, language, lexicon)
+        self._quotes = language.quotes
+        self.vocabulary = vocabulary = Vocabulary(part, language)
+        self.morphology = Morphology(part, vocabulary, Reinflector(seq2seq) if seq2seq else None)
+        self.tagger = Tagger(part, self.morphology)
+        self._inflector = Inflector(part, self.morphology, lexicon)
         self.contractor = Contractor(part, language.contractions)
-        self._typography = Typography(part, self.vocabulary.words)
+        self._joiner = Joiner(language, vocabulary.alphabet)
+        self._typography = Typography(part, vocabulary)
         self._tokenizer = Tokenizer(part, language.quotes)
 
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
         if request.n_best > 1:
             hypotheses = self._with_other_forms(request, hypotheses)
         members = hypotheses.members
-        speech = Speech(hypotheses.trees, [member.order for member in members])
+        speech = Speech(hypotheses.trees, [member.order for member in members], self._quotes)
         demands = {
             int(speech.rows[start + member.demand[0]]): member.demand
             for start, member in zip(speech.starts, members, strict=False)
             if member.demand
         }
-        keeping = Keeping(speech, [member.settled for member in members], self._language)
-        phrasings = self._say(speech, request.style, demands, keeping)
+        phrasings = self._say(speech, request.style, demands, [m.settled for m in members])
         totals = np.add.reduceat(phrasings.scores, speech.starts[:-1]).tolist()
         scores = [member.score + total for member, total in zip(members, totals, strict=True)]
         ranking = hypotheses.by_source()
@@ -76,7 +75,7 @@ class Wording:
 
     def tags(self, skeleton: Skeleton) -> list[Tag]:
         """The tag by which each node is inflected: its own, mended and filled in."""
-        return gathered(*self._tagger.tags(Batch([skeleton]), fully=True))
+        return gathered(*self.tagger.tags(Batch([skeleton])).tags)
 
     def chances(
         self,
@@ -86,8 +85,8 @@ class Wording:
         settled: Sequence[Settled | None] = (),
     ) -> list[list[dict[str, float]]]:
         """For each node of each tree, the folded forms considered, with their log probabilities."""
-        speech = Speech(trees, orders)
-        words, _ = self._inflect(speech, style, {}, Keeping(speech, settled, self._language))
+        speech = Speech(trees, orders, self._quotes)
+        words, *_ = self._inflect(speech, style, {}, settled)
         rows = speech.rows[:-1].tolist()
         chances = [words.chances.get(row) or {fold(words.forms[row]): 0.0} for row in rows]
         return [
@@ -109,41 +108,45 @@ class Wording:
         return hypotheses.branched(branches)
 
     def _inflect(
-        self, speech: Speech, style: Style, demands: Mapping[int, str], keeping: Keeping
-    ) -> tuple[Inflected, list[int]]:
-        """The words, and the rows among them that are written onto the one before."""
-        keeping.fix_forms(style.contractions, self.morphology)
-        tags = self._tagger.tags(speech.trees).take(speech.words)
-        words = self._inflector.inflect(speech, tags, demands, keeping.forms)
-        clitics = self.contractor.contract(speech, words, style.contractions, demands, keeping)
-        return words, clitics + self._liaisons.link(speech, words, keeping.untouched)
+        self,
+        speech: Speech,
+        style: Style,
+        demands: Mapping[int, str],
+        settled: Sequence[Settled | None],
+    ) -> tuple[Inflected, Joints, Originals]:
+        originals = Originals(speech, settled, self.morphology, style.contractions)
+        tagged = self.tagger.tags(speech.trees)  # 1. Complete the tags.
+        words = self._inflector.inflect(speech, tagged, demands, originals)  # 2, 3. List, choose.
+        hosts = self.contractor.contract(speech, words, style.contractions, demands, originals)
+        joints = self._joiner.join(speech, words, originals)  # 4. Join neighbours.
+        joints.tight.extend(hosts)
+        return words, joints, originals
 
     def _say(
         self,
         speech: Speech,
         style: Style,
         demands: Mapping[int, tuple[int, str, float]],
-        keeping: Keeping,
+        settled: Sequence[Settled | None],
     ) -> Phrasings:
         wanted = {row: form for row, (_, form, _) in demands.items()}
-        words, clitics = self._inflect(speech, style, wanted, keeping)
+        words, joints, originals = self._inflect(speech, style, wanted, settled)
         for row, (_, _, score) in demands.items():
             words.scores[row] = score
-        forms, spaces = list(words.forms), self._typography.spaces(words.context)
-        for row in clitics:
-            spaces[row - 1] = False
-        leave_split_words(forms, speech, keeping.forms)
-        self._typography.add_capitals(forms, words, speech)
-        keeping.finish(forms, spaces, words.fixed)
-        self._liaisons.mark_stress(forms, speech, keeping)
+        forms = list(words.forms)
+        leave_split_words(forms, speech, originals.forms)
+        # 5. Case and space.
+        self._typography.add_capitals(forms, words, speech, originals.built())
+        spaces = self._typography.spaces(words, joints.tight)
+        originals.finish(forms, spaces, words.fixed)
         notes: dict[int, list[Note]] = {}
-        for word, note in self._tagger.idle_features(speech.trees):
+        for word, note in self.tagger.idle_features(speech.trees):
             if not words.given[speech.rows[word]]:
                 notes.setdefault(int(speech.trees.trees[word]), []).append(note)
         phrasings = Phrasings(
             speech.starts, forms, words.origins, words.scores, spaces, {}, notes, style
         )
-        self._tokenizer.add_tokens(phrasings, words, speech, keeping)
+        self._tokenizer.add_tokens(phrasings, words, speech, joints, originals)
         return phrasings
 
 

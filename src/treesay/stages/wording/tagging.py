@@ -1,6 +1,7 @@
-"""The tag by which each word is inflected, and the stated features that no form can show."""
+"""Step 1: completing each word's tag, from its lemma, the grammar and the treebank's habits."""
 
 import math
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,17 +9,30 @@ from typing import NamedTuple
 import numpy as np
 
 from treesay.errors import shorten
-from treesay.language import Language, Periphrasis
+from treesay.grammar.arcs import NOUNS, VERBAL, Arcs, Word, has_role, update
+from treesay.grammar.families import grammar_of
+from treesay.grammar.subjects import verb_forms
+from treesay.grammar.ties import CASE, ties
+from treesay.language import Implication, Periphrasis
 from treesay.modelfile import Part
 from treesay.modelfile.tables import read_strings
 from treesay.morphology.lemmas import Morphology
-from treesay.morphology.paradigms import Paradigms, Vocabulary
-from treesay.morphology.tags import EXPRESSIVE, OPEN_CLASSES, Entry, Tag, feature_set, without
+from treesay.morphology.slots import Synonyms, agree, fitting
+from treesay.morphology.tags import (
+    EXPRESSIVE,
+    OPEN_CLASSES,
+    Tag,
+    feature_set,
+    joined_features,
+    stated_tag,
+    values_of,
+    with_features,
+    without,
+)
 from treesay.stages.style import Note
-from treesay.stages.wording.agreement import Agreement
-from treesay.stages.wording.nearest import Nearest
+from treesay.stages.wording.likelihood import NOMINAL, Likelihood
 from treesay.trees.batch import Batch, Column, Lexeme, gathered
-from treesay.trees.skeleton import Node, Skeleton
+from treesay.trees.skeleton import Skeleton
 
 # A function word that was seen so often has shown all that it can be, and an auxiliary that was
 # seen so often in one form has no other.
@@ -26,75 +40,233 @@ _WELL_KNOWN, _INVARIABLE = 100, 20
 # One treebank's "their" is a pronoun, and another's a determiner. A lemma is taken for the twin
 # class if it was seen that many times as often in it.
 _TWINS = {"DET": ("PRON", math.inf), "PRON": ("DET", math.inf), "AUX": ("VERB", 50)}
-_AGREEING = ("acl", "amod", "det")
 # On a function word, these only say what it is.
 _LEXICAL = ("Polarity=", "Definite=")
+# Of a verb's features, those that many languages say by another word.
+_ANALYTIC = frozenset({"Polarity=Neg", "Tense=Fut", "Mood=Cnd"})
 
 
-def stated_tag(node: Node | Lexeme) -> Tag:
-    """A node's tag. A typo is not a thing to reproduce."""
-    feats = without(node.feats, ("Typo=",)) if "Typo=" in node.feats else node.feats
-    return Tag(node.upos, node.xpos, feats)
-
-
-class _Readings(NamedTuple):
-    """The tags that a word's own may stand for, those among which the tree must decide, and the
-    stated features that none of them has."""
+class Readings(NamedTuple):
+    """What a word's own tag may stand for. If there are several, the tree must decide."""
 
     tags: tuple[Tag, ...]
-    telling: tuple[Tag, ...]
+    # What all of them have.
+    feats: str
+    # The stated features that no form shows.
     idle: list[str]
+    # The language's rules that may add to them.
+    rules: list[Implication]
+
+
+class Tagged(NamedTuple):
+    tags: Column
+    # By word, the personal pronouns' forms, which are the grammar's to give.
+    pronouns: dict[int, str]
 
 
 class Tagger:
-    def __init__(
-        self,
-        part: Part,
-        vocabulary: Vocabulary,
-        paradigms: Paradigms,
-        language: Language,
-        morphology: Morphology,
-    ) -> None:
-        self._vocabulary, self._paradigms = vocabulary, paradigms
-        self._nearest = Nearest(vocabulary)
-        self._agreement = Agreement(part, vocabulary.tagset, language)
+    def __init__(self, part: Part, morphology: Morphology) -> None:
+        self._morphology, self._vocabulary = morphology, morphology.vocabulary
+        language, dictionary = self._vocabulary.language, self._vocabulary.dictionary
+        self._language, self._is_rich = language, dictionary.is_rich
+        self._grammar = grammar_of(language.name)
+        self._likelihood = Likelihood(part, self._vocabulary, self._grammar)
+        self._synonyms = Synonyms([s for upos in OPEN_CLASSES for s in dictionary.slots(upos)])
+        nouns = {c.feats: n for c, n in self._vocabulary.tagset.cells.items() if c.upos == "NOUN"}
+        self._lexical = [
+            name
+            for name in ("Gender", "Animacy")
+            if 3 * sum(n for feats, n in nouns.items() if name in feats) > sum(nouns.values())
+        ]
+        # Otherwise a word without features keeps its plainest form.
         self._infers = "inference" in read_strings(part, "habits")
-        self.morphology, self._is_gendered = morphology, self._infers and _has_genders(vocabulary)
         self._periphrases = {(p.feature, upos): p for p in language.periphrases for upos in p.upos}
-        self._of_lexeme = lru_cache(maxsize=30_000)(self._readings_of)
-        self._of_tags = lru_cache(maxsize=4096)(self._readings_of_any_lemma)
+        self._read = lru_cache(maxsize=50_000)(self._readings)
+        self._candidates = lru_cache(maxsize=30_000)(self._fitting_tags)
 
-    def tags(self, trees: Batch, fully: bool = False) -> Column:
-        """Each word's tag. Unless `fully`, features that no form depends on may be wrong."""
-        lexemes = trees.lexemes
-        found = [self._read(lexeme) for lexeme in lexemes.values]
-        readings = [own.tags if fully else own.telling for own in found]
-        tags = Column.of(options[0] for options in readings).take(lexemes.numbers)
-        is_open = Column(readings, lexemes.numbers).map(lambda options: len(options) > 1)
-        is_open |= lexemes.map(lambda word: "Degree=C" in word.feats or "Degree=S" in word.feats)
-        is_open |= lexemes.map(self._lacks_gender) if self._is_gendered else False
+    def tags(self, trees: Batch) -> Tagged:
+        lexemes, pronouns = trees.lexemes, dict[int, str]()
+        found = Column([self._read(lexeme) for lexeme in lexemes.values], lexemes.numbers)
+        tags = Column.of(own.tags[0] for own in found.values).take(lexemes.numbers)
+        is_open = found.map(lambda own: len(own.tags) > 1 or bool(own.rules))
+        is_open |= lexemes.map(self._hangs_on_role)
         numbers = {tag: number for number, tag in enumerate(tags.values)}
         for tree in sorted(set(trees.trees[is_open].tolist())):
-            skeleton, words = trees.skeletons[tree], slice(*trees.starts[tree : tree + 2])
-            own = gathered(readings, lexemes.numbers[words])
-            self._drop_degrees(skeleton, own)
-            self._nearest.keep_infinitives(skeleton, own)
-            if self._is_gendered:
-                self._pass_on_genders(skeleton, own)
-            settled = self._agreement.settle(skeleton, own)
-            tags.numbers[words] = [numbers.setdefault(tag, len(numbers)) for tag in settled]
-        return Column(list(numbers), tags.numbers)
+            start, end = trees.starts[tree : tree + 2].tolist()
+            arcs = Arcs.of(trees.skeletons[tree])
+            nodes = np.flatnonzero(is_open[start:end]).tolist()
+            own = gathered(found.values, found.numbers[start:end])
+            for node, tag in self._settle(arcs, own, nodes).items():
+                tags.numbers[start + node] = numbers.setdefault(tag, len(numbers))
+            for node in nodes if self._is_rich else ():
+                if form := self._pronoun_form(arcs, arcs.words[node]):
+                    pronouns[start + node] = form
+        return Tagged(Column(list(numbers), tags.numbers), pronouns)
 
-    def _drop_degrees(self, skeleton: Skeleton, readings: list[tuple[Tag, ...]]) -> None:
-        """Where "more" has said it already, "thin" is not to become "thinner"."""
-        for number, node in enumerate(skeleton.nodes):
-            for feature in feature_set(node.feats) if "Degree=" in node.feats else ():
-                periphrasis = self._periphrases.get((feature, node.upos))
-                if periphrasis and _is_said(skeleton, number, feature, periphrasis):
-                    feats = without(node.feats, (feature,))
-                    readings[number] = self._read(
-                        Lexeme(node.lemma, node.upos, "", feats, False)
-                    ).tags
+    def _pronoun_form(self, arcs: Arcs, word: Word) -> str:
+        """The grammar knows the personal pronouns, but for those with a paradigm of their own."""
+        if word.upos != "PRON":
+            return ""
+        upos = "DET" if has_role(word, "det", "nmod:poss") else "PRON"
+        own = self._vocabulary.dictionary.paradigm(word.lemma.lower(), upos)
+        is_listed = own and own.is_fixed and fitting(own.slots, _feats_of(word))
+        return "" if is_listed else self._grammar.pronoun_form(arcs, word)
+
+    def _hangs_on_role(self, word: Lexeme) -> bool:
+        if not self._is_rich:
+            return any((f, word.upos) in self._periphrases for f in feature_set(word.feats))
+        return word.upos == "PRON" or (word.upos in VERBAL and _lacks_verb_form(word.feats))
+
+    def _settle(self, arcs: Arcs, readings: list[Readings], nodes: list[int]) -> dict[int, Tag]:
+        """A tag for each of these nodes: by rule as far as that goes, and then by likelihood."""
+        for word, own in zip(arcs.words, readings, strict=True):
+            word.feats = dict(values_of(own.feats))
+        options = {node: self._by_role(arcs, arcs.words[node], readings[node]) for node in nodes}
+        # Nouns go first, since the others agree with them.
+        for is_nominal in (True, False):
+            words = [arcs.words[n] for n, tags in options.items() if len(tags) > 1]
+            if words := [word for word in words if (word.upos in NOMINAL) == is_nominal]:
+                self._follow_ties(arcs, words, is_nominal)
+            for word in words:
+                node = arcs.places[word]
+                tags = self._narrowed(word, options[node])
+                is_bare = word.upos in NOUNS and (self._is_rich or not word.xpos)
+                is_uncounted = is_bare and _is_uncounted(arcs, word, options)
+                options[node] = (self._likelihood.choose(arcs, word, tags, is_uncounted),)
+                word.feats = dict(values_of(options[node][0].feats))
+        return {node: tags[0] for node, tags in options.items()}
+
+    def _by_role(self, arcs: Arcs, word: Word, own: Readings) -> tuple[Tag, ...]:
+        if not self._is_rich:
+            # Where "more" has said it already, "thin" is not to become "thinner".
+            degree = f"Degree={word.feats.get('Degree')}"
+            if (said := self._periphrases.get((degree, word.upos))) and any(
+                other.lemma.lower() in said.words for other in arcs.below(word)
+            ):
+                plain = without(own.feats, (degree,))
+                return self._read(Lexeme(word.lemma, word.upos, "", plain, False)).tags
+            if not own.rules:
+                return own.tags
+        given: dict[str, str] = {}
+        for rule in own.rules:
+            if _applies(rule, arcs, word):
+                new = values_of(rule.gives).items()
+                given = {n: v for n, v in new if rule.replaces or n not in word.feats} | given
+        update(word, given)
+        if word.upos in VERBAL and _lacks_verb_form(_feats_of(word)):
+            update(word, {"VerbForm": self._verb_form(arcs, word)})
+        feats = _feats_of(word)
+        return own.tags if feats == own.feats else self._candidates(word.lemma, word.upos, feats)
+
+    def _verb_form(self, arcs: Arcs, verb: Word) -> str:
+        forms = verb_forms(arcs, verb, self._grammar)
+        form = forms.get(verb, "")
+        if len(forms) == 1 and form == "Inf" and verb.feats.get("Tense") == "Pres":
+            return "Inf" if arcs.below(verb, "mark") and not has_role(verb, "advcl") else ""
+        # A Slavic past shows gender too, and only the likelihood can tell it from a participle.
+        is_unsure = (
+            form == "Part" and len(forms) == 1 and self._grammar.cases and "Gender" in verb.feats
+        )
+        return "" if is_unsure and not {"Case", "Variant"} & verb.feats.keys() else form
+
+    def _follow_ties(self, arcs: Arcs, words: list[Word], only_cases: bool) -> None:
+        """Give the words the features that they lack and their ties ask for."""
+        for tie in ties(arcs, self._grammar):
+            if only_cases and tie.kind != CASE:
+                break
+            if tie.target in words:
+                update(tie.target, tie.features | tie.target.feats)
+
+    def _narrowed(self, word: Word, tags: tuple[Tag, ...]) -> tuple[Tag, ...]:
+        if self._is_rich:
+            return self._candidates(word.lemma, word.upos, _feats_of(word))
+        return tuple(tag for tag in tags if agree(tag.feats, _feats_of(word))) or tags
+
+    def _fitting_tags(self, lemma: str, upos: str, feats: str) -> tuple[Tag, ...]:
+        tag = Tag(upos, "", self._synonyms.translated(feats))
+        slots = self._morphology.paradigms.slots(lemma, tag) if self._is_rich else ()
+        # A slot may have several values of a feature, of which the word has one.
+        return tuple(Tag(upos, "", with_features(slot, tag.feats)) for slot in slots) or (tag,)
+
+    def _readings(self, word: Lexeme) -> Readings:
+        tag = stated_tag(word)
+        if word.verbatim:
+            return Readings((tag,), tag.feats, [], [])
+        tag = tag._replace(feats=self._with_own_features(word.lemma, tag))
+        if self._is_rich:
+            tags, idle = self._by_dictionary(word.lemma, tag)
+            feats = self._synonyms.translated(tag.feats)
+        else:
+            tags, idle = self._by_treebank(word.lemma, tag)
+            feats = joined_features(frozenset.intersection(*(feature_set(t.feats) for t in tags)))
+        stated = feats if self._is_rich else tag.feats
+        rules = [rule for rule in self._language.implications if rule.concerns(*word[:3], stated)]
+        return Readings(tags, stated if rules else feats, idle, rules)
+
+    def _with_own_features(self, lemma: str, tag: Tag) -> str:
+        """A noun's gender is the lemma's. A possessive's person is its owner's."""
+        stated, own = values_of(tag.feats), []
+        if tag.upos == "NOUN" and "Gender" in self._lexical and "Gender" not in stated:
+            own.append(f"Gender={self._morphology.gender(lemma)}")
+        if tag.upos == "NOUN" and "Animacy" in self._lexical and "Animacy" not in stated:
+            is_marked = self._is_rich and stated.get("Gender", "Masc") == "Masc"
+            own += [f"Animacy={self._morphology.animacy(lemma)}"] * is_marked
+        if lemma in self._language.possessives and "Person" in stated:
+            own.append(f"Person[psor]={stated.get('Person[psor]', stated['Person'])}")
+        return with_features(tag.feats, "|".join(own)) if own else tag.feats
+
+    def _by_dictionary(self, lemma: str, tag: Tag) -> tuple[tuple[Tag, ...], list[str]]:
+        tags = self._candidates(lemma, tag.upos, tag.feats)
+        if len(tags) == 1 and tags[0].feats == tag.feats:
+            tags = (tag,)  # Its XPOS may tell between forms that were seen.
+        analytic = feature_set(tags[0].feats) & _ANALYTIC if tag.upos == "VERB" else ()
+        return tags, [
+            f for f in analytic if not self._morphology.paradigms.shows(lemma, tags[0], f)
+        ]
+
+    def _by_treebank(self, lemma: str, tag: Tag) -> tuple[tuple[Tag, ...], list[str]]:
+        vocabulary, stated = self._vocabulary, feature_set(tag.feats) & EXPRESSIVE
+        tagset, upos = vocabulary.tagset, tag.upos
+        entries, base = vocabulary.entries(lemma), vocabulary.base(lemma)
+        if upos in _TWINS:
+            twin, lead = _TWINS[upos]
+            own, other = (sum(e.uses for e in entries if e.tag.upos == u) for u in (upos, twin))
+            tag = Tag(twin, "", tag.feats) if other and own <= other / lead else tag
+        if lacking := [f for f in stated if self._lacks(lemma, tag, f)]:
+            tag = Tag(tag.upos, "", without(tag.feats, tuple(lacking)))
+        if upos == "PRON" and (match := vocabulary.dictionary.match(base, tag.cell)):
+            return tuple(Tag(upos, "", with_features(s, tag.feats)) for s in match.slots), []
+        # A word that is nobody's lemma, and exists or is foreign, has the form that it is to have.
+        is_lemma = entries or tag.feats or vocabulary.dictionary.lists(base, tag.upos)
+        infer = is_lemma or (
+            "V" in vocabulary.alphabet.shape(base) and not vocabulary.words.spelling(base)
+        )
+        tags = tagset.readings(tag, entries, base, self._infers and bool(infer))
+        # The inventory warns of a feature that the model has never seen at all.
+        idle = [
+            feature
+            for feature in sorted(stated - feature_set(tags[0].feats))
+            if upos and (tag.upos in (*OPEN_CLASSES, "AUX") or not feature.startswith(_LEXICAL))
+            if tagset.has(feature) or (feature, upos) in self._periphrases
+        ]
+        return tags, idle
+
+    def _lacks(self, lemma: str, tag: Tag, feature: str) -> bool:
+        """Whether a lemma is known to have no form with a feature."""
+        is_periphrastic = (feature, tag.upos) in self._periphrases
+        if not is_periphrastic and tag.upos in OPEN_CLASSES:
+            return False
+        own = [entry for entry in self._vocabulary.entries(lemma) if entry.tag.upos == tag.upos]
+        if any(feature in feature_set(entry.tag.feats) for entry in own):
+            return False
+        if is_periphrastic:
+            return not self._morphology.has_form(lemma, tag.upos, feature)
+        if tag.upos == "AUX":
+            has_one = len({entry.form for entry in own}) == 1
+            return has_one and sum(entry.uses for entry in own) >= _INVARIABLE
+        # "Who" shows no number and can still be plural, but "he" cannot.
+        name = feature.partition("=")[0] + "="
+        return sum(entry.uses for entry in own if name in entry.tag.feats) >= _WELL_KNOWN
 
     def idle_features(self, trees: Batch) -> Iterator[tuple[int, Note]]:
         """The stated features that neither a word's form nor any word of its own expresses."""
@@ -112,111 +284,39 @@ class Tagger:
                     fix = f"{advice}, or leave it out"
                     yield word, Note("feature without effect", cause, fix, number)
 
-    def _read(self, word: Lexeme) -> _Readings:
-        if self._is_gendered and self._lacks_gender(word):
-            return self._of_lexeme(word._replace(feats=self._with_gender(word, word)))
-        return self._of_tags(word[1:]) or self._of_lexeme(word)
 
-    @staticmethod
-    def _lacks_gender(word: Node | Lexeme) -> bool:
-        return word.upos == "NOUN" and "Gender=" not in word.feats
+def _feats_of(word: Word) -> str:
+    return joined_features(map("=".join, word.feats.items()))
 
-    def _with_gender(self, word: Node | Lexeme, noun: Node | Lexeme) -> str:
-        gender = f"Gender={self.morphology.gender(noun.lemma, noun.upos)}"
-        return "|".join(sorted([*feature_set(word.feats), gender], key=str.lower))
 
-    def _pass_on_genders(self, skeleton: Skeleton, readings: list[tuple[Tag, ...]]) -> None:
-        """A noun's own gender goes to the modifiers and the predicate that state only a number."""
-        nodes = skeleton.nodes
-        for noun in [number for number, node in enumerate(nodes) if self._lacks_gender(node)]:
-            others = [
-                n for n in skeleton.dependents[noun] if nodes[n].relation.startswith(_AGREEING)
-            ]
-            others += [skeleton.heads[noun]] * nodes[noun].relation.startswith("nsubj")
-            for n in others:
-                word = Lexeme(*nodes[n][2:])
-                feats = self._with_gender(word, nodes[noun])
-                is_open = "Number=" in word.feats and "Gender=" not in word.feats
-                if (
-                    is_open
-                    and word.upos != "NOUN"
-                    and (word.upos, feats) in self._vocabulary.tagset.cells
-                ):
-                    readings[n] = self._read(word._replace(feats=feats)).tags
+def _is_uncounted(arcs: Arcs, noun: Word, options: dict[int, tuple[Tag, ...]]) -> bool:
+    """Whether nothing shows a noun's number: its modifiers would all take theirs from it."""
+    return all(
+        {"Sing", "Plur"}
+        <= {values_of(t.feats).get("Number") for t in options.get(arcs.places[w], ())}
+        for w in arcs.below(noun, "det", "nummod", "amod")
+    )
 
-    def _readings_of_any_lemma(self, tags: tuple[str, str, str, bool]) -> _Readings | None:
-        """Most words' tags are whole, and are read alike whatever the lemma."""
-        word = Lexeme("x", *tags)
-        tag = self._nearest.tag(stated_tag(word))
-        stated = feature_set(tag.feats) & EXPRESSIVE
-        may_lack = any(
-            tag.upos not in OPEN_CLASSES or (f, tag.upos) in self._periphrases for f in stated
+
+def _lacks_verb_form(feats: str) -> bool:
+    return "VerbForm=" not in feats and "Mood=" not in feats
+
+
+def _applies(rule: Implication, arcs: Arcs, word: Word) -> bool:
+    """A conjunct has the role of the first, unless it has a function word of its own."""
+    is_bare = has_role(word, "conj") and not arcs.below(word, "det", "case", "aux", "cop", "nsubj")
+    first = word.head if is_bare and word.head else word
+    around = [(rule.below, word), (rule.beside, first.head)]
+    return (
+        bool(re.match(rule.role, first.relation))
+        and bool(re.match(rule.head, f"{first.head.upos} {first.head.lemma}" if first.head else ""))
+        and all(
+            head
+            and any(re.match(pattern, f"{w.relation} {w.lemma}", re.I) for w in arcs.below(head))
+            for pattern, head in around
+            if pattern
         )
-        is_sure = tag.upos not in _TWINS and not may_lack and self._vocabulary.tagset.is_whole(tag)
-        return self._readings_of(word) if is_sure else None
-
-    def _readings_of(self, node: Lexeme) -> _Readings:
-        vocabulary, tag = self._vocabulary, self._nearest.tag(stated_tag(node))
-        entries, base = vocabulary.entries(node.lemma), vocabulary.base(node.lemma)
-        if self._infers and tag.upos in _TWINS:
-            tag = _in_known_class(tag, entries)
-        stated = feature_set(tag.feats) & EXPRESSIVE
-        if stated and (lacking := [f for f in stated if self._lacks(node.lemma, tag, entries, f)]):
-            names = tuple(feature.partition("=")[0] + "=" for feature in lacking)
-            tag = Tag(tag.upos, "", without(tag.feats, names))
-        # A word that is nobody's lemma, and exists or is foreign, has the form that it is to have.
-        is_lemma = entries or tag.feats or vocabulary.dictionary.lists(base, tag.upos)
-        infer = self._infers and bool(
-            is_lemma
-            or ("V" in vocabulary.alphabet.shape(base) and not vocabulary.words.spelling(base))
-        )
-        tags = vocabulary.tagset.readings(tag, entries, base, infer)
-        tags = self._nearest.as_animate(base, self._nearest.readings(tag, tags, entries), entries)
-        # The inventory warns of a feature that the model has never seen at all.
-        idle = [
-            feature
-            for feature in sorted(stated - feature_set(tags[0].feats))
-            if node.upos and not node.verbatim
-            if tag.upos in (*OPEN_CLASSES, "AUX") or not feature.startswith(_LEXICAL)
-            if vocabulary.tagset.has(feature) or (feature, node.upos) in self._periphrases
-        ]
-        return _Readings(tags, self._telling(base, tags) if len(tags) > 1 else tags, idle)
-
-    def _telling(self, base: str, tags: tuple[Tag, ...]) -> tuple[Tag, ...]:
-        """One tag will do for a verb that the dictionary gives one form under all: "walked"."""
-        dictionary = self._vocabulary.dictionary
-        (upos, feats), *others = {dictionary.model_of(tag.cell) for tag in tags}
-        is_one = upos == "VERB" and not others and dictionary.forms(base, tags[0].cell)
-        return (Tag(upos, "", feats),) if is_one else tags
-
-    def _lacks(self, lemma: str, tag: Tag, entries: list[Entry], feature: str) -> bool:
-        """Whether a lemma is known to have no form with a feature."""
-        is_periphrastic = (feature, tag.upos) in self._periphrases
-        if not is_periphrastic and (not self._infers or tag.upos in OPEN_CLASSES):
-            return False
-        own = [entry for entry in entries if entry.tag.upos == tag.upos]
-        if any(feature in feature_set(entry.tag.feats) for entry in own):
-            return False
-        if is_periphrastic:
-            return not self._paradigms.has_form(lemma, tag._replace(feats=feature), entries)
-        if tag.upos == "AUX":
-            is_listed = self._vocabulary.dictionary.lists(self._vocabulary.base(lemma), tag.upos)
-            has_one = len({entry.form for entry in own}) == 1 and not is_listed
-            return has_one and sum(entry.uses for entry in own) >= _INVARIABLE
-        # "Who" shows no number and can still be plural, but "he" cannot.
-        name = feature.partition("=")[0] + "="
-        return sum(entry.uses for entry in own if name in entry.tag.feats) >= _WELL_KNOWN
-
-
-def _in_known_class(tag: Tag, entries: list[Entry]) -> Tag:
-    twin, lead = _TWINS[tag.upos]
-    own, other = (sum(e.uses for e in entries if e.tag.upos == upos) for upos in (tag.upos, twin))
-    return Tag(twin, "", tag.feats) if other and own <= other / lead else tag
-
-
-def _has_genders(vocabulary: Vocabulary) -> bool:
-    nouns = {cell: n for cell, n in vocabulary.tagset.cells.items() if cell.upos == "NOUN"}
-    return 2 * sum(n for cell, n in nouns.items() if "Gender=" in cell.feats) > sum(nouns.values())
+    )
 
 
 def _is_said(skeleton: Skeleton, node: int, feature: str, periphrasis: Periphrasis | None) -> bool:
@@ -225,5 +325,6 @@ def _is_said(skeleton: Skeleton, node: int, feature: str, periphrasis: Periphras
     clause = skeleton.heads[node] if nodes[node].relation.startswith(("aux", "cop")) else node
     others = [nodes[other] for other in skeleton.dependents[clause] if other != node]
     if periphrasis is None:
-        return any(feature in feature_set(other.feats) for other in others)
+        helper = ("ADV", "PART") if feature == "Polarity=Neg" else ("AUX",) * (feature in _ANALYTIC)
+        return any(feature in feature_set(other.feats) or other.upos in helper for other in others)
     return any(other.lemma.lower() in periphrasis.words for other in others)

@@ -1,18 +1,22 @@
 """From words to tokens: those that fuse, marks that join a neighbour, and quotation marks."""
 
 from collections.abc import Container, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
 from treesay.errors import shorten
+from treesay.language import rewritten
 from treesay.modelfile import Part
 from treesay.morphology.edits import fold
 from treesay.stages.phrasing import Phrasings, Token
 from treesay.stages.style import Note, QuoteChoice
-from treesay.stages.wording.context import CLOSING, Speech
-from treesay.stages.wording.fusion import MOST_WORDS, Fuser
+from treesay.stages.wording.context import Speech
+from treesay.stages.wording.fusion import MOST_WORDS, Fuser, cased_like
 from treesay.stages.wording.inflection import Inflected, is_fixed
-from treesay.stages.wording.keeping import Keeping
+from treesay.stages.wording.joining import Joints
+from treesay.stages.wording.originals import Originals
+from treesay.stages.wording.quotes import CLOSING
 from treesay.trees.marks import EDGE, OPENER, PAUSE, QUOTE, WORD, is_stranded, kind_of
 
 _STRAIGHT = str.maketrans({**dict.fromkeys("“”„", '"'), **dict.fromkeys("‘’‚", "'")})
@@ -23,24 +27,39 @@ class Tokenizer:
         self._fuser, self._quotes = Fuser(part), quotes
 
     def add_tokens(
-        self, phrasings: Phrasings, words: Inflected, speech: Speech, keeping: Keeping
+        self,
+        phrasings: Phrasings,
+        words: Inflected,
+        speech: Speech,
+        joints: Joints,
+        originals: Originals,
     ) -> None:
         """Make the tokens of each sentence in which they may be other than its words."""
-        joined = {
-            row for row in self._fuser.joined(speech, words).tolist() if row not in keeping.gaps
-        }
-        joined.update(row for row, gap in keeping.gaps.items() if gap is None)
+        spelt = dict(originals.tokens)
+        for row, (size, rules) in joints.fused.items():
+            forms = phrasings.forms[row : row + size]
+            token = normalize("NFC", rewritten(fold(" ".join(forms)), rules).replace(" ", ""))
+            spelt.setdefault(row, (size, cased_like(token, forms)))
+        joined = set(self._fuser.joined(speech, words).tolist()) - joints.apart
+        joined -= {*originals.gaps, *(row - 1 for row in spelt)}
+        joined.update(row + n for row, (size, _) in spelt.items() for n in range(size - 1))
         # A mark can only vanish beside another mark or a dot, or at a sentence's start.
         is_odd = words.spelt.map(lambda form: form[-1] == "." or kind_of(form) != WORD)
         is_odd &= np.roll(is_odd, 1) | (speech.trees.roots == np.arange(len(is_odd)))
-        is_odd[list(joined)] = True
+        is_odd[[*joined, *originals.wraps]] = True
         for tree in speech.trees_with(is_odd | bool(phrasings.style.quotes)):
             start, order = speech.starts[tree], speech.orders[tree]
-            tokens = self._tokens(order, start, phrasings, joined, keeping)
+            tokens = self._tokens(order, start, phrasings, joined, spelt)
             if phrasings.style.quotes:
                 tokens = self._requoted(tokens, start, phrasings, words)
-            settled = {node for row, node in enumerate(order, start) if keeping.follows(row)}
-            phrasings.tokens[tree], stranded = _absorb_marks(tokens, settled)
+            settled = {node for row, node in enumerate(order, start) if originals.follows(row)}
+            tokens, stranded = _absorb_marks(tokens, settled)
+            wraps = {
+                n: originals.wraps[r] for r, n in enumerate(order, start) if r in originals.wraps
+            }
+            phrasings.tokens[tree] = (
+                [_wrapped(token, wraps) for token in tokens] if wraps else tokens
+            )
             for node in stranded:
                 mark = shorten(speech.trees.skeletons[tree].nodes[node].lemma)
                 cause = f"the mark {mark} sets nothing off, and was not written"
@@ -53,11 +72,11 @@ class Tokenizer:
         start: int,
         phrasings: Phrasings,
         joined: set[int],
-        keeping: Keeping,
+        spelt: dict[int, tuple[int, str]],
     ) -> list[Token]:
         tokens, first, forms = [], start, phrasings.forms
         for row in range(start, start + len(order)):
-            size, form = keeping.tokens.get(first) or (MOST_WORDS, "")
+            size, form = spelt.get(first) or (MOST_WORDS, "")
             if row not in joined or row - first + 1 >= size:
                 form = form or (
                     forms[row] if row == first else self._fuser.spell(forms[first : row + 1])
@@ -100,6 +119,11 @@ def leave_split_words(forms: list[str], speech: Speech, kept: Container[int]) ->
             rest = ""
 
 
+def _wrapped(token: Token, wraps: dict[int, tuple[str, str]]) -> Token:
+    before, after = zip(*(wraps.get(node, ("", "")) for node in token.nodes), strict=True)
+    return token._replace(form="".join([*before, token.form, *after]))
+
+
 def _absorb_marks(tokens: list[Token], settled: set[int]) -> tuple[list[Token], list[int]]:
     """Fuse away the marks that cannot be written. Also gives the stranded ones' nodes.
 
@@ -140,6 +164,6 @@ def _in_style(form: str, choice: QuoteChoice, place: int, marks: Sequence[str]) 
         return '"' if form in ("``", "''", *marks[:2]) else form.translate(_STRAIGHT)
     if form in ("``", "''"):
         return marks[form == "''"]
-    if place:
+    if place and form in "'\"":
         return marks[2 * (form == "'") + bool(place & CLOSING)]
     return form.replace("'", "’")

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from treesay.grammar.arcs import Arcs
+from treesay.grammar.families import grammar_of
 from treesay.language import Language
 from treesay.morphology.ranker import Question
 from treesay.morphology.tags import Tagset, values_of
-from treesay.stages.wording.agreement import cue_features, learnt_features, value_labels
-from treesay.stages.wording.cues import Cues
+from treesay.stages.wording.likelihood import cue_features, cues_of, learnt_features, value_labels
 from treesay.training.wording.corpus import SpokenCorpus
 from treesay.training.wording.ranker import fit_questions
 
@@ -22,13 +23,13 @@ _REPEATS = 4
 def learn_agreement(
     corpus: SpokenCorpus, tagset: Tagset, language: Language, rng: np.random.Generator
 ) -> Any:
-    learnt = learnt_features(tagset)
+    learnt, grammar = learnt_features(tagset), grammar_of(language.name)
     cases: dict[tuple[str, str], Counter[tuple[tuple[str, ...], str]]] = {}
     for skeleton, _, tags, *_ in corpus.sentences[:: 1 + len(corpus.nodes) // _WORDS]:
-        cues = Cues(skeleton, [tag.feats for tag in tags], language)
+        arcs = Arcs.of(skeleton)
         for node, (upos, _, feats) in enumerate(tags):
             if feats and upos in learnt:
-                found, stated = cues.of(node), values_of(feats)
+                found, stated = cues_of(arcs, arcs.words[node], grammar), values_of(feats)
                 for name in learnt[upos]:
                     cases.setdefault((upos, name), Counter())[found, stated.get(name, "")] += 1
     lessons = []

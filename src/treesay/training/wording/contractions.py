@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from treesay.language import Language
+from treesay.modelfile.hashing import Codes
 from treesay.morphology.edits import fold, with_capitals
-from treesay.morphology.ranker import Codes
 from treesay.morphology.tags import OPEN_CLASSES, Cell
 from treesay.stages.wording.context import Speech
 from treesay.stages.wording.contractions import Contractions

@@ -10,8 +10,7 @@ from unicodedata import normalize
 
 from treesay.formats.writer import comment_key
 from treesay.morphology.edits import LONGEST_WORD, fold, is_literal
-from treesay.morphology.tags import Tag
-from treesay.stages.wording.tagging import stated_tag
+from treesay.morphology.tags import Tag, stated_tag
 from treesay.trees.skeleton import Example, Node, Skeleton
 from treesay.trees.tree import Fusion, Tree, has_space_after, written_tokens
 

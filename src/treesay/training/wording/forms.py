@@ -1,14 +1,15 @@
 """Learning each lemma's forms, and the rules by which unseen forms are guessed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from treesay.language import Language
+from treesay.language import Affix, Language
 from treesay.modelfile import Part
 from treesay.modelfile.tables import pack_table
+from treesay.morphology.dictionary import Dictionary
 from treesay.morphology.edits import (
     KEEP,
     Edit,
@@ -19,7 +20,6 @@ from treesay.morphology.edits import (
     keeps_core,
 )
 from treesay.morphology.guesser import LONGEST_ENDING, Rules, Wanted
-from treesay.morphology.paradigms import Vocabulary
 from treesay.morphology.script import Script
 from treesay.morphology.tags import (
     OPEN_CLASSES,
@@ -30,7 +30,8 @@ from treesay.morphology.tags import (
     is_marked,
     without,
 )
-from treesay.training.wording.listing import Listing
+from treesay.morphology.vocabulary import Vocabulary
+from treesay.training.wording.listing import compile_dictionary
 from treesay.training.wording.ranker import fit_questions
 from treesay.training.wording.resources import Resources
 from treesay.training.wording.script import learn_joints, learn_script
@@ -47,10 +48,6 @@ _REGULAR, _MANY_LEMMAS, _MOST = 0.003, 1000, 0.9
 _ENOUGH_LEMMAS, _NEARLY_ALL = 30, 0.98
 # A form that was seen so often is no slip.
 _USUAL = 3
-# A form that a rich dictionary lacks is kept if it has this share of the uses too.
-_VARIANT = 0.15
-# If it is the form of another slot, it must be the usual one, and be seen so often.
-_HABITUAL = 10
 _LISTED_LESSONS = 12_000
 
 
@@ -64,13 +61,17 @@ def learn_forms(
         tags[tag] += count
     paradigms = _paradigms(sightings, script)
     simple = {lemma: found for lemma, found in paradigms.items() if not script.is_joined(lemma)}
-    listing = Listing(resources, {fold(script.spell(w)): found for w, found in simple.items()})
-    tags.update(Tag(upos, "", feats) for upos, feats in listing.unseen)
+    seen = {fold(script.spell(lemma)): entries for lemma, entries in simple.items()}
+    compiled, dictionary = compile_dictionary(resources, language, seen)
+    contents |= compiled | {"habits": contents["habits"] + compiled["habits"]}
+    listed = list(_usual_forms(resources, dictionary, tags))
     numbers = {tag: number for number, (tag, _) in enumerate(tags.most_common())}
     cells = {cell: n for n, cell in enumerate(dict.fromkeys(tag.cell for tag in numbers))}
-    regular = _regular_edits(_inflected(simple, script, listing))
-    for lemma, entries in simple.items():
-        entries[:] = _confirmed(script.spell(lemma), entries, listing, regular)
+    regular = _regular_edits(_inflected(simple, script, listed, dictionary))
+    for lemma, entries in () if language.root_lemmas else simple.items():
+        entries[:] = _confirmed(
+            script.spell(lemma), entries, dictionary, resources.words, language.affixes, regular
+        )
     edits = {KEEP: 0}
 
     def number(edit: Edit) -> int:
@@ -85,7 +86,7 @@ def learn_forms(
     }
     rules = {
         f"{cells[cell]} {ending}": [(number(edit), n, total) for edit, n, total in rows]
-        for cell, words in _inflected(simple, script, listing).items()
+        for cell, words in _inflected(simple, script, listed, dictionary).items()
         for ending, rows in _rules(words).items()
     }
     usual = {str(cells[cell]): [(number(edit),) for edit in own] for cell, own in regular.items()}
@@ -98,7 +99,6 @@ def learn_forms(
         **pack_table("forms", forms),
         **pack_table("rules", rules),
         **pack_table("regular", usual),
-        **listing.contents(),
         **resources.contents(),
     }
     joined = [
@@ -108,7 +108,10 @@ def learn_forms(
         for entry in entries
     ]
     vocabulary = Vocabulary(part := Part.of("wording", contents), language)
-    lessons = [*simple.items(), *listing.sample(_LISTED_LESSONS, rng)]
+    changed = [entry for entry in listed if entry[0] != entry[2]]
+    sample = (changed[n] for n in rng.permutation(len(changed))[:_LISTED_LESSONS])
+    lessons = [*simple.items()]
+    lessons += [(base, [Entry(Tag(upos, "", f), form, 1)]) for base, (upos, f), form in sample]
     contents["guess-weights"] = _learn_guessing(part, vocabulary, lessons, rng)
     return contents | learn_joints(joined, rng)
 
@@ -128,14 +131,38 @@ def _paradigms(sightings: Sightings, script: Script) -> dict[str, list[Entry]]:
     }
 
 
-def _inflected(paradigms: Mapping[str, list[Entry]], script: Script, listing: Listing) -> Inflected:
+def _usual_forms(
+    resources: Resources, dictionary: Dictionary, tags: Iterable[Tag]
+) -> Iterator[tuple[str, Cell, str]]:
+    """What a small dictionary teaches the guesser: each first form, in its slot's usual cell."""
+    cells = [] if dictionary.is_rich else [dictionary.model_of(tag.cell) for tag in tags]
+    by_class: dict[str, list[Cell]] = defaultdict(list)
+    for cell in dict.fromkeys(cells):
+        by_class[cell.upos].append(cell)
+    for base, upos in resources.forms:
+        for cell in by_class[upos] if upos in OPEN_CLASSES else ():
+            yield from ((base, cell, form) for form in dictionary.forms(base, cell)[:1])
+
+
+def _is_guessed(tag: Tag, dictionary: Dictionary) -> bool:
+    """Whether the guesser is ever asked for a tag. A rich dictionary has analogies instead."""
+    upos = "NOUN" if tag.upos == "PROPN" else tag.upos
+    return not dictionary.is_rich or (upos in OPEN_CLASSES and not dictionary.covers(upos))
+
+
+def _inflected(
+    paradigms: Mapping[str, list[Entry]],
+    script: Script,
+    listed: Iterable[tuple[str, Cell, str]],
+    dictionary: Dictionary,
+) -> Inflected:
     inflected: Inflected = defaultdict(lambda: defaultdict(dict))
     for lemma, entries in paradigms.items():
         base = fold(script.spell(lemma))
         for tag, form, _ in entries:
-            if not is_marked(tag.feats):
+            if not is_marked(tag.feats) and _is_guessed(tag, dictionary):
                 inflected[tag.cell][base][find_edit(base, form)] = None
-    for base, cell, form in listing.usual_forms():
+    for base, cell, form in listed:
         inflected[cell][base][find_edit(base, form)] = None
     return inflected
 
@@ -159,7 +186,12 @@ def _regular_edits(inflected: Inflected) -> dict[Cell, list[Edit]]:
 
 
 def _confirmed(
-    lemma: str, entries: list[Entry], listing: Listing, regular: Mapping[Cell, list[Edit]]
+    lemma: str,
+    entries: list[Entry],
+    dictionary: Dictionary,
+    words: Container[str],
+    affixes: list[Affix],
+    regular: Mapping[Cell, list[Edit]],
 ) -> list[Entry]:
     """A lemma's entries, without the rare ones that the dictionary or its kind speaks against."""
     base, core = fold(lemma), core_of(lemma)
@@ -167,29 +199,39 @@ def _confirmed(
         return entries
     uses: dict[Cell, Counter[str]] = defaultdict(Counter)
     for tag, form, count in entries:
-        uses[listing.model_of(tag.cell)][form] += count
+        uses[dictionary.model_of(tag.cell)][form] += count
 
     def is_right(cell: Cell, form: str) -> bool:
-        model, listed = listing.model_of(cell), listing.forms(base, cell)
+        model, listed = dictionary.model_of(cell), dictionary.forms(base, cell)
         plain = Cell(cell.upos, without(cell.feats, ("Abbr=", "Style="))) if core else model
-        edits, count = regular.get(listing.model_of(plain)), uses[model][form]
+        edits, count = regular.get(dictionary.model_of(plain)), uses[model][form]
         if edits is None and cell.upos == "PROPN":
-            edits = regular.get(listing.model_of(Cell("NOUN", plain.feats)))
+            edits = regular.get(dictionary.model_of(Cell("NOUN", plain.feats)))
         is_regular = edits is None or find_edit(base, form) in edits
         is_usual = count >= _USUAL and count == max(uses[model].values())
-        if listed and listing.is_rich:
-            is_variant = count >= max(_USUAL, _VARIANT * uses[model].total())
-            is_mistagged = listing.has(base, form) and not (is_usual and count >= _HABITUAL)
-            return form in listed or (is_variant and listing.exists(form) and not is_mistagged)
+        exists = form in words or not words
+        if dictionary.is_rich and (match := dictionary.match(base, cell)):
+            paradigm = {s: [e.apply(base) for e in own] for s, own in match.paradigm.edits.items()}
+            if any(form in paradigm[slot] for slot in match.slots):
+                return True
+            if any(form in forms for forms in paradigm.values()):
+                return False  # It was given another form's features.
+            if "Variant=" in cell.feats and "Variant=" not in match.slots[0]:
+                return exists
+            is_variant = is_usual and not any(uses[model][own] for own in listed)
+            is_missed = (
+                any(affix.feature in cell.feats for affix in affixes) or cell.upos == "PROPN"
+            )
+            return exists and (is_variant or is_missed or listed[0] not in words)
         if listed:
             is_new = is_regular if listed == [base] else is_usual and len(form) >= len(base)
-            return form in listed or (is_new and listing.exists(form))
+            return form in listed or (is_new and exists)
         if core or cell.upos == "PROPN" or (base.isalpha() and "'" in form):
             return is_regular and (keeps_core(form, core) or lemma.isalpha())
         return is_regular or is_usual or edits != [KEEP]
 
     def is_checked(tag: Tag) -> bool:
-        return tag.upos in OPEN_CLASSES or bool(listing.forms(base, tag.cell))
+        return tag.upos in OPEN_CLASSES or bool(dictionary.forms(base, tag.cell))
 
     return [
         entry
@@ -279,7 +321,11 @@ def _learn_guessing(
     lessons = []
     for lemma, entries in paradigms:
         base = vocabulary.base(lemma)
-        distinct = {(tag.cell, form): tag for tag, form, _ in entries if not is_marked(tag.feats)}
+        distinct = {
+            (tag.cell, form): tag
+            for tag, form, _ in entries
+            if not is_marked(tag.feats) and _is_guessed(tag, vocabulary.dictionary)
+        }
         for (_, form), tag in distinct.items():
             asked = tag if rng.random() < 0.8 else tag._replace(xpos="")
             request = Wanted(base, asked, entries, lemma[0].isupper())

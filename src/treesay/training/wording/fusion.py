@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from treesay.language import Language
 from treesay.modelfile import Part
 from treesay.modelfile.tables import pack_table
 from treesay.morphology.edits import Edit, fold, shared_start
@@ -25,7 +24,6 @@ def learn_fusions(
     speech: Speech,
     context: Context,
     templates: Templates,
-    language: Language,
     rng: np.random.Generator,
 ) -> dict[str, Any]:
     tokens = [
@@ -33,10 +31,9 @@ def learn_fusions(
         for first, end, token in corpus.fusions
         if all(corpus.sound[first:end]) and is_storable(token)
     ]
-    listed = [(words.split(), token) for words, token in language.fusions.items()]
     contents = {
-        "licences": sorted(_licences(corpus, tokens) | {"\t".join(pair) for pair, _ in listed}),
-        **_spellings([(words, token) for _, words, token in tokens] + listed),
+        "licences": sorted(_licences(corpus, tokens)),
+        **_spellings([(words, token) for _, words, token in tokens]),
     }
     joined = np.zeros(context.size, np.intp)
     for first, end, _ in corpus.fusions:

@@ -6,16 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.morphology.ranker import (
-    STEP,
-    Choices,
-    Codes,
-    Floats,
-    Question,
-    gather,
-    log_softmax,
-    slots,
-)
+from treesay.modelfile.hashing import STEP, Codes
+from treesay.morphology.ranker import Choices, Floats, Question, gather, log_softmax, slots
 from treesay.trees.batch import Indices
 
 _RATE, _QUESTION_RATE = 0.3, 0.13

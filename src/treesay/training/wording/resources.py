@@ -13,14 +13,13 @@ import numpy as np
 
 from treesay.errors import TreesayError, shorten
 from treesay.files import read_lines, source_name
-from treesay.language import folder_of, read_tables
+from treesay.language import Language, folder_of, read_tables
 from treesay.morphology.alphabet import PREFIX
 from treesay.morphology.dictionary import RICH
 from treesay.morphology.edits import fold
+from treesay.morphology.listed import Listed, read_dictionary
 from treesay.morphology.tags import OPEN_CLASSES, Cell, Tag
-from treesay.stages.wording.lexicon import read_rows
 from treesay.training.wording.corpus import is_storable
-from treesay.training.wording.unimorph import tags_of
 
 Name = str | os.PathLike[str]
 
@@ -46,28 +45,22 @@ class Origin(NamedTuple):
 @dataclass
 class Resources:
     tables: dict[str, Any] = field(default_factory=dict)
-    # By folded lemma and slot, the folded forms, the usual one first.
-    forms: dict[str, dict[Cell, list[str]]] = field(default_factory=dict)
+    forms: Listed = field(default_factory=dict)
     slots: dict[Cell, Origin] = field(default_factory=dict)
     # By folded word, its plainest spelling.
     words: dict[str, str] = field(default_factory=dict)
     # By folded word, whether it begins with a vowel.
     onsets: dict[str, bool] = field(default_factory=dict)
+    # The user has been told which of those are of no use.
+    is_reported: bool = False
     # Forms from parsed text, as sightings, which count only where the treebanks have none.
     silver: Counter[tuple[str, Tag, str]] = field(default_factory=Counter)
     # What the manifest says of each file that the user named.
     files: list[dict[str, Any]] = field(default_factory=list)
 
-    def sightings(self) -> Counter[tuple[str, Tag, str]]:
-        """A dictionary's function words, which have cells of their own, as if seen twice."""
-        return self.silver + Counter(
-            {
-                (lemma, Tag(upos, "", feats), forms[0]): 2
-                for lemma, slots in self.forms.items()
-                for (upos, feats), forms in slots.items()
-                if upos not in OPEN_CLASSES
-            }
-        )
+    def is_rich(self, language: Language) -> bool:
+        count = sum(slot.upos in OPEN_CLASSES for slot in self.slots)
+        return count >= RICH or bool(count and language.root_lemmas)
 
     def contents(self) -> dict[str, Any]:
         kinds: dict[str, set[bool]] = defaultdict(set)
@@ -86,13 +79,9 @@ class Resources:
 def read_resources(
     language: str, dictionaries: Sequence[Name], words: Sequence[Name], sounds: Sequence[Name]
 ) -> Resources:
-    """Read the files, after the language's own folder if it has one. Of two, the earlier wins."""
-    resources = Resources()
-    if folder := folder_of(language):
-        resources.tables = read_tables(folder)
-        for file in folder.glob("forms.tsv"):
-            _add_dictionary(resources, file)
-        resources.slots.clear()  # A treebank that has no use for these is not the user's fault.
+    """Read the files. Of two, the earlier wins."""
+    folder = folder_of(language)
+    resources = Resources(read_tables(folder) if folder else {})
     readers = {"dictionary": _add_dictionary, "words": _add_words, "pronunciations": _add_sounds}
     for (kind, add), files in zip(readers.items(), (dictionaries, words, sounds), strict=True):
         for name in files:
@@ -101,28 +90,23 @@ def read_resources(
             resources.files.append({"file": Path(name).name, "kind": kind, "entries": count})
     # A form gives way to a later one if the word list has only that. In a rich dictionary, though,
     # a form's place says what it is for.
-    for slots in resources.forms.values() if len(resources.slots) < RICH else ():
+    for slots in () if resources.is_rich(Language(resources.tables)) else resources.forms.values():
         for forms in slots.values():
             forms.sort(key=lambda form: form not in resources.words)
     return resources
 
 
 def _add_dictionary(resources: Resources, file: Name) -> int:
-    own: dict[tuple[str, Cell], list[str]] = defaultdict(list)
-    for lemma, form, tags, line in read_rows(file, tags_of):
-        classes = [tag for tag in tags if "=" not in tag]
-        if len(classes) != 1:
-            cause = f"the tags of {shorten(form)} do not name one part of speech"
-            fix = "write them as UniMorph does, N;PL, or as UD does, NOUN|Number=Plur"
-            raise TreesayError(cause, fix, file=source_name(file), line=line)
-        slot = Cell(classes[0], "|".join(sorted(tags - {classes[0]}, key=str.lower)))
-        resources.slots.setdefault(slot, Origin(source_name(file), line))
+    count, name = 0, source_name(file)
+    for lemma, form, slot, line in read_dictionary(file):
+        if slot not in resources.slots:
+            resources.slots[slot] = Origin(name, line)
         if is_storable(lemma) and is_storable(form):
-            own[fold(lemma), slot].append(fold(form))
-    for (lemma, slot), forms in own.items():
-        earlier = resources.forms.setdefault(lemma, {}).setdefault(slot, [])
-        earlier += [form for form in dict.fromkeys(forms) if form not in earlier]
-    return sum(map(len, own.values()))
+            own = resources.forms.setdefault((fold(lemma), slot.upos), {})
+            if (form := fold(form)) not in own.setdefault(slot.feats, []):
+                own[slot.feats].append(form)
+            count += 1
+    return count
 
 
 def _entries(file: Name) -> Iterator[tuple[list[str], int]]:

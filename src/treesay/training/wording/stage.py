@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from treesay.language import Language
+from treesay.language import Language, language_of
 from treesay.modelfile import Contents, Part
 from treesay.morphology.edits import fold, with_capitals
-from treesay.morphology.paradigms import Form, Paradigms, Vocabulary
+from treesay.morphology.paradigms import Form, Paradigms
 from treesay.morphology.tags import Tag
+from treesay.morphology.vocabulary import Vocabulary
 from treesay.progress import Progress, silent
 from treesay.stages.wording.context import Context, Speech, Templates
 from treesay.stages.wording.inflection import form_choices, is_fixed
@@ -59,16 +60,16 @@ def train_wording(
 ) -> tuple[Contents, dict[str, Any]]:
     """Learn forms, multiword tokens, capitals and spacing from sentences, each with its editions.
 
-    Also gives the language's tables: those of its folder, and what was learnt in their place.
+    Also gives what the model is to hold of its language.
     """
     rng, random = np.random.default_rng(seed), Random(seed)
     progress("wording", 0.0, "lexicon")
     corpus = read_corpus([editions[0] for editions in sentences])
     tables = learn_tables(corpus, resources.tables)
-    language, full = Language(tables), spell_out(corpus)
+    language, full = language_of(tables), spell_out(corpus)
     sightings = full.sightings()
     known = {(fold(lemma), tag.cell) for lemma, tag, _ in sightings}
-    for (lemma, tag, form), count in (other_lemmas(sentences) + resources.sightings()).items():
+    for (lemma, tag, form), count in (other_lemmas(sentences) + resources.silver).items():
         if (fold(lemma), tag.cell) not in known:
             sightings[lemma, tag, form] = count
     contents = learn_forms(sightings, resources, language, rng)
@@ -78,7 +79,9 @@ def train_wording(
     contents["agreement-weights"] = learn_agreement(corpus, vocabulary.tagset, language, rng)
     progress("wording", 0.5, "forms in context")
     shown = [_varied(sentence, random) for sentence in corpus.sentences]
-    speech = Speech(Batch(said.skeleton for said in shown), [said.order for said in shown])
+    speech = Speech(
+        Batch(said.skeleton for said in shown), [said.order for said in shown], language.quotes
+    )
     tags = Column.of(said.tags[node] for said in shown for node in said.order)
     context = Context(speech, tags, Column.of(_inflected(full, vocabulary)), vocabulary.alphabet)
     contents["form-weights"] = _learn_choice(full, context, vocabulary, part, language, rng)
@@ -89,11 +92,11 @@ def train_wording(
     progress("wording", 0.7, "capitals and spaces")
     context.set_forms(np.arange(context.size), Column.of(forms := _inflected(corpus, vocabulary)))
     contents["space-weights"] = _learn_spaces(corpus, context, Templates(part, "space"), rng)
-    contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), language, rng)
+    contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), rng)
     contents["names"] = _names(corpus, forms, vocabulary)
     context.set_forms(np.arange(context.size), Column.of(forms := _lowered(corpus, forms, random)))
     contents["case-weights"], capitals = _learn_cases(corpus, context, part, forms, rng)
-    contents["habits"] += ["inference", *["capitals"] * capitals]
+    contents["habits"] += ["contractions", "doubt", "inference", *["capitals"] * capitals]
     progress("wording", 1.0, "")
     return contents, tables
 
@@ -159,18 +162,17 @@ def _learn_choice(
     for row, node in enumerate(corpus.nodes):
         if corpus.sound[row]:
             uses[node.lemma, corpus.tags[row]][fold(corpus.forms[row])].append(row)
-    entries = {lemma: vocabulary.entries(lemma) for lemma in {lemma for lemma, _ in uses}}
-    found = paradigms.evidence([(lemma, tag, entries[lemma]) for lemma, tag in uses])
+    found = paradigms.witnesses.evidence(list(uses))
     rows: list[int] = []
     options: list[list[Form]] = []
     right: list[int] = []
-    for ((lemma, _), places), evidence in zip(uses.items(), found, strict=True):
-        if len({*evidence.sightings, *evidence.guesses, *evidence.variants}) < 2:
+    for ((lemma, tag), places), evidence in zip(uses.items(), found, strict=True):
+        if len({*evidence.sightings, *evidence.guesses, *evidence.listed}) < 2:
             continue
         for form, own in places.items():
             others = {f: n - (f == form) for f, n in evidence.sightings.items()}
             rest = evidence._replace(sightings={f: n for f, n in others.items() if n > 0.01})
-            offered = paradigms.options(lemma, rest)
+            offered = paradigms.options(lemma, tag, rest)
             folded = [fold(option.form) for option in offered]
             if len(offered) > 1 and form in folded:
                 rows += own

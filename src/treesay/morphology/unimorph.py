@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from treesay.stages.wording.lexicon import UPOS, conditions_of
+from treesay.morphology.lexicon import UPOS, conditions_of
 
 _CLASSES = {"N": "NOUN", "V": "VERB", "PRO": "PRON", "ART": "DET", "CONJ": "CCONJ"}
 _FEATURES = {
@@ -34,8 +34,11 @@ def tags_of(cell: str) -> frozenset[str]:
     """A UPOS and features, from tags of either kind. A tag that UD has no name for is kept."""
     if "=" in cell:
         return conditions_of(cell)
-    # In NOM(3,SG), NOM only says whose person and number those are.
-    tags = [tag for tag in re.split(r"[;,|)\s]+|\w+\(", cell.upper()) if tag]
+    # In a verb's NOM(3,SG), NOM only says whose person and number those are. N;DAT(PL) has a case.
+    cell = (
+        re.sub(r"\w+\(", ";", cell.upper()) if re.search(r"\bV\b", cell.upper()) else cell.upper()
+    )
+    tags = [tag for tag in re.split(r"[;,|()\s]+", cell) if tag]
     found = {_TAGS.get(tag) or _class(tag) or f"UniMorph{tag}=Yes" for tag in tags}
     if any(tag.startswith("V.") for tag in tags):
         found.add("VERB")
