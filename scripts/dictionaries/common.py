@@ -71,6 +71,13 @@ def nominals(path, code, rarest=1.0):
             form = max(
                 forms, key=lambda form: (form == lemma and "Plur" not in slot, zipf(form, code))
             )
+            if (
+                "Plur" in slot
+                and not zipf(form, code)
+                and form == lemma + "es"
+                and lemma[-1] == "e"
+            ):
+                form = lemma + "s"
             plain = "Degree=Pos" * (upos == "ADJ" and "Degree" not in slot)
             yield line(lemma, form, upos, slot, plain)
             # A feminine such as "actriz" is its own lemma in some treebanks, and not in others.

@@ -142,18 +142,30 @@ def adjectives():
             yield from _adjective(lemma, lemma[:-2], "his", "Degree=Pos")
         if lemma.endswith("in") and _zipf(lemma + "ých") and _zipf(lemma[:-2] + "a"):
             yield from _adjective(lemma, lemma[:-2], "her", "Degree=Pos")
-        if kind and all(_zipf(stem + ending) for ending in endings):
+        if kind and len(stem) > 1 and all(_zipf(stem + ending) for ending in endings):
             yield from _adjective(lemma, stem, kind, "Degree=Pos")
             # Nouns for people that decline so: mluvčí, vedoucí.
             is_person = re.search("[cčnř]í$", lemma) and _zipf(lemma + "mu") > 2.5
-            rows = _adjective(lemma, stem, kind, "") if is_person and not re.search("[áeě]ní$", lemma) else ()
+            rows = (
+                _adjective(lemma, stem, kind, "")
+                if is_person and not re.search("[áeě]ní$", lemma)
+                else ()
+            )
             yield from (r.replace("ADJ", "NOUN") for r in rows if "Neut" not in r)
             if _zipf((more := _comparative(lemma)) + "í"):
                 yield from _adjective(lemma, more, "soft", "Degree=Cmp")
             short = re.sub("an$", "án", stem)
-            if re.search("[aeěiuy][nt]ý$", lemma) or (kind == "hard" and _zipf(short + "i") and _zipf(short + "o")):
+            if re.search("[aeěiuy][nt]ý$", lemma) or (
+                kind == "hard" and _zipf(short + "i") and _zipf(short + "o")
+            ):
                 for tags, ending in _PARTICIPLES.items():
-                    yield line(lemma, _joined(short, ending or "*"), "ADJ", tags, "Degree=Pos|Variant=Short")
+                    yield line(
+                        lemma,
+                        _joined(short, ending or "*"),
+                        "ADJ",
+                        tags,
+                        "Degree=Pos|Variant=Short",
+                    )
             adverb = stem + "y" if stem.endswith(("sk", "ck")) else _joined(stem, "^ě")
             if _zipf(adverb) and _zipf(more := adverb + "ji"):
                 yield from lines(adverb, [adverb, more], "ADV", ["Degree=Pos", "Degree=Cmp"])
@@ -188,7 +200,11 @@ def _conjugations(lemma):
     for cut in range(min(7, len(lemma) - 2)):
         if forms := listed.get(lemma[cut:]):
             *present, past = (lemma[:cut] + form for form in forms.split())
-            yield _uses([*present, past + "a"], 0.4) * 1.1 + 10 * (not cut or lemma.endswith("jít")), present, past
+            yield (
+                _uses([*present, past + "a"], 0.4) * 1.1 + 10 * (not cut or lemma.endswith("jít")),
+                present,
+                past,
+            )
     for ending, own, past in table("czech")["verbs"]:
         if lemma.endswith(ending) and len(stem := lemma.removesuffix(ending)) > 1:
             present, (past,) = _inflected(stem, own), _inflected(stem, past)

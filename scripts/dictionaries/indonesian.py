@@ -8,6 +8,8 @@ import string
 
 from dictionaries.common import common_words, line, lines, zipf
 
+from treesay.files import read_lines
+
 _RAREST_ROOT, _FAIR_SHARE = 1.0, 0.01
 # A root is seldom a noun if its verbs, or its abstract noun, have these shares of its own uses.
 _VERBAL, _ABSTRACT, _SELDOM = 0.5, 0.1, 0.1
@@ -23,11 +25,20 @@ _NASALS = [
     ("[aeioughk]", "ng", False),
 ]
 _ENDINGS = ("", "kan", "i")
+# UniMorph's forms, and how many uses in a thousand million one counts for.
+_LISTED, _RARE = set(), 200
 
 
-def derivations():
-    for root in common_words("id", string.ascii_lowercase, _RAREST_ROOT):
-        if len(root) >= 3:
+def derivations(path):
+    """UniMorph has words that are too rare for wordfreq. Some roots are never said alone."""
+    rows = [row.split("\t") for row in read_lines(path) if row.strip()]
+    _LISTED.update(form for _, form, _ in rows)
+    words = common_words("id", string.ascii_lowercase, _RAREST_ROOT)
+    bound = (
+        re.sub("^(di|ber|ter)|(kan|i)$", "", w) for w in words if w.startswith(("di", "ber", "ter"))
+    )
+    for root in dict.fromkeys([*words, *bound, *(root for root, *_ in rows)]):
+        if len(root) >= 3 and root.isalpha():
             yield from _verbs(root)
             yield from _nouns(root)
 
@@ -45,7 +56,7 @@ def _with_r(prefix, root):
 
 
 def _uses(form):
-    return 10 ** zipf(form, "id") if zipf(form, "id") else 0
+    return 10 ** zipf(form, "id") if zipf(form, "id") else _RARE * (form in _LISTED)
 
 
 def _usual(uses):

@@ -78,7 +78,11 @@ def nouns(path):
         plural = entry.get("P") or ""
         plurals = [plural, re.sub("ii$", "i", plural), re.sub("(?<=[^aeiou][cg])ie$", "e", plural)]
         if plural == lemma and lemma.endswith("o") and gender == "Gender=Masc":
-            regular = max(lemma[:-1] + "i", re.sub("(?<=[cg])o$", "hi", lemma), key=lambda f: (f != lemma, _zipf(f)))
+            regular = max(
+                lemma[:-1] + "i",
+                re.sub("(?<=[cg])o$", "hi", lemma),
+                key=lambda f: (f != lemma, _zipf(f)),
+            )
             plurals = [regular if _zipf(regular) > _zipf(lemma) - 0.7 else lemma]
         forms = [lemma, max(plurals, key=_zipf) if lemma[-1] in "aeio" else lemma]
         yield from lines(lemma, forms, "NOUN", _NUMBERS, gender)

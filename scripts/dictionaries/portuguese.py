@@ -59,7 +59,7 @@ def verbs():
             for participle in participles:
                 yield from lines(
                     lemma,
-                    [participle[:-1] + e for e in ("o", "a", "os", "as")],
+                    _agreeing(participle),
                     "VERB",
                     AGREEMENTS,
                     "VerbForm=Part",
@@ -67,6 +67,11 @@ def verbs():
                 yield line(lemma, participle, "VERB", "VerbForm=Part")
             yield line(lemma, forms["gerund"], "VERB", "VerbForm=Ger")
             yield line(lemma, lemma, "VERB", "VerbForm=Inf")
+
+
+def _agreeing(participle):
+    feminine = re.sub("o$", "a", participle)
+    return [participle, feminine, participle + "s", feminine + "s"]
 
 
 def conjugated(lemma):

@@ -102,7 +102,9 @@ def nouns(path):
             elif forms and _gender(forms) not in map(_gender, found[lemma]) and _zipf(forms[1]) > 3:
                 found[lemma].append(forms)
     for lemma in common_words("sv", _LETTERS, 2.5):
-        singulars = (f[:2] for d in _DECLENSIONS.values() for own in d for f in _declined(lemma, *own))
+        singulars = (
+            f[:2] for d in _DECLENSIONS.values() for own in d for f in _declined(lemma, *own)
+        )
         forms = _best(singulars) if lemma not in found and len(lemma) > 2 else None
         if forms and _zipf(forms[1]) > max(2, _zipf(lemma) - 2):
             found[lemma] = [[*forms, None, None]]
@@ -127,7 +129,9 @@ def verbs(path):
             # Its forms of some everyday verbs are rare ones.
             found.setdefault(lemma, _best([forms], 0.75) or _best(_conjugations(lemma)) or forms)
     for lemma in words:
-        forms = max((f for f in _conjugations(lemma) if _best([f], 0.75)), key=_past_uses, default=None)
+        forms = max(
+            (f for f in _conjugations(lemma) if _best([f], 0.75)), key=_past_uses, default=None
+        )
         # "Gedde" is written now and then, but it is no past of "ge".
         if forms and _zipf(forms[2]) > max(0, _zipf(lemma) - 2.5):
             found.setdefault(lemma, forms)
@@ -161,9 +165,9 @@ def _verb(lemma, present, past, supine):
     yield from lines(lemma, passive, "VERB", cells, "Voice=Pass")
     command = lemma if present == lemma + "r" else re.sub("(?<=m)m$", "", lemma[:-1])
     yield line(lemma, command, "VERB", "Mood=Imp|VerbForm=Fin|Voice=Act")
-    yield line(
-        lemma, lemma + ("nde" if lemma[-1] == "a" else "ende"), "VERB", "Tense=Pres|VerbForm=Part"
-    )
+    longer = [lemma + "gande", lemma + "vande", lemma[:-1] + "ivande"] * (present == lemma + "r")
+    active = max([lemma + ("nde" if lemma[-1] == "a" else "ende"), *longer], key=_zipf)
+    yield line(lemma, active, "VERB", "Tense=Pres|VerbForm=Part")
     if supine.endswith("it"):
         forms = [supine[:-2] + ending for ending in ("en", "et", "na", "na")]
         forms = [re.sub("(?<=[mn])[mn]na$", "na", form) for form in forms]

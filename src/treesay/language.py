@@ -10,12 +10,9 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from treesay.syntax import Syntax
-
 FOLDERS = Path(__file__).parent / "languages"
 # The language of the model that is loaded if none is named.
 DEFAULT = "en"
-_PERSONS = [{"Number": number, "Person": n} for number in ("Sing", "Plur") for n in "123"]
 # Regular expressions, each with its replacement. All are applied, in turn.
 Rewrites = Sequence[Sequence[str]]
 
@@ -116,6 +113,8 @@ class Enclitics:
     pronouns: str
     # Found in the pronoun's relation and an auxiliary's features, if that takes its verb's.
     auxiliaries: str
+    # Found in the features of a verb whose pronouns must follow it, unless it is negated.
+    hosts: str = "(?!)"
     words: Rewrites = ()
     token: Rewrites = ()
     fuse: bool = True
@@ -145,11 +144,12 @@ class Implication:
     replaces: bool = False
     lemma: str = ".*"
     role: str = ""
-    # Its head, as "UPOS lemma".
+    # Its head, as "relation UPOS lemma".
     head: str = ""
-    # Some dependent of the word, and some dependent of its head, as "relation lemma".
+    # Some dependent of the word, of its head and of its head's head, as "relation lemma".
     below: str = ""
     beside: str = ""
+    above: str = ""
 
     def concerns(self, lemma: str, upos: str, xpos: str, feats: str) -> bool:
         """Whether a word could gain by the rule. Its XPOS is searched after its features."""
@@ -184,16 +184,9 @@ class Language:
         self._clitics = {entry.clitic for entry in self.contractions}
         hosts = (pair for entry in self.contractions for pair in entry.host_forms().items())
         self._short_hosts = {short: full for full, short in hosts if short != full}
-        self.syntax = Syntax(tables["syntax"]) if "syntax" in tables else None
-        # The syntax tables, if they are enough to build sentences by.
-        self.rules = self.syntax if self.syntax and self.syntax.builds else None
         self.liaisons = [Liaison(**entry) for entry in tables.get("liaisons", ())]
         self.periphrases = [Periphrasis(**entry) for entry in tables.get("periphrases", ())]
-        agreement, order = tables.get("agreement", {}), tables.get("order", {})
-        self.singular_conjunctions = frozenset(agreement.get("singular_conjunctions", ()))
-        self.singular_numerals = frozenset(agreement.get("singular_numerals", ()))
-        persons = zip(agreement.get("subjects", ()), _PERSONS, strict=False)
-        self.subjects = {word: own for words, own in persons for word in words.split()}
+        order = tables.get("order", {})
         self.numerals_first = bool(order.get("numerals_first"))
         self.subjects_first = bool(order.get("subjects_first"))
         self.verb_second = bool(order.get("verb_second"))
@@ -223,8 +216,8 @@ class Language:
         self.underscore: str = tables.get("underscore", "_")
         # A verb's lemma may hold a particle that the tree has as a word too.
         self.separable: bool = tables.get("separable", False)
-        # A lemma that is a part of its word's form has lost the rest, unless a feature says so.
-        self.cut_lemmas: list[str] | None = tables.get("cut_lemmas")
+        # It does not inflect, so a lemma that is a part of its word's form has lost the rest.
+        self.cut_lemmas: bool = tables.get("cut_lemmas", False)
         self.enclitics = Enclitics(**tables["enclitics"]) if "enclitics" in tables else None
         self.fusions = [Fusion(**entry) for entry in tables.get("fusions", ())]
         self.fusing_classes = {

@@ -6,7 +6,6 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treesay.modelfile.hashing import STEP, code, paired, scattered
 from treesay.modelfile.parts import Contents, Part

@@ -126,7 +126,9 @@ class Dictionary:
             if paradigm and (self.is_rich or upos not in OPEN_CLASSES):
                 # A name is the common noun that it is spelt like only if their features agree.
                 is_name = (cell.upos, upos) == ("PROPN", "NOUN") and "Definite=" not in feats
-                for relaxed in [feats] if is_name else relaxations(feats, upos in ("NOUN", "PROPN")):
+                for relaxed in (
+                    [feats] if is_name else relaxations(feats, upos in ("NOUN", "PROPN"))
+                ):
                     if slots := fitting(paradigm.slots, relaxed):
                         return Match(paradigm, slots)
         return None

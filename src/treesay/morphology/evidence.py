@@ -31,6 +31,7 @@ from treesay.morphology.tags import (
     differ_by_a_gender,
     feature_set,
     is_marked,
+    values_of,
     with_features,
 )
 from treesay.morphology.vocabulary import Vocabulary
@@ -48,6 +49,9 @@ _STAYING = 0.3
 _INVARIABLE = 8
 _NAMELIKE = ("NUM", "SYM", "PUNCT", "X")
 _UNINFLECTED = ("ADP", "CCONJ", "SCONJ")
+_PARTICLES = ("ADV", "INTJ", "PART")
+# Another form of one of those has this share of its uses, or it is a slip or slang: "nn", "non".
+_USUAL_SHARE = 0.2
 _PRONOMINAL = ("DET", "PRON")
 
 
@@ -65,6 +69,10 @@ class Witnesses:
         self._vocabulary, self._dictionary = vocabulary, vocabulary.dictionary
         self._script, self._language = vocabulary.script, vocabulary.language
         tagset, edits = vocabulary.tagset, vocabulary.edits
+        slots = (slot for upos in OPEN_CLASSES for slot in self._dictionary.slots(upos))
+        self._names = {
+            n for f in {*slots, *(cell.feats for cell in tagset.cells)} for n in values_of(f)
+        }
         rules = Rules(part, tagset, edits, vocabulary.alphabet)
         self._guesser = guesser or RuleGuesser(part, rules)
         self._joiner = Joiner(part, self._language.sandhi)
@@ -124,12 +132,16 @@ class Witnesses:
         is_invariable = sum(e.uses for e in own) >= _INVARIABLE and all(e.form == base for e in own)
         is_cardinal = cell.upos == "NUM" and agree(cell.feats, "Case=Nom|Gender=Masc|Number=Sing")
         match = None if is_invariable or is_cardinal else self._dictionary.distant(base, cell)
-        return match if match and self._vocabulary.words.spelling(match.edits[0].apply(base)) else None
+        return (
+            match if match and self._vocabulary.words.spelling(match.edits[0].apply(base)) else None
+        )
 
     def seen(self, lemma: str, tag: Tag) -> dict[str, float]:
-        """The sightings under a tag, less its features that the treebank does not use."""
-        entries = self._vocabulary.entries(lemma)
-        return sightings_of(entries, self._vocabulary.tagset.known(tag)) if entries else {}
+        """The sightings under a tag, less the features that no treebank or dictionary uses."""
+        if not (entries := self._vocabulary.entries(lemma)):
+            return {}
+        used = (item for item in tag.feats.split("|") if item.partition("=")[0] in self._names)
+        return sightings_of(entries, tag._replace(feats="|".join(used)))
 
     def stays(self, lemma: str, cell: Cell) -> bool:
         """Whether a word is a name or an acronym that does not decline, whatever it is spelt like."""
@@ -152,6 +164,8 @@ class Witnesses:
             return Evidence(seen, {})
         if cell.upos in _UNINFLECTED or self.stays(lemma, cell):
             return Evidence(seen if "Number=Plur" in cell.feats else {}, {})
+        if cell.upos in _PARTICLES and not re.search("Degree=(Cmp|Sup|Abs)", cell.feats):
+            return Evidence(_usual(entries, cell), {})
         if seen := _undamaged(lemma, seen):
             return Evidence(seen, {})
         if cell.upos == "ADV" and self._language.graded.search(base):
@@ -187,7 +201,9 @@ class Witnesses:
             votes[form] *= _ATTESTED
         best = max(votes, key=votes.__getitem__, default=None)
         is_doubtful = best not in real and not self._dictionary.last_part(base, cell)
-        if (is_doubtful or best is None) and (found := self._real(lemma, base, cell, entries, edits.get(best))):
+        if (is_doubtful or best is None) and (
+            found := self._real(lemma, base, cell, entries, edits.get(best))
+        ):
             return found
         total = sum(votes.values())
         if is_doubtful and votes.get(base, 0) > _STAYING * total:
@@ -289,6 +305,15 @@ def _listed(
         if form in listed and form not in seen and upos == cell.upos and agree(feats, cell.feats):
             sightings[form] = sightings.get(form, 0.0) + uses
     return Evidence(sightings, {}, listed)
+
+
+def _usual(entries: list[Entry], cell: Cell) -> dict[str, float]:
+    uses: dict[str, float] = {}
+    for tag, form, count in entries:
+        is_plain = agree(tag.feats, "Degree=Pos") and not is_marked(tag.feats)
+        if tag.upos == cell.upos and is_plain and agree(tag.feats, cell.feats):
+            uses[form] = uses.get(form, 0.0) + count
+    return {form: n for form, n in uses.items() if n >= max(2, _USUAL_SHARE * sum(uses.values()))}
 
 
 def _undamaged(lemma: str, sightings: dict[str, float]) -> dict[str, float]:

@@ -102,7 +102,9 @@ class Paradigms:
                 return list(language.possessives)[owners.index(owner)]
         if (modern := rewritten(lemma, language.respellings)) != lemma and tag.upos != "PROPN":
             dictionary, cell = self._dictionary, tag.cell
-            is_known = dictionary.match(fold(modern), cell) or dictionary.last_part(fold(modern), cell)
+            is_known = dictionary.match(fold(modern), cell) or dictionary.last_part(
+                fold(modern), cell
+            )
             return modern if is_known and not dictionary.match(fold(lemma), cell) else lemma
         if "_" in lemma and language.underscore != "_" and tag.upos not in ("X", "SYM", "PUNCT"):
             is_abbreviated = self._dictionary.lists(fold(lemma), tag.upos) and "Abbr=" in tag.feats
@@ -122,7 +124,8 @@ class Paradigms:
                 if match:
                     is_listed = affix.feature in feature_set(match.slots[0])
                 else:
-                    is_listed = tag.upos != "PROPN" and bool(self.witnesses.seen(lemma, tag))
+                    is_used = self._vocabulary.tagset.has(affix.feature) and tag.upos != "PROPN"
+                    is_listed = is_used and bool(self.witnesses.seen(lemma, tag))
                 if not is_listed and not self._script.is_joined(lemma):
                     return affix
         return None

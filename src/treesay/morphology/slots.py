@@ -48,6 +48,8 @@ class Synonyms:
         self.translated = lru_cache(maxsize=8192)(self._translated)
 
     def _translated(self, feats: str) -> str:
+        if "Mood=" in feats:  # These go without saying.
+            feats = with_features("VerbForm=Fin" + "|Person=2" * ("Mood=Imp" in feats), feats)
         for old, new in self._pairs:
             if feature_set(old) <= feature_set(feats):
                 feats = with_features(without(feats, tuple(feature_set(old))), new)
@@ -68,7 +70,12 @@ def fitting(slots: tuple[str, ...], feats: str) -> tuple[str, ...]:
     shared = {slot: agreed & feature_set(slot) for slot in ranks if ranks[slot] == best}
     fullest = {frozenset(own) for own in shared.values()}
     found = [slot for slot, own in shared.items() if not any(own < other for other in fullest)]
-    return tuple(sorted(found, key=lambda s: (-len(shared[s]), len(feature_set(s)), -len(feature_set(s) & _PLAIN))))
+    return tuple(
+        sorted(
+            found,
+            key=lambda s: (-len(shared[s]), len(feature_set(s)), -len(feature_set(s) & _PLAIN)),
+        )
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -102,15 +109,16 @@ def _is_allowed(item: str, stated: dict[str, str]) -> bool:
 
 def _rank(slot: str, agreed: set[str]) -> tuple[int, int]:
     """The marks that were asked for speak for a slot, and the others against it."""
-    marks = _marks(slot)
-    return (len(marks & agreed), -len(marks - agreed)) if marks else (0, 0)
+    marks, unusual = _marks(slot)
+    return (len(marks & agreed), -len(unusual - agreed)) if unusual else (0, 0)
 
 
 @lru_cache(maxsize=8192)
-def _marks(slot: str) -> frozenset[str]:
-    # A participle is the past one, unless it is said not to be.
-    marks = (*_MARKS, "Tense=Pres") if "VerbForm=Part" in slot else _MARKS
-    return frozenset(item for item in feature_set(slot) if item.startswith(marks))
+def _marks(slot: str) -> tuple[frozenset[str], frozenset[str]]:
+    """A slot's marks, and with them its features that are unusual only for its kind of form."""
+    others = ("Tense=Pres",) * ("VerbForm=Part" in slot) + ("Person=",) * ("VerbForm=Inf" in slot)
+    marks = frozenset(item for item in feature_set(slot) if item.startswith(_MARKS))
+    return marks, marks.union(item for item in feature_set(slot) if item.startswith(others))
 
 
 @lru_cache(maxsize=4096)

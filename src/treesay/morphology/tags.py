@@ -119,17 +119,11 @@ class Tagset:
         for upos, feats in self.cells:
             self._features.setdefault(upos, set()).update(feature_set(feats))
             self._features[""].update(feature_set(feats))
-        self.known = lru_cache(maxsize=8192)(self._known)
         self._read = lru_cache(maxsize=8192)(self._reading)
 
     def has(self, feature: str) -> bool:
         """Whether any word of the treebank has a feature."""
         return feature in self._features[""]
-
-    def _known(self, tag: Tag) -> Tag:
-        names = {item.partition("=")[0] for item in self._features[""]}
-        kept = (item for item in tag.feats.split("|") if item.partition("=")[0] in names)
-        return tag._replace(feats="|".join(kept))
 
     def readings(self, tag: Tag, entries: list[Entry], base: str, infer: bool) -> tuple[Tag, ...]:
         """What a word's tags may stand for. If there are several, the tree must decide.

@@ -1,6 +1,7 @@
 """What a model has seen, so that it can warn of another annotation scheme or language."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
@@ -23,9 +24,18 @@ _NEW_SCRIPT_EVIDENCE = 4.0
 _ENOUGH_EVIDENCE = 14.0
 # A ready model is recommended if this share of a tree's lemmas are among its common ones.
 _KNOWN_SHARE = 0.4
+_MOST_RELATIONS = 25
+_UNIVERSAL = frozenset(
+    re.findall(
+        r"\w+",
+        """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det
+        discourse dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl
+        orphan parataxis punct reparandum root vocative xcomp""",
+    )
+)
 # No other value stands in for one of these, in a language that has the feature.
 _OWN_FORMS = {
-    "Case": "Abe Abl Ade All Ben Cau Del Dis Ela Equ Erg Ess Ill Ine Ins Lat Loc Sub Sup Tem Ter Tra",
+    "Case": "Abe Abl Ade All Ben Cau Del Dis Ela Equ Erg Ess Ill Ine Ins Lat Loc Sub Sup Ter Tra",
     "Mood": "Adm Des Irr Jus Nec Opt Pot Prp Qot",
     "Number": "Dual Grpa Grpl Inv Pauc Plur Tri",
     "Tense": "Past Pqp",
@@ -34,7 +44,7 @@ _OWN_FORMS = {
 _STANDARD = {
     "Animacy": "Anim Hum Inan Nhum",
     "Aspect": "Hab Imp Iter Perf Prog Prosp",
-    "Case": f"Abs Acc Advb Com Comp Dat Gen Nom Par Voc {_OWN_FORMS['Case']}",
+    "Case": f"Abs Acc Advb Com Comp Dat Gen Nom Par Tem Voc {_OWN_FORMS['Case']}",
     "Definite": "Com Cons Def Ind Spec",
     "Degree": "Abs Aug Cmp Dim Equ Pos Sup",
     "Gender": "Com Fem Masc Neut",
@@ -102,6 +112,9 @@ class Inventory:
         inventory: dict[str, Any] = part.json("inventory")
         self.relations = frozenset(inventory["relations"])
         self._universal = frozenset(name.partition(":")[0] for name in self.relations)
+        # A whole treebank that lacks one of UD's relations has another for the purpose.
+        if len(self._universal & _UNIVERSAL) >= _MOST_RELATIONS:
+            self._universal |= _UNIVERSAL
         # Treebanks differ in whether they use these classes at all.
         self._upos = frozenset([*inventory["upos"], "", "INTJ", "PART", "SYM", "X"])
         self._features = frozenset(inventory["features"])

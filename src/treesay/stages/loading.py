@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from treesay.errors import ModelError, TreesayError, TreeWarning, check_choice, shorten
+from treesay.grammar.families import grammar_of
 from treesay.language import Language, language_of
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
@@ -47,7 +48,8 @@ class Stages:
         kind = ENGINES[self.engine_name]
         with _loading(model):
             self.language = language = language_of(model.part("language").json("tables"))
-            self.inventory = Inventory(model.part("inventory"), language.subjects)
+            self._pronouns = [p.form("Nom") for p in grammar_of(language.name).pronouns.all]
+            self.inventory = Inventory(model.part("inventory"), self._pronouns)
             self.word = Wording(
                 model.part("wording"), language, lexicon, model.parts.get("seq2seq")
             )
@@ -73,7 +75,7 @@ class Stages:
     @cached_property
     def deep_inventory(self) -> Inventory:
         with _loading(self.model):
-            return Inventory(self.model.part("completion"), self.language.subjects)
+            return Inventory(self.model.part("completion"), self._pronouns)
 
     @cached_property
     def patterns(self) -> Patterns:

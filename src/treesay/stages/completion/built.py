@@ -80,15 +80,6 @@ def _laid_out(spelt: Spelt, stated: int, open_lemmas: set[str]) -> Built:
 
 def _gap(first: Word, second: Word, verbatim: set[Word]) -> str | None:
     """The space between two words, where the model might misjudge it: beside the user's text."""
-    is_enclitic = second.feats.get("PronType") == "Prs" and "Case" not in second.feats
-    if (
-        is_enclitic
-        and second.head
-        and second.head.feats.get("Mood") == "Imp"
-        and second.head in (first, first.head)
-        and first.upos != "ADV"
-    ):
-        return ""
     if first in verbatim and second.upos == "PUNCT" and second.lemma in (",", "."):
         return ""
     is_plain = "PUNCT" not in (first.upos, second.upos) and second.lemma != "'s"

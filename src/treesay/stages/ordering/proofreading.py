@@ -4,6 +4,7 @@ Two phrases meet only at their edges, so the best order without a fault is found
 with one candidate for each pair of marks that a phrase can begin and end in.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import pairwise
@@ -12,7 +13,7 @@ import numpy as np
 
 from treesay.language import Language
 from treesay.stages.derivation import Derivation, Option, spoken_order
-from treesay.stages.ordering.verbs import is_not_last, is_not_second
+from treesay.stages.ordering.verbs import is_not_last, is_not_second, misplaced_enclitics
 from treesay.trees.batch import Batch, Indices
 from treesay.trees.marks import CLOSER, EDGE, HYPHEN, OPENER, PAUSE, WORD, clash, kind_of
 from treesay.trees.skeleton import Node, Skeleton, is_subject
@@ -47,6 +48,7 @@ class Proofreader:
         self._subjects_first = language.subjects_first
         self._question_words = language.question_words
         self._verb_second, self._verb_last = language.verb_second, language.verb_last
+        self._enclitics = language.enclitics
         inverting = (entry for entry in language.contractions if entry.inverted is not None)
         self._not_before_subject = {entry.full for entry in inverting if uncontracted}
         self._telling = {"?", *self._not_before_subject}
@@ -67,6 +69,10 @@ class Proofreader:
         rows = np.argsort(spoken)
         doubtful[spoken] |= relations.map(is_subject)[spoken] & (after == PAUSE)
         doubtful |= relations.map(_EARLY.__contains__) & (rows > rows[trees.heads])
+        if table := self._enclitics:
+            is_host = lexemes.map(lambda word: bool(re.search(table.hosts, word.feats)))
+            is_pronoun = lexemes.map(lambda word: word.upos == "PRON") & (trees.phrase_sizes == 1)
+            doubtful |= is_pronoun & is_host[trees.heads]
         doubtful[is_amod] |= np.bincount(trees.heads[is_amod])[trees.heads[is_amod]] > 1
         return sorted(set(trees.trees[doubtful].tolist()))
 
@@ -138,6 +144,9 @@ class Proofreader:
             # Worse than a stranded comma, which the wording can drop.
             pauses = _pauses_after_subject(skeleton, order, place)
             yield "puts a comma between subject and verb", 2 * pauses
+        if self._enclitics and re.search(self._enclitics.hosts, members[place].feats):
+            misplaced = misplaced_enclitics(skeleton, head, order, self._enclitics.fuse)
+            yield "parts a pronoun from the verb that it must follow", misplaced
         if self._verb_second:
             yield "does not have the verb second", _VERB * is_not_second(skeleton, head, order)
         if self._verb_last:

@@ -42,6 +42,36 @@ def is_not_last(skeleton: Skeleton, head: int, order: Sequence[int], links: Cont
     return any(member == head or _universal(nodes[member]) in _INSIDE for member in after)
 
 
+def misplaced_enclitics(skeleton: Skeleton, head: int, order: Sequence[int], fuse: bool) -> int:
+    """How many pronouns are not right after a verb that they must follow: *dímelo*.
+
+    Where they `fuse` with it, one of the third person comes last.
+    """
+    nodes = skeleton.nodes
+    others = [nodes[member] for member in order if member != head]
+    is_negated = any("Neg" in n.feats or n.lemma in ("ne", "no", "non") for n in others)
+    if any(_universal(n) in ("aux", "cop") for n in others) or (
+        is_negated and "Imp" in nodes[head].feats
+    ):
+        return 0
+    clitics = [
+        member
+        for member in order
+        if nodes[member].upos == "PRON" and not skeleton.dependents[member]
+        if nodes[member].relation.startswith(("obj", "iobj", "expl", "obl:arg"))
+        if "PronType=Prs" in nodes[member].feats or "Person=" in nodes[member].feats
+        if "PronType=Ind" not in nodes[member].feats and "PronType=Dem" not in nodes[member].feats
+    ]
+    after = order[order.index(head) + 1 :][: len(clitics)]
+    is_object = [
+        nodes[n].relation == "obj"
+        and "Person=3" in nodes[n].feats
+        and "Reflex" not in nodes[n].feats
+        for n in clitics
+    ]
+    return len(set(clitics) - set(after)) + (is_object != sorted(is_object, reverse=not fuse))
+
+
 def _universal(node: Node) -> str:
     return node.relation.partition(":")[0]
 

@@ -41,7 +41,9 @@ class Liaisons:
             if not spelt.intersection(self._language.full_forms(fold(option.form), upos))
         ]
         if self._language.liaisons and upos != "PUNCT" and lemma.isalpha():
+            # Nor can one that a treebank has cut short for its neighbour: "dev'", "trovar".
             free = [o for o in free if o.form[-1] not in "'’" and o.form[0] != "-"]
+            free = [o for o in free if o.form != lemma[:-1] or lemma not in spelt]
             if not free and self._language.full_forms(fold(forms[0].form), upos):
                 return [forms[0]._replace(form=lemma)]
         return free or forms

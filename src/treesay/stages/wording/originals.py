@@ -200,8 +200,11 @@ class Originals:
                 has_moved = opened != (n == opener) or (opened and forms[n] != kept)
                 if row in settled.capitals and not is_fixed[n]:
                     forms[n] = _opening(forms[n], word.lemma, True)
-                elif has_moved and not is_fixed[n]:
+                elif has_moved and not is_fixed[n] and (n == opener or word.upos != "PROPN"):
                     forms[n] = _opening(forms[n], word.lemma, n == opener and settled.capital)
+
+    def _spacing(self, form: str) -> tuple[int, bool]:
+        return leaning(form), form in self._language.spaced_marks
 
     def _join(self, forms: list[str]) -> None:
         """Work out which of the settled spaces and tokens still hold, with these forms."""
@@ -213,7 +216,8 @@ class Originals:
                 self.starts.add(start)
             for place, pair in enumerate(pairwise(rows)):
                 gap = settled.joints.get(pair)
-                if gap is not None and all(leaning(said[r]) == leaning(was[r]) for r in pair):
+                is_alike = all(self._spacing(said[r]) == self._spacing(was[r]) for r in pair)
+                if gap is not None and is_alike:
                     self.gaps[start + place] = gap
             for members, token in settled.tokens.items():
                 place = rows.index(members[0])
@@ -235,7 +239,9 @@ def _same_joints(rows: list[int], settled: Settled) -> list[bool]:
 
 def _like(form: str, was: Original, lemma: str) -> str:
     """A form with the capitals that its word had, beyond those of its lemma."""
-    if was.lemma and not was.lemma.islower():
+    if was.lemma.isupper() and was.form[1:] != was.form[1:].upper():
+        form = fold(form)  # Some treebanks write all their lemmas in capitals.
+    elif was.lemma and not was.lemma.islower():
         return form
     if was.form.isupper() and sum(map(str.isalpha, was.form)) > 1:
         return form.upper()

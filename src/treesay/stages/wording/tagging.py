@@ -1,7 +1,6 @@
 """Step 1: completing each word's tag, from its lemma, the grammar and the treebank's habits."""
 
 import math
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +10,6 @@ import numpy as np
 from treesay.errors import shorten
 from treesay.grammar.arcs import NOUNS, VERBAL, Arcs, Word, has_role, update
 from treesay.grammar.families import grammar_of
-from treesay.grammar.subjects import verb_forms
 from treesay.grammar.ties import CASE, ties
 from treesay.language import Implication, Periphrasis
 from treesay.modelfile import Part
@@ -31,6 +29,7 @@ from treesay.morphology.tags import (
 )
 from treesay.stages.style import Note
 from treesay.stages.wording.likelihood import NOMINAL, Likelihood
+from treesay.stages.wording.roles import implied, verb_form
 from treesay.trees.batch import Batch, Column, Lexeme, gathered
 from treesay.trees.skeleton import Skeleton
 
@@ -123,9 +122,10 @@ class Tagger:
             word.feats = dict(values_of(own.feats))
         options = {node: self._by_role(arcs, arcs.words[node], readings[node]) for node in nodes}
         # Nouns go first, since the others agree with them.
+        first = NOUNS if self._is_rich else NOMINAL
         for is_nominal in (True, False):
             words = [arcs.words[n] for n, tags in options.items() if len(tags) > 1]
-            if words := [word for word in words if (word.upos in NOMINAL) == is_nominal]:
+            if words := [word for word in words if (word.upos in first) == is_nominal]:
                 self._follow_ties(arcs, words, is_nominal)
             for word in words:
                 node = arcs.places[word]
@@ -147,27 +147,11 @@ class Tagger:
                 return self._read(Lexeme(word.lemma, word.upos, "", plain, False)).tags
             if not own.rules:
                 return own.tags
-        given: dict[str, str] = {}
-        for rule in own.rules:
-            if _applies(rule, arcs, word):
-                new = values_of(rule.gives).items()
-                given = {n: v for n, v in new if rule.replaces or n not in word.feats} | given
-        update(word, given)
+        update(word, implied(own.rules, arcs, word))
         if word.upos in VERBAL and _lacks_verb_form(_feats_of(word)):
-            update(word, {"VerbForm": self._verb_form(arcs, word)})
+            update(word, {"VerbForm": verb_form(arcs, word, self._grammar)})
         feats = _feats_of(word)
         return own.tags if feats == own.feats else self._candidates(word.lemma, word.upos, feats)
-
-    def _verb_form(self, arcs: Arcs, verb: Word) -> str:
-        forms = verb_forms(arcs, verb, self._grammar)
-        form = forms.get(verb, "")
-        if len(forms) == 1 and form == "Inf" and verb.feats.get("Tense") == "Pres":
-            return "Inf" if arcs.below(verb, "mark") and not has_role(verb, "advcl") else ""
-        # A Slavic past shows gender too, and only the likelihood can tell it from a participle.
-        is_unsure = (
-            form == "Part" and len(forms) == 1 and self._grammar.cases and "Gender" in verb.feats
-        )
-        return "" if is_unsure and not {"Case", "Variant"} & verb.feats.keys() else form
 
     def _follow_ties(self, arcs: Arcs, words: list[Word], only_cases: bool) -> None:
         """Give the words the features that they lack and their ties ask for."""
@@ -228,6 +212,8 @@ class Tagger:
         vocabulary, stated = self._vocabulary, feature_set(tag.feats) & EXPRESSIVE
         tagset, upos = vocabulary.tagset, tag.upos
         entries, base = vocabulary.entries(lemma), vocabulary.base(lemma)
+        if self._morphology.paradigms.affix(lemma, tag):
+            return (tag,), []
         if upos in _TWINS:
             twin, lead = _TWINS[upos]
             own, other = (sum(e.uses for e in entries if e.tag.upos == u) for u in (upos, twin))
@@ -262,7 +248,8 @@ class Tagger:
         if is_periphrastic:
             return not self._morphology.has_form(lemma, tag.upos, feature)
         if tag.upos == "AUX":
-            has_one = len({entry.form for entry in own}) == 1
+            is_listed = self._vocabulary.dictionary.lists(lemma, "AUX")
+            has_one = len({entry.form for entry in own}) == 1 and not is_listed
             return has_one and sum(entry.uses for entry in own) >= _INVARIABLE
         # "Who" shows no number and can still be plural, but "he" cannot.
         name = feature.partition("=")[0] + "="
@@ -300,23 +287,6 @@ def _is_uncounted(arcs: Arcs, noun: Word, options: dict[int, tuple[Tag, ...]]) -
 
 def _lacks_verb_form(feats: str) -> bool:
     return "VerbForm=" not in feats and "Mood=" not in feats
-
-
-def _applies(rule: Implication, arcs: Arcs, word: Word) -> bool:
-    """A conjunct has the role of the first, unless it has a function word of its own."""
-    is_bare = has_role(word, "conj") and not arcs.below(word, "det", "case", "aux", "cop", "nsubj")
-    first = word.head if is_bare and word.head else word
-    around = [(rule.below, word), (rule.beside, first.head)]
-    return (
-        bool(re.match(rule.role, first.relation))
-        and bool(re.match(rule.head, f"{first.head.upos} {first.head.lemma}" if first.head else ""))
-        and all(
-            head
-            and any(re.match(pattern, f"{w.relation} {w.lemma}", re.I) for w in arcs.below(head))
-            for pattern, head in around
-            if pattern
-        )
-    )
 
 
 def _is_said(skeleton: Skeleton, node: int, feature: str, periphrasis: Periphrasis | None) -> bool:

@@ -26,6 +26,7 @@ AS_IT_IS, CAPITAL, ALL_CAPITALS = range(3)
 _HABIT = 3.0
 CASE_PRIORS = [0.0, -_HABIT, -2 * _HABIT]
 _ROMAN = re.compile("(?=..)x{0,3}(ix|iv|v?i{0,3})")
+_TIGHT = frozenset(".,")
 _NO_BREAK = "\u00a0"
 _HYPHEN = code("-")
 _CCONJ = code("CCONJ")
@@ -159,7 +160,7 @@ class Typography:
         return spaces
 
     def _is_ruled(self, form: str) -> bool:
-        return form in self._language.spaced_marks or _is_currency(form)
+        return form in _TIGHT or form in self._language.spaced_marks or _is_currency(form)
 
     def _space(self, left: str, right: str, left_side: int, right_side: int) -> bool | str | None:
         """What the rules of printing put between two words, if they say."""
@@ -169,9 +170,13 @@ class Typography:
             return _NO_BREAK if mark in language.spaced_marks else False
         if right in language.spaced_marks and not right_side:
             return _NO_BREAK if left[-1] not in "?!([" else False
+        if right in _TIGHT and left[-1].isalnum():
+            return False
         if right_side or left_side:
             is_word = _is_spaced_letter(left[-1] if right_side else right[0])
             return True if is_word and not (left_side and right == "s") else None
+        if left[-1].isdigit() and len(right) == 1 and _is_currency(right) and language.spaced_marks:
+            return _NO_BREAK
         if _is_currency(left) and _is_spaced_letter(right[0]):
             return not (right[0].isdigit() and language.currency_first)
         return None

@@ -48,6 +48,8 @@ _REGULAR, _MANY_LEMMAS, _MOST = 0.003, 1000, 0.9
 _ENOUGH_LEMMAS, _NEARLY_ALL = 30, 0.98
 # A form that was seen so often is no slip.
 _USUAL = 3
+# Where a rich dictionary has a word that exists, another form must be seen so often.
+_HABITUAL = 10
 _LISTED_LESSONS = 12_000
 
 
@@ -218,7 +220,7 @@ def _confirmed(
                 return False  # It was given another form's features.
             if "Variant=" in cell.feats and "Variant=" not in match.slots[0]:
                 return exists
-            is_variant = is_usual and not any(uses[model][own] for own in listed)
+            is_variant = count >= _HABITUAL and not any(uses[model][own] for own in listed)
             is_missed = (
                 any(affix.feature in cell.feats for affix in affixes) or cell.upos == "PROPN"
             )

@@ -12,7 +12,8 @@ from treesay.language import Language, language_of
 from treesay.modelfile import Contents, Part
 from treesay.morphology.edits import fold, with_capitals
 from treesay.morphology.paradigms import Form, Paradigms
-from treesay.morphology.tags import Tag
+from treesay.morphology.slots import LEXICAL
+from treesay.morphology.tags import Tag, without
 from treesay.morphology.vocabulary import Vocabulary
 from treesay.progress import Progress, silent
 from treesay.stages.wording.context import Context, Speech, Templates
@@ -42,6 +43,8 @@ from treesay.trees.skeleton import Example
 # The shares of sentences that are shown without XPOS, as users' trees often come; with their marks
 # hung elsewhere; and, to learn capitals, with their lemmas in lower case.
 _WITHOUT_XPOS, _REHUNG, _LOWER_CASE = 0.2, 0.3, 0.25
+# The share that is shown without the features that other treebanks leave out.
+_OTHER_HABITS, _HABITUAL = 0.15, (*LEXICAL, "Clitic=", "Poss=", "VerbForm=", "Voice=")
 # A common word's capital is learnt against a weaker habit than it will be used with. So it gets one
 # only where that is likely by far, for a wrong capital damages what was given.
 _CASE_HABIT = 0.5
@@ -115,6 +118,8 @@ def _varied(sentence: Said, random: Random) -> Said:
     skeleton, order, tags, *_ = sentence
     if random.random() < _WITHOUT_XPOS:
         tags = [Tag(upos, "", feats) for upos, _, feats in tags]
+    if random.random() < _OTHER_HABITS:
+        tags = [Tag(upos, xpos, without(feats, _HABITUAL)) for upos, xpos, feats in tags]
     if random.random() < _REHUNG:
         skeleton = rehung(skeleton, random)
         tags, order = [tags[order[row]] for row in skeleton.rows], skeleton.row_order()
