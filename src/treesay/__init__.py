@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from treesay.formats.objects import trees_from
     from treesay.formats.reader import parse, read
     from treesay.likelihood import Likelihood
+    from treesay.pairs.pair import Pair
     from treesay.ready import list_languages
     from treesay.realizer import Realizer, load
     from treesay.sentence import Sentence, SpokenWord
@@ -24,6 +25,7 @@ __all__ = [
     "Finding",
     "Likelihood",
     "ModelError",
+    "Pair",
     "Realizer",
     "Sentence",
     "SpokenWord",
@@ -46,6 +48,7 @@ _HOMES = {
     "Explanation": "explain.explanation",
     "Finding": "check.findings",
     "Likelihood": "likelihood",
+    "Pair": "pairs.pair",
     "list_languages": "ready",
     "Realizer": "realizer",
     "load": "realizer",

@@ -64,8 +64,9 @@ def likelihoods(
 
 
 def letters_of(form: str) -> str:
-    """Capitals, curly quotes and the commas in a number are a writer's habit, and no other form."""
-    return "".join(c for c in fold(form) if category(c)[0] != "P")
+    """A form without a writer's habits: capitals, punctuation, stress marks, the dots of *ё*."""
+    plain = fold(form).removeprefix("-t-").replace("ё", "е")
+    return "".join(c for c in plain if category(c)[0] != "P" and c != "\u0301")
 
 
 def _size(result: Sentence | TreeError) -> int:

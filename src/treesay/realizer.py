@@ -12,13 +12,15 @@ from treesay.explain.explanation import Explanation, explain
 from treesay.formats.objects import Parsed, only_tree, unpacked
 from treesay.intake import Wishes, order_for
 from treesay.likelihood import Likelihood, likelihoods
+from treesay.pairs.making import Harvest, PairMaker
+from treesay.pairs.pair import Pair, violations_of
 from treesay.sentence import Sentence
 from treesay.stages.loading import Stages, description_of, load_stages
 from treesay.stages.style import ContractionChoice, QuoteChoice, Style
 from treesay.streaming import MAX_N_BEST, realize_stream
 from treesay.trees.tree import Tree
 
-_Result = TypeVar("_Result", Sentence, Likelihood)
+_Result = TypeVar("_Result", Sentence, Likelihood, Harvest)
 
 
 def load(
@@ -203,6 +205,47 @@ class Realizer:
         told: set[str] = set()
         results = likelihoods(self._stages, _noting(unpacked(trees), told), strict)
         return _reported(results, told, errors == "raise")
+
+    @overload
+    def pairs(
+        self,
+        trees: Iterable[Tree | TreeError] | Parsed,
+        violate: str | Iterable[str] | None = ...,
+        *,
+        unattested: bool = ...,
+        errors: Literal["raise"] = ...,
+    ) -> Iterator[Pair]: ...
+    @overload
+    def pairs(
+        self,
+        trees: Iterable[Tree | TreeError] | Parsed,
+        violate: str | Iterable[str] | None = ...,
+        *,
+        unattested: bool = ...,
+        errors: Literal["yield"],
+    ) -> Iterator[Pair | TreeError]: ...
+    def pairs(
+        self,
+        trees: Iterable[Tree | TreeError] | Parsed,
+        violate: str | Iterable[str] | None = None,
+        *,
+        unattested: bool = False,
+        errors: Literal["raise", "yield"] = "raise",
+    ) -> Iterator[Pair | TreeError]:
+        """Minimal pairs: each sentence as written, and with one word that does not agree.
+
+        `violate` names the ties to break, such as `"subject-verb:Number"`; by default, all.
+        `unattested` also takes forms that the model can only guess.
+        """
+        check_choice("errors", errors, ("raise", "yield"))
+        told: set[str] = set()
+        maker = PairMaker(self._stages, violations_of(violate), unattested)
+        harvests = _reported(
+            maker.harvests(_noting(unpacked(trees), told)), told, errors == "raise"
+        )
+        return (
+            pair for one in harvests for pair in (one.pairs if isinstance(one, Harvest) else [one])
+        )
 
     def explain(self, subject: Tree | Sentence | Parsed) -> Explanation:
         """Show why a tree comes out as it does, or how a sentence of this realizer came about."""

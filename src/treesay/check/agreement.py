@@ -5,33 +5,35 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from treesay.morphology.tags import values_of
-from treesay.stages.ordering.grammar.patterns import universal
-from treesay.trees.skeleton import Skeleton
+from treesay.check.doubts import is_irregular
+from treesay.grammar.arcs import Arcs, Word, overlap
+from treesay.grammar.base import Grammar
+from treesay.grammar.latitude import has_either_number
+from treesay.grammar.syncretism import only
+from treesay.grammar.ties import ADJECTIVE, CASE, DETERMINER, ties
 
-_WITH_THE_SUBJECT = ("Person", "Number", "Gender")
-_WITH_THE_NOUN = ("Number", "Gender", "Case")
-_NOUNS = ("NOUN", "PROPN")
 # With one of these below it, a noun may call for another number than its own: "a lot of gulls".
-_COUNTING = ("nummod", "nmod", "appos", "flat")
+_COUNTING = ("nummod", "nmod", "appos", "flat", "conj")
 # Before the treebank shows otherwise, words are taken to agree this often.
 _PRIOR = 0.98
 # How many sightings a wider context's share is worth in a narrower one.
 _BACK_OFF = 5.0
 
 
-class Tie(NamedTuple):
+class Demand(NamedTuple):
     """A word's value of a feature, and the value of the partner that it should agree with."""
 
     name: str
     value: str
     wanted: str
+    # The partner has that value itself, and so may be the one that is wrong.
+    is_copied: bool
     # Ever narrower descriptions of the pair, by which the treebank's habits are counted.
     contexts: tuple[tuple[object, ...], ...]
 
     @property
     def holds(self) -> bool:
-        return not set(self.value.split(",")).isdisjoint(self.wanted.split(","))
+        return overlap(self.value, self.wanted)
 
 
 class AgreementCheck:
@@ -44,70 +46,43 @@ class AgreementCheck:
         self._pairs: Counter[tuple[object, ...]] = Counter()
         self._agreeing: Counter[tuple[object, ...]] = Counter()
 
-    def note(self, tie: Tie) -> None:
-        self._pairs.update(tie.contexts)
-        if tie.holds:
-            self._agreeing.update(tie.contexts)
+    def note(self, demand: Demand) -> None:
+        self._pairs.update(demand.contexts)
+        if demand.holds:
+            self._agreeing.update(demand.contexts)
 
-    def odds(self, tie: Tie) -> float:
+    def odds(self, demand: Demand) -> float:
         """The log odds that two words like these agree, to judge by all the others."""
         share = _PRIOR
-        for context in tie.contexts:
-            agreeing, pairs = self._agreeing[context] - tie.holds, self._pairs[context] - 1
+        for context in demand.contexts:
+            agreeing, pairs = self._agreeing[context] - demand.holds, self._pairs[context] - 1
             share = min((agreeing + _BACK_OFF * share) / (pairs + _BACK_OFF), _PRIOR)
         return math.log(share / (1 - share))
 
 
-def ties_in(skeleton: Skeleton) -> Iterator[tuple[int, int, Tie]]:
-    """Each word that should agree, with its partner."""
-    nodes = skeleton.nodes
-    for node, word in enumerate(nodes):
-        own = values_of(word.feats)
-        if "Typo" in own:  # The annotators have seen to it.
+def demands_of(arcs: Arcs, grammar: Grammar) -> Iterator[tuple[int, int, Demand]]:
+    """Each feature that a tie asks of a word which states it, with the places of both words."""
+    for kind, target, controller, features in ties(arcs, grammar):
+        if is_irregular(target) or is_irregular(controller):
             continue
-        if word.upos in ("VERB", "AUX") and own.get("VerbForm", "Fin") == "Fin":
-            if (subject := _subject(skeleton, node)) is not None:
-                yield from _ties(skeleton, node, subject, "subject", _WITH_THE_SUBJECT)
-        elif word.relation in ("det", "amod") and nodes[skeleton.heads[node]].upos in _NOUNS:
-            yield from _ties(skeleton, node, skeleton.heads[node], word.relation, _WITH_THE_NOUN)
+        if _is_open(arcs, kind, target, controller, grammar):
+            features = only(features, ["Case", "Person"])
+        counting = tuple(name for name in _COUNTING if arcs.below(controller, name))
+        # A controller that is only understood, or a word further off, may well be the wrong one.
+        is_near = controller.head in (target, target.head) or target.head is controller
+        for name, wanted in features.items():
+            if wanted and name in target.feats:
+                general = kind, name, wanted, is_near, controller.upos == "NUM"
+                contexts = general, (*general, counting), (*general, counting, controller.lemma)
+                is_copied = controller.feats.get(name) == wanted
+                demand = Demand(name, target.feats[name], wanted, is_copied, contexts)
+                yield arcs.places[target], arcs.places[controller], demand
 
 
-def _ties(
-    skeleton: Skeleton, node: int, partner: int, role: str, names: tuple[str, ...]
-) -> Iterator[tuple[int, int, Tie]]:
-    other = skeleton.nodes[partner]
-    own, theirs = values_of(skeleton.nodes[node].feats), values_of(other.feats)
-    if other.upos in _NOUNS:
-        theirs = {"Person": "3"} | theirs
-    # Joined words may be plural together, or only the nearest may count.
-    if "Typo" in theirs or _below(skeleton, partner, "conj"):
-        return
-    counting = tuple(name for name in _COUNTING if _below(skeleton, partner, name))
-    for name in names:
-        if name in own and name in theirs:
-            kind = (role, name, theirs[name])
-            contexts = kind, (*kind, counting), (*kind, counting, other.lemma)
-            yield node, partner, Tie(name, own[name], theirs[name], contexts)
-
-
-def _subject(skeleton: Skeleton, verb: int) -> int | None:
-    """A verb's one subject, which may be that of the verb that it is joined to."""
-    nodes, heads = skeleton.nodes, skeleton.heads
-    clause = heads[verb] if nodes[verb].relation.startswith(("aux", "cop")) else verb
-    while True:
-        subjects = [
-            n for name in ("nsubj", "csubj", "expl") for n in _below(skeleton, clause, name)
-        ]
-        if subjects or nodes[clause].relation != "conj":
-            break
-        clause = heads[clause]
-    # In "the trouble is that we are late", the arcs do not tell which is whose.
-    if len(subjects) != 1 or nodes[subjects[0]].relation not in ("nsubj", "nsubj:pass"):
-        return None
-    return subjects[0]
-
-
-def _below(skeleton: Skeleton, head: int, relation: str) -> list[int]:
-    return [
-        n for n in skeleton.dependents[head] if universal(skeleton.nodes[n].relation) == relation
-    ]
+def _is_open(arcs: Arcs, kind: str, target: Word, controller: Word, grammar: Grammar) -> bool:
+    """Whether a word may have another number and gender than its controller, and be right."""
+    if kind in (DETERMINER, ADJECTIVE):  # "L'industrie et l'artisanat britanniques"
+        return bool(arcs.below(controller, "conj")) and target.feats.get("Number") == "Plur"
+    if controller.feats.get("Person") == "2":  # One who is addressed politely.
+        return kind != CASE
+    return kind != CASE and has_either_number(arcs, controller, target, grammar)

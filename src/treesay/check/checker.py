@@ -4,11 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from treesay.check.context import ContextCheck, Demands, demands_in
-from treesay.check.doubts import Doubt
+from treesay.check.doubts import Doubt, shared
 from treesay.check.features import FeatureCheck
+from treesay.check.habits import Labels, labels_of, with_habits
 from treesay.check.regeneration import OPTIONS, form_doubts, order_doubts
 from treesay.check.relations import Attachment, RelationCheck, attachments
 from treesay.executors import batched
+from treesay.grammar.arcs import Arcs
+from treesay.grammar.families import grammar_of
+from treesay.grammar.syncretism import Syncretism
 from treesay.sentence import Sentence, inside
 from treesay.stages.derivation import Derivation
 from treesay.stages.loading import Stages
@@ -26,6 +30,7 @@ class Examined(NamedTuple):
     sent_id: str | None
     forms: list[str]
     lines: list[int | None]
+    labels: list[Labels]
     attachments: list[Attachment | None]
     demands: Demands
     doubts: list[tuple[int, Doubt]]
@@ -46,7 +51,8 @@ class Checker:
 
     def __init__(self, stages: Stages) -> None:
         self._stages = stages
-        self._features = FeatureCheck(stages.word.vocabulary)
+        self._features = FeatureCheck(stages.word.vocabulary, Syncretism(stages.word.morphology))
+        self._grammar = grammar_of(stages.language.name)
 
     def examine(self, sentences: Iterable[Sentence]) -> Iterator[Examined]:
         """What each sentence shows by itself."""
@@ -66,20 +72,25 @@ class Checker:
             context.note(sentence.demands)
             for word in filter(None, sentence.attachments):
                 relations.note(word)
-        for sentence in treebank:
-            labels = [
-                (n, word and relations.doubt(word)) for n, word in enumerate(sentence.attachments)
-            ]
+        found = [self._doubts(sentence, relations, context) for sentence in treebank]
+        sentences = [(sentence.forms, sentence.labels) for sentence in treebank]
+        for sentence, own in zip(treebank, with_habits(found, sentences), strict=True):
             doubts: dict[int, list[Doubt]] = {}
-            others = context.reconsidered(sentence.doubts, sentence.demands)
-            for place, doubt in (*others, *labels):
-                if doubt and doubt.odds > _LEAST_ODDS:
-                    doubts.setdefault(place, []).append(doubt)
+            for place, doubt in own:
+                doubts.setdefault(place, []).append(doubt)
             for displaced in sentence.displaced:
                 place = _most_suspect(displaced, doubts)
                 if displaced[place].odds > _LEAST_ODDS:
                     doubts.setdefault(place, []).append(displaced[place])
             yield from (Suspect(sentence, place, doubts[place]) for place in sorted(doubts))
+
+    def _doubts(
+        self, sentence: Examined, relations: RelationCheck, context: ContextCheck
+    ) -> list[tuple[int, Doubt]]:
+        doubts = list(context.reconsidered(sentence.doubts, sentence.demands))
+        for place, word in enumerate(sentence.attachments):
+            doubts += [(place, doubt) for doubt in (relations.doubts(word) if word else ())]
+        return [(place, doubt) for place, doubt in doubts if doubt.odds > _LEAST_ODDS]
 
     def _examined(
         self, sentence: Sentence, derivation: Derivation, chances: list[dict[str, float]]
@@ -88,16 +99,21 @@ class Checker:
         rows = [snapshot.word(row) for row in reading.skeleton.rows]
         written = [row.form or said for row, said in zip(rows, reading.phrasing.forms, strict=True)]
         place = {node: at for at, node in enumerate(reading.order)}
-        features = enumerate(map(self._features.doubt, reading.skeleton.nodes, written))
-        doubts = [*features, *form_doubts(reading, written, chances)]
+        words = Arcs.of(reading.skeleton).words
+        for word, form in zip(words, written, strict=True):
+            word.form = form
+        arcs = Arcs(words[node] for node in reading.order)
+        doubts = [*enumerate(map(self._features.doubt, arcs.words))]
+        doubts += form_doubts(reading, arcs, chances, self._features.syncretism)
         return Examined(
             snapshot.file,
             snapshot.sent_id,
             [written[node] for node in reading.order],
             [rows[node].line or None for node in reading.order],
+            [shared(labels_of(word)) for word in arcs.words],
             list(attachments(reading)),
-            demands_in(reading.skeleton, written, place, self._features),
-            [(place[node], doubt) for node, doubt in doubts if doubt and doubt.odds > _LEAST_ODDS],
+            demands_in(arcs, self._grammar, self._features),
+            [(at, doubt) for at, doubt in doubts if doubt and doubt.odds > _LEAST_ODDS],
             [
                 {place[node]: doubt for node, doubt in displaced.items()}
                 for displaced in order_doubts(reading, written, derivation)

@@ -1,13 +1,14 @@
 """A word's features in the light of the words around it, which may indict or vouch for them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from treesay.check.agreement import AgreementCheck, Tie, ties_in
+from treesay.check.agreement import AgreementCheck, Demand, demands_of
 from treesay.check.doubts import Doubt, shared
 from treesay.check.features import FeatureCheck
 from treesay.check.government import Governed, GovernmentCheck, governed_in
-from treesay.trees.skeleton import Skeleton
+from treesay.grammar.arcs import Arcs
+from treesay.grammar.base import Grammar
 
 # A form that would do for either value leaves the choice to the annotator, who has nothing to go by
 # but the context. Any other may be the writer's slip or licence, faithfully annotated.
@@ -19,25 +20,23 @@ _RULE = 2.0
 class Demands(NamedTuple):
     """What a sentence's words ask of one another. Words are known by their places."""
 
-    ties: list[tuple[int, int, Tie]]
+    ties: list[tuple[int, int, Demand]]
     governed: list[tuple[int, Governed]]
     # For a word and a feature that is asked of it, the other values that its form would do for.
     leeway: dict[tuple[int, str], frozenset[str]]
 
 
-def demands_in(
-    skeleton: Skeleton, forms: Sequence[str], place: dict[int, int], features: FeatureCheck
-) -> Demands:
-    ties, governed = list(ties_in(skeleton)), list(governed_in(skeleton))
-    asked = [(node, tie.name) for *pair, tie in ties if not tie.holds for node in pair]
-    asked += [(node, "Case") for node, _ in governed]
+def demands_in(arcs: Arcs, grammar: Grammar, features: FeatureCheck) -> Demands:
+    ties, governed = list(demands_of(arcs, grammar)), list(governed_in(arcs))
+    asked = [(place, tie.name) for *pair, tie in ties if not tie.holds for place in pair]
+    asked += [(place, "Case") for place, _ in governed]
     return Demands(
-        [(place[node], place[partner], shared(tie)) for node, partner, tie in ties],
-        [(place[node], shared(word)) for node, word in governed],
+        [(place, partner, shared(tie)) for place, partner, tie in ties],
+        [(place, shared(word)) for place, word in governed],
         {
-            (place[node], name): values
-            for node, name in asked
-            if (values := features.other_values(skeleton.nodes[node], forms[node], name))
+            (place, name): values
+            for place, name in asked
+            if (values := features.other_values(arcs.words[place], name))
         },
     )
 
@@ -96,19 +95,25 @@ class ContextCheck:
     def _discords(
         self, demands: Demands, suspect: set[tuple[int, str]]
     ) -> Iterator[tuple[int, Doubt]]:
+        """One fault breaks several ties of a word, so one word is blamed for them all."""
+        blamed: dict[int, dict[int, dict[str, Doubt]]] = {}
         for place, partner, tie in demands.ties:
             if tie.holds:
                 continue
-            name, found, wanted, _ = tie
-            is_free = wanted in demands.leeway.get((place, name), ())
+            name, found, wanted, *_ = tie
+            is_free = not demands.leeway.get((place, name), frozenset()).isdisjoint(
+                wanted.split(",")
+            )
             # The partner is to blame if its own form speaks against it, or only its form is silent.
-            if (partner, f"{name}={wanted}") in suspect or (
-                not is_free and found in demands.leeway.get((partner, name), ())
+            if tie.is_copied and (
+                (partner, f"{name}={wanted}") in suspect
+                or (not is_free and found in demands.leeway.get((partner, name), ()))
             ):
                 place, found, wanted, is_free = partner, wanted, found, True
             odds = self._agreement.odds(tie)
             odds += _ANNOTATORS_CHOICE * (is_free and odds > _RULE)
-            yield (
-                place,
-                Doubt("agreement", odds, f"{name}={found}", f"{name}={wanted}"),
-            )
+            doubt = Doubt("agreement", odds, f"{name}={found}", f"{name}={wanted}")
+            blamed.setdefault(partner, {}).setdefault(place, {})[name] = doubt
+        for words in blamed.values():
+            place = max(words, key=lambda at: sum(doubt.odds for doubt in words[at].values()))
+            yield from ((place, doubt) for doubt in words[place].values())

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar, cast
 
+from treesay.trees.word import Word
+
 Kind = Literal["form", "order", "features", "agreement", "relation"]
 T = TypeVar("T", bound=Hashable)
 
@@ -24,6 +26,14 @@ class Doubt(NamedTuple):
     odds: float
     found: str
     expected: str
+    # Above 1 for a habit of the treebank's, which stands once for so many words.
+    times: int = 1
+
+
+def is_irregular(word: Word) -> bool:
+    """Whether a word is cut short, or the annotators have marked it as odd."""
+    is_cut = word.form.endswith(".") and word.form[:-1].isalpha()
+    return is_cut or not word.feats.keys().isdisjoint(("Abbr", "Foreign", "Typo"))
 
 
 def shares_of(labels: Sequence[str], *contexts: Mapping[str, int]) -> dict[str, float]:

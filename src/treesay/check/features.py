@@ -1,51 +1,57 @@
 """Doubts about features, even those that leave no trace in the form."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from treesay.check.doubts import REMEMBERED, Doubt, rival_of, shares_of, slip_odds
+from treesay.check.doubts import REMEMBERED, Doubt, is_irregular, rival_of, shares_of, slip_odds
+from treesay.grammar.arcs import NOUNS
+from treesay.grammar.syncretism import AGREEING, Syncretism
 from treesay.morphology.edits import fold
 from treesay.morphology.tags import feature_set, values_of
 from treesay.morphology.vocabulary import Vocabulary
-from treesay.trees.skeleton import Node
+from treesay.trees.features import format_features
+from treesay.trees.word import Word
 
-# A form with a smaller share of its cell may be a slip in the model's own treebank.
-_STRAY = 0.05
+# The most that speaks against features which a form has had more than once or twice.
+_ATTESTED = 2.0
+# Or against these, which say how a word is used, and which its form cannot tell.
+_JUDGED = ("ExtPos", "NameType")
 
 
 class FeatureCheck:
     """Asks whether, in training, a form mostly had another value for one of its features."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, syncretism: Syncretism) -> None:
+        self.syncretism = syncretism
         self._vocabulary = vocabulary
         self._by_class: dict[tuple[str, str], Counter[str]] = {}
         for tag, count in vocabulary.tagset.counts.items():
             for xpos in {tag.xpos, ""}:
                 self._by_class.setdefault((tag.upos, xpos), Counter())[tag.feats] += count
         self._neighbours = lru_cache(REMEMBERED)(self._find_neighbours)
-        self._other_values = lru_cache(REMEMBERED)(self._find_values)
         self._judged = lru_cache(REMEMBERED)(self._judge)
 
-    def doubt(self, word: Node, form: str) -> Doubt | None:
-        if not word.feats or "Typo=" in word.feats:
+    def doubt(self, word: Word) -> Doubt | None:
+        if not word.feats or is_irregular(word):
             return None
-        return self._judged(word.lemma, fold(form), word.upos, word.xpos, word.feats)
+        feats = format_features(word.feats)
+        doubt = self._judged(word.lemma, fold(word.form), word.upos, word.xpos, feats)
+        if doubt is None or (name := doubt.found.partition("=")[0]) not in (
+            *AGREEING,
+            "Mood",
+            "Tense",
+        ):
+            return doubt
+        # A form that does for its features may mostly have others. Only its context can tell.
+        is_its_form = self.syncretism.does_for(word, word.form, word.feats)
+        is_lexical = name == "Gender" and word.upos in NOUNS
+        return None if is_its_form and not is_lexical else doubt
 
-    def other_values(self, word: Node, form: str, name: str) -> frozenset[str]:
+    def other_values(self, word: Word, name: str) -> frozenset[str]:
         """The values of a feature for which, all else being equal, the word has this form too."""
-        return self._other_values(word.lemma, fold(form), word.upos, word.feats, name)
-
-    def _find_values(
-        self, lemma: str, form: str, upos: str, feats: str, name: str
-    ) -> frozenset[str]:
-        own = values_of(feats).get(name)
-        cells = [f for f in self._neighbours(upos, feats) if values_of(f).get(name) != own]
-        forms: dict[str, Counter[str]] = {cell: Counter() for cell in cells}
-        for entry in self._vocabulary.entries(lemma):
-            if entry.tag.upos == upos and entry.tag.feats in forms:
-                forms[entry.tag.feats][entry.form] += entry.uses
-        usual = (cell for cell, seen in forms.items() if seen[form] > _STRAY * seen.total())
-        return frozenset(values_of(cell)[name] for cell in usual)
+        others = self.syncretism.values(word, name) - {word.feats.get(name)}
+        does_for = partial(self.syncretism.does_for, word, word.form)
+        return frozenset(value for value in others if does_for(word.feats | {name: value}))
 
     def _find_neighbours(self, upos: str, feats: str) -> list[str]:
         """The attested sets of features that differ from these in one value."""
@@ -71,5 +77,6 @@ class FeatureCheck:
         name = min(feature_set(feats) - feature_set(other)).partition("=")[0]
         wrong = [f for f in others if f != other and values_of(f)[name] != values_of(feats)[name]]
         odds += slip_odds((uses[feats] + 1) / (sum(uses[f] for f in (feats, *wrong)) + 1))
+        odds = min(odds, _ATTESTED) if seen[feats] > 2 or name in _JUDGED else odds
         ours, theirs = feature_set(feats), feature_set(other)
         return Doubt("features", odds, min(ours - theirs), min(theirs - ours))

@@ -16,7 +16,7 @@ from treesay.explain.drawing import visible
 WEIGHTS: Mapping[Kind, float] = {
     "agreement": 1.0,
     "features": 1.0,
-    "relation": 0.65,
+    "relation": 0.5,
     "form": 0.5,
     "order": 0.25,
 }
@@ -35,6 +35,8 @@ class Disagreement:
     found: str
     expected: str
     score: float
+    # Above 1 for a habit: the treebank does the same at so many words, and only one is listed.
+    times: int = 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,7 +61,8 @@ class Finding:
             if one.kind == "order":
                 lines += [f"  order     {one.found}", f"  expected  {one.expected}"]
             else:
-                lines.append(f"  {one.kind:<10}{one.found}, expected {one.expected}")
+                habit = f" (a habit, at {one.times:,} words)" * (one.times > 1)
+                lines.append(f"  {one.kind:<10}{one.found}, expected {one.expected}{habit}")
         first, *rest = map(visible, lines)
         return "\n".join(
             [first, *(s if len(s) <= _MAX_LINE else s[:_MAX_LINE] + "…" for s in rest)]
@@ -102,10 +105,10 @@ def rank(
             times = so_far[habit] ** _WEARINESS if doubt.kind == "agreement" else repeats[habit]
             odds = doubt.odds - discount * math.log(times)
             if (score := weights.get(doubt.kind, 0.0) * odds) > 0:
-                found, expected = doubt.found, doubt.expected
-                scored.append(
-                    Disagreement(kind=doubt.kind, found=found, expected=expected, score=score)
-                )
+                fields = {
+                    name: getattr(doubt, name) for name in ("kind", "found", "expected", "times")
+                }
+                scored.append(Disagreement(**fields, score=score))
         if scored:
             findings.append(_finding(suspect, scored))
     return sorted(findings, key=lambda finding: -finding.score)

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from treesay.morphology.tags import values_of
-from treesay.trees.skeleton import Skeleton
+from treesay.grammar.arcs import Arcs
 
 _NOMINAL = ("NOUN", "PROPN", "PRON")
 # The dependents that have a say in a word's case, and whether it is by their lemma.
@@ -40,14 +39,13 @@ class GovernmentCheck:
         return case, math.log(min(count / (cases.total() - count + 1), _SUREST))
 
 
-def governed_in(skeleton: Skeleton) -> Iterator[tuple[int, Governed]]:
-    for node, word in enumerate(skeleton.nodes):
-        case = values_of(word.feats).get("Case")
+def governed_in(arcs: Arcs) -> Iterator[tuple[int, Governed]]:
+    for place, word in enumerate(arcs.words):
+        case = word.feats.get("Case")
         if case and word.upos in _NOMINAL and not word.relation.startswith(_COPYING):
-            below = (skeleton.nodes[other] for other in skeleton.dependents[node])
-            marks = [
+            marks = sorted(
                 other.lemma.lower() if _GOVERNING[other.relation] else other.relation
-                for other in below
+                for other in arcs.below(word)
                 if other.relation in _GOVERNING
-            ]
-            yield node, Governed(case, (word.upos, word.relation, *marks))
+            )
+            yield place, Governed(case, (word.upos, word.relation, *marks))

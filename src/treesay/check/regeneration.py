@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from unicodedata import category
 
-from treesay.check.doubts import Doubt
+from treesay.check.doubts import Doubt, is_irregular
+from treesay.grammar.arcs import Arcs
+from treesay.grammar.syncretism import Syncretism
+from treesay.likelihood import letters_of
 from treesay.morphology.edits import fold
 from treesay.stages.derivation import Derivation, Option
 from treesay.stages.hypotheses import Reading
@@ -17,20 +19,18 @@ _MAX_FAMILY = 20
 
 
 def form_doubts(
-    reading: Reading, written: Sequence[str], chances: Sequence[Mapping[str, float]]
+    reading: Reading, arcs: Arcs, chances: Sequence[Mapping[str, float]], syncretism: Syncretism
 ) -> Iterator[tuple[int, Doubt]]:
-    """The words whose form, in the treebank's own order, came out otherwise."""
-    for node, (form, said) in enumerate(zip(written, reading.phrasing.forms, strict=True)):
-        # The annotators have seen to a form that they marked as odd.
-        marked = any(mark in reading.skeleton.nodes[node].feats for mark in ("Typo=", "Abbr="))
-        if form and _letters(form) != _letters(said) and not marked:
-            odds = reading.phrasing.scores[node] - chances[node].get(fold(form), _UNCONSIDERED)
-            yield node, Doubt("form", odds, form, said)
-
-
-def _letters(form: str) -> str:
-    """Capitals, curly quotes and the commas in a number are a writer's habit, not annotation."""
-    return "".join(c for c in fold(form) if category(c)[0] != "P")
+    """The places of the words that are not in the form that is attested for their features."""
+    for place, (node, word) in enumerate(zip(reading.order, arcs.words, strict=True)):
+        said = reading.phrasing.forms[node]
+        if letters_of(word.form) == letters_of(said) or is_irregular(word):
+            continue
+        attested = syncretism.forms(word, word.feats)
+        is_given = reading.phrasing.origins[node] == "given"
+        if is_given or (fold(said) in attested and fold(word.form) not in attested):
+            odds = reading.phrasing.scores[node] - chances[node].get(fold(word.form), _UNCONSIDERED)
+            yield place, Doubt("form", odds, word.form, said)
 
 
 def order_doubts(

@@ -18,6 +18,8 @@ _RIVALS = 6
 _RARE = 0.005
 # Counts that back one another up give odds beyond these, which no treebank is large enough to bear.
 _SUREST = 9.0
+# Treebanks draw the lines between a relation's subtypes each in its own way.
+_SUBTYPE = 4.0
 
 
 class Edge(NamedTuple):
@@ -75,17 +77,21 @@ class RelationCheck:
         self._uses[word.relation] += 1
         self._twins[word.relation] += universal(word.relation) in word.siblings
 
-    def doubt(self, word: Attachment) -> Doubt | None:
+    def doubts(self, word: Attachment) -> Iterator[Doubt]:
+        """The likeliest rival. One that differs only in its subtype hides no other."""
         shares = self._shares(word.edge, word.relation)
-        if len(shares) == 1:
-            return None
         weights = {
             relation: share * self._fit(word, relation) * self._fit_of_head(word, relation)
             for relation, share in shares.items()
         }
-        odds, other = rival_of(word.relation, weights)
-        odds = min(odds, _SUREST) + self._slip_odds(word, other)
-        return Doubt("relation", odds, word.relation, other)
+        while len(weights) > 1:
+            odds, other = rival_of(word.relation, weights)
+            odds = min(odds, _SUREST) + self._slip_odds(word, other)
+            if universal(other) != universal(word.relation):
+                yield Doubt("relation", odds, word.relation, other)
+                return
+            yield Doubt("relation", min(odds, _SUBTYPE), word.relation, other)
+            weights[word.relation] += weights.pop(other)
 
     def _slip_odds(self, word: Attachment, right: str) -> float:
         """A label may be rare for the word's class, and rare for any."""

@@ -1,5 +1,6 @@
 """`treesay check`."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Annotated
@@ -57,6 +58,13 @@ def check(
         records.write_records(listed, format, write)
         rest = f"; the first {top:,} are listed (see --top)" if len(listed) < len(findings) else ""
         note(f"{counted(len(findings), 'finding')}{rest}.")
+        unlisted = (one for finding in findings[len(listed) :] for one in finding.disagreements)
+        habits = {f"{d.found}, expected {d.expected}": d.times for d in unlisted if d.times > 1}
+        if habits:
+            note(
+                "Among the others are these habits of the treebank's, with their numbers of words:"
+            )
+            records.note_counts(Counter(habits), most=5)
 
 
 def _good(results: Iterable[Sentence | TreeError], report: Report) -> Iterator[Sentence]:

@@ -25,6 +25,7 @@ VERBS = {
     "info": "Describe a model.",
     "explain": "Show why a tree comes out as it does.",
     "likelihood": "Give the log probability of each sentence as it was written.",
+    "pairs": "Make minimal pairs of a grammatical and an ungrammatical sentence.",
     "change": "Make one change in every sentence, such as to the plural or the past.",
     "check": "Find likely annotation errors in a treebank.",
     "convert": "Make task inputs, references or PENMAN graphs from a treebank.",
