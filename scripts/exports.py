@@ -95,3 +95,20 @@ def _ranked(forms, lemma, lemmas):
 def _is_british(form, doubled, forms):
     single = form.replace(doubled, doubled[:-1])
     return form.startswith(doubled) and single in forms and _zipf(single) > _zipf(form) - 1
+
+
+def first_lines(path, lines):
+    """The rest of a text is kept for measuring."""
+    return list(read_lines(path))[:lines]
+
+
+def sentences(path):
+    """The text of a treebank whose annotation is too sparse to learn from."""
+    return [line[9:] for line in read_lines(path) if line.startswith("# text = ")]
+
+
+def sample(path, words):
+    """Lines of a text, evenly spread, that have about so many words in all."""
+    lines = list(read_lines(path))
+    share = min(1.0, words / sum(line.count(" ") + 1 for line in lines))
+    return [line for n, line in enumerate(lines) if int((n + 1) * share) > int(n * share)]

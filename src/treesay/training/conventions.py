@@ -4,6 +4,7 @@ A network that has seen one set of conventions takes them for the language. If c
 the phrase that they set off, it puts one that hangs on the verb at the sentence's edge.
 """
 
+import re
 from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
@@ -19,6 +20,18 @@ _STYLES = {"above": 0.6, "before": 0.1, "after": 0.1, "any": 0.2}
 # too; its subtypes dropped; its names and its dates turned round; and its lemmas in lower case.
 _PAIRS, _HYPHENS, _LISTS = 0.4, 0.5, 0.2
 _PLAIN_RELATIONS, _NAMES, _DATES, _LOWER_CASE = 0.2, 0.2, 0.7, 0.1
+# The chances that its labels such as years are named otherwise, its classifiers made heads, its
+# direct speech turned round, its determiners made adjectives, and its pronouns' roles renamed.
+_LABELS, _CLASSIFIERS, _SPEECH, _DETERMINERS, _PRONOUNS = 0.7, 0.7, 0.6, 0.25, 0.25
+_LABEL = re.compile(r"[12]\d{3}|(?=..)X{0,3}(IX|IV|V?I{0,3})")
+_LABEL_RELATIONS = ("nummod", "nummod", "nmod", "amod", "appos", "obl", "flat")
+_SYNONYMS = {
+    "nmod:poss": ("det", "det:poss", "nmod"),
+    "det:poss": ("det", "nmod:poss", "amod"),
+    **dict.fromkeys(("expl:pv", "expl:pass", "expl:comp"), ("obj", "iobj", "expl")),
+    "iobj": ("obl:arg", "obl", "obj", "expl:pv"),
+    "obl:arg": ("iobj", "obl"),
+}
 # Relations that annotators and parsers take for one another, and how often one is replaced.
 _CONFUSED = {
     "obl": ("nmod",),
@@ -50,6 +63,11 @@ def reannotated(skeleton: Skeleton, random: Random) -> Skeleton:
         _turn_names(rows, [node.upos == "PROPN" for node in nodes])
     if random.random() < _DATES:
         _turn_dates(rows, [node.upos for node in nodes], random)
+    if random.random() < _CLASSIFIERS:
+        _turn_classifiers(rows, random)
+    if random.random() < _SPEECH:
+        _turn_speech(rows, nodes)
+    _reclassify(rows, nodes, random)
     _rehang_marks(rows, random)
     _relabel(rows.relations, random)
     if random.random() < _EDITS and (cuts := _set_off(rows)):
@@ -81,6 +99,68 @@ def _arranged(nodes: list[Node], rows: _Rows) -> Skeleton:
     return arrange([n._replace(lemma=w, relation=r, hint=h) for n, w, r, h in changed], rows.heads)
 
 
+def _promote(rows: _Rows, word: int, relation: str = "") -> None:
+    """Give a word its head's place and dependents. The head hangs on it, by `relation`."""
+    _, heads, relations = rows
+    old = heads[word]
+    heads[:] = [word if above == old else above for above in heads]
+    heads[word], heads[old] = heads[old], word
+    relations[word], relations[old] = relations[old], relation or relations[word]
+
+
+def _turn_classifiers(rows: _Rows, random: Random) -> None:
+    """Make a classifier or a unit the head of its number, and the last unit of a date its head."""
+    _, heads, relations = rows
+    for word, number in enumerate(heads):
+        if relations[word] == "clf" and number == word - 1:
+            counts = relations[number] in ("nummod", "det")
+            _promote(rows, word, relations[number] if counts else "nummod")
+            relations[word] = "clf" if counts else relations[word]
+    link, is_flat = random.choice(["compound", "nmod"]), random.random() < 0.5
+    units = [n for n in range(1, len(heads)) if (heads[n - 1], relations[n - 1]) == (n, "nummod")]
+    for unit in reversed(units):
+        last = unit + 2
+        if last in units and heads[unit] in (heads[last], heads[heads[last]], last):
+            is_part = relations[last] == link and heads[last] == last + 2
+            heads[unit], relations[unit] = heads[last] if is_flat and is_part else last, link
+
+
+def _turn_speech(rows: _Rows, nodes: Sequence[Node]) -> None:
+    """Of direct speech and the verb that follows to report it, make the other one the root."""
+    _, heads, relations = rows
+    root = heads.index(-1)
+    for word in (n for n, head in enumerate(heads) if head == root):
+        speech, verb = sorted((word, root))
+        marks = [n for n in range(speech, verb) if relations[n] == "punct"]
+        is_reported = relations[word] == ("ccomp" if word == speech else "parataxis")
+        if is_reported and marks and nodes[verb].upos == "VERB" and verb - marks[-1] < 6:
+            for mark in (n for n, head in enumerate(heads) if head == root):
+                heads[mark] = word if relations[mark] == "punct" else root
+            heads[word], heads[root] = -1, word
+            relations[word], relations[root] = "root", "parataxis" if word == speech else "ccomp"
+            return
+
+
+def _reclassify(rows: _Rows, nodes: list[Node], random: Random) -> None:
+    """Rename what the word itself must place: a year, a king's number, *such*, a clitic."""
+    _, heads, relations = rows
+    labels, determiners, pronouns = (random.random() < p for p in (_LABELS, _DETERMINERS, _PRONOUNS))
+    for row, node in enumerate(nodes):
+        if row in heads or heads[row] < 0:
+            continue
+        is_nominal = nodes[heads[row]].upos in ("NOUN", "PROPN", "NUM", "ADJ")
+        is_label = node.upos != "PRON" and _LABEL.fullmatch(node.lemma) and is_nominal
+        if labels and is_label and relations[row].startswith(_LABEL_RELATIONS):
+            relations[row] = random.choice(_LABEL_RELATIONS)
+            upos = random.choice(["NUM", "NUM", "ADJ", "PROPN"])
+            nodes[row] = node._replace(upos=upos, xpos="", feats="")
+        elif determiners and relations[row] == "det" and "=Art" not in node.feats:
+            if len(node.lemma) > 3:
+                relations[row], nodes[row] = "amod", node._replace(upos="ADJ", xpos="", feats="")
+        elif pronouns and node.upos in ("PRON", "DET") and relations[row] in _SYNONYMS:
+            relations[row] = random.choice(_SYNONYMS[relations[row]])
+
+
 def _turn_names(rows: _Rows, is_name: Sequence[bool]) -> None:
     """Make the last word of a flat name its head, and the first word of a compound one."""
     _, heads, relations = rows
@@ -94,8 +174,7 @@ def _turn_names(rows: _Rows, is_name: Sequence[bool]) -> None:
         new = words[-1] if kind == "flat" else words[0]
         if new == head or words[-1] - words[0] > len(parts) or heads[new] != head:
             continue
-        heads[:] = [new if above == head else above for above in heads]
-        heads[new], relations[new] = heads[head], relations[head]
+        _promote(rows, new)
         for word in set(words) - {new}:
             heads[word], relations[word] = new, "compound" if kind == "flat" else "flat"
 
@@ -108,8 +187,7 @@ def _turn_dates(rows: _Rows, classes: Sequence[str], random: Random) -> None:
             continue
         if relations[month].startswith(("compound", "nmod")) and month not in heads:
             years = [n for n in range(day, len(heads)) if heads[n] == day and classes[n] == "NUM"]
-            heads[:] = [month if above == day else above for above in heads]
-            heads[month], relations[month], heads[day] = heads[day], relations[day], month
+            _promote(rows, month)
             for number in (day, *(n for n in years if relations[n] != "conj")):
                 relations[number] = random.choice(["nummod", "nummod", "nmod"])
 

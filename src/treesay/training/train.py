@@ -28,7 +28,7 @@ from treesay.training.completion.pairs import pairs_of
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
 from treesay.training.repositories import sources_of
 from treesay.training.reuse import checksum_of, reusable_networks
-from treesay.training.silver import read_silver
+from treesay.training.text.silver import read_silver
 from treesay.training.treebanks import Name, Treebank, editions_of, hold_out, read_treebank
 from treesay.training.wording import train_wording
 from treesay.training.wording.resources import Resources, read_resources

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from random import Random
+
 import numpy as np
 
+from treesay.training.conventions import reannotated
 from treesay.training.networks.batching import KnownFeatures, plan_epoch
 from treesay.training.networks.settings import Settings
 from treesay.training.ordering.learner import OrderLearner
 from treesay.training.ordering.lessons import OrderLesson, has_order, lesson_of
-from treesay.training.silver import Silver
+from treesay.training.text.silver import Silver
 from treesay.trees.skeleton import Skeleton
 
 # So many pieces are in memory at once.
@@ -16,6 +19,8 @@ _BLOCK = 40
 # The silver trees are spread over this share of the epochs, and the rest have the treebanks alone.
 # Had they all come first, weight decay would leave little of what they taught.
 _MIXED = 0.75
+# The share of them that is shown under other conventions.
+_REANNOTATED = 0.4
 
 
 def blocks_of(silver: Silver) -> Iterator[list[Skeleton]]:
@@ -54,6 +59,8 @@ class SilverLearner(OrderLearner):
     def _load(self, pieces: list[int], random: np.random.Generator) -> list[list[int]]:
         """Put a block's lessons after the treebanks', in the last block's place, and batch them."""
         trees = list(filter(has_order, self._silver.trees(pieces)))
+        draws = Random(int(random.integers(2**62)))
+        trees = [reannotated(t, draws) if draws.random() < _REANNOTATED else t for t in trees]
         self.sentences = [*self._treebank, *([lesson_of(tree)] for tree in trees)]
         if not trees:
             return []

@@ -39,7 +39,7 @@ from treesay.training.ordering.lessons import (
 )
 from treesay.training.ordering.seams import count_seams
 from treesay.training.ordering.silver import SilverLearner, blocks_of
-from treesay.training.silver import Silver
+from treesay.training.text.silver import Silver
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Example, Skeleton
 

@@ -15,7 +15,7 @@ from treesay.errors import TreesayError, counted
 from treesay.files import source_name
 from treesay.formats.reader import InputChoice
 from treesay.progress import Progress
-from treesay.training.silver_forms import SilverForms
+from treesay.training.text.silver_forms import SilverForms
 from treesay.training.treebanks import Name, stream_treebank
 from treesay.trees.skeleton import Example, Skeleton
 from treesay.trees.tree import Tree

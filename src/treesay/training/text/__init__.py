@@ -1,0 +1,1 @@
+"""Learning from raw text: a parser makes silver trees of it."""
