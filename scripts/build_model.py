@@ -17,7 +17,7 @@ import treesay
 from treesay.cli.output import progress_bars
 from treesay.language import FOLDERS
 
-KINDS = ("treebanks", "dictionary", "words", "pronunciations")
+KINDS = ("treebanks", "dictionary", "words", "pronunciations", "text")
 QUICK = {"engine": "grammar", "deep": False, "max_patterns": 20_000, "epochs": None, "width": None}
 
 
@@ -60,6 +60,7 @@ def main():
         "--quick", action="store_true", help="no networks and a small grammar, to try out the forms"
     )
     parser.add_argument("--reuse", type=Path, help="keep this model's networks instead")
+    parser.add_argument("--parses", type=Path, help="keep the parsed text in this folder")
     parser.add_argument("--afresh", action="store_true", help="train the networks in any case")
     given = parser.parse_args()
     if given.quick and not given.output:
@@ -69,8 +70,12 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, progress_bars() as progress:
         arguments = arguments_of(given.code, given.data, Path(scratch))
         if given.quick:
-            arguments |= QUICK
-        elif not given.afresh:
+            count = len(arguments["licence"]) - len(arguments["text"])
+            arguments |= QUICK | {key: arguments[key][:count] for key in ("licence", "credit")}
+            arguments |= {"text": (), "encoder": None}
+        elif arguments["text"]:
+            arguments["parses"] = given.parses
+        if not (given.quick or given.afresh):
             arguments["reuse"] = earlier
         treesay.train(output=output, progress=progress, **arguments)
 

@@ -67,16 +67,18 @@ def nominals(path, code, rarest=1.0):
             # "Superiora" is a noun's feminine, and the adjective has none.
             if upos == "ADJ" and "Number=Sing" in slots and "Gender" in slot and "Abs" not in slot:
                 continue
+            # "Agua" is listed with no gender, for the sake of its article, and "aguas" with one.
+            if "Gender" not in slot and upos == "NOUN" and len(genders := _genders(slots)) == 1:
+                slot = (
+                    "|".join([*genders, slot])
+                    if slot.replace("Sing", "Plur") not in slots
+                    else slot
+                )
             # A slot may hold short forms too, such as "gran", which joining makes.
             form = max(
                 forms, key=lambda form: (form == lemma and "Plur" not in slot, zipf(form, code))
             )
-            if (
-                "Plur" in slot
-                and not zipf(form, code)
-                and form == lemma + "es"
-                and lemma[-1] == "e"
-            ):
+            if form == lemma + "es" and lemma[-1] == "e":
                 form = lemma + "s"
             plain = "Degree=Pos" * (upos == "ADJ" and "Degree" not in slot)
             yield line(lemma, form, upos, slot, plain)
@@ -84,3 +86,7 @@ def nominals(path, code, rarest=1.0):
             women = slots.get("Gender=Fem|Number=Sing", [lemma])
             if upos == "NOUN" and "Fem" in slot and (women[0], upos) not in words:
                 yield line(women[0], form, upos, slot)
+
+
+def _genders(slots):
+    return {item for slot in slots for item in slot.split("|") if item.startswith("Gender=")}

@@ -149,7 +149,3 @@ def _joined(lemma, stem, ending):
     for pattern, new in _SPELLINGS["ar" if lemma.endswith("ar") else "other"]:
         word = re.sub(pattern, new, word)
     return word.replace("-", "")
-
-
-def _likeliest(forms):
-    return max(forms, key=_zipf)

@@ -9,7 +9,7 @@ from dictionaries.common import common_words, line
 from treesay.files import read_lines
 
 _LETTERS = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя"
-_RAREST = 2.2
+_RAREST = 1.7
 _CLASSES = {
     "NOUN": "NOUN",
     "ADJF": "ADJ|Degree=Pos",

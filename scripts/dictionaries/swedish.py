@@ -88,7 +88,7 @@ def _best(paradigms, share=1.0):
 
 
 def nouns(path):
-    """The genitive is made by rule. No source gives genders, but the definite singular shows them."""
+    """The genitive is made by rule. No source gives genders, but the definite singular has them."""
     found = {forms[0]: [forms] for forms in _listed("nouns")}
     for lemma, own in _unimorph(path).items():
         forms = [own.get(f"N;{d};NOM;{n}") for n in ("SG", "PL") for d in ("INDF", "DEF")]
@@ -127,7 +127,8 @@ def verbs(path):
     for lemma, own in _unimorph(path).items():
         if all(forms := [own.get(tags.format("ACT")) for tags in _VERB_CELLS]):
             # Its forms of some everyday verbs are rare ones.
-            found.setdefault(lemma, _best([forms], 0.75) or _best(_conjugations(lemma)) or forms)
+            used = _best([forms, *_conjugations(lemma)]) if not _best([forms]) else forms
+            found.setdefault(lemma, used or _best([forms, *_conjugations(lemma)], 0.5) or forms)
     for lemma in words:
         forms = max(
             (f for f in _conjugations(lemma) if _best([f], 0.75)), key=_past_uses, default=None

@@ -17,8 +17,8 @@ from treesay.training.networks.batching import common_features, in_batches
 from treesay.training.networks.settings import Settings
 from treesay.training.ordering import silver as streaming
 from treesay.training.ordering.lessons import lesson_of
-from treesay.training.text.silver import read_silver
 from treesay.training.tally import KeyCounts
+from treesay.training.text.silver import read_silver
 from treesay.training.treebanks import read_treebank
 
 

@@ -38,6 +38,26 @@ def train(
         list[str] | None,
         Option(metavar="FILE", help="Trees to tune and score on. Repeat it for several files."),
     ] = None,
+    text: Annotated[
+        list[str] | None,
+        Option(
+            metavar="FILE",
+            help="Raw text, a sentence or a paragraph on each line, to parse and learn from too. "
+            "Repeat it for each file.",
+        ),
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Parse the text better, on a Hugging Face model such as "
+            "FacebookAI/xlm-roberta-base.",
+        ),
+    ] = None,
+    parses: Annotated[
+        str | None,
+        Option(metavar="FOLDER", help="Keep the parsed text here, for the next training to use."),
+    ] = None,
     silver: Annotated[
         list[str] | None,
         Option(
@@ -121,12 +141,16 @@ def train(
     if (width or (epochs and not pretrained)) and engine is not TrainedEngine.neural:
         message = "they go with the neural engine, and --epochs also with text2text"
         raise BadParameter(message, param_hint="--epochs and --width")
-    if silver and engine is not TrainedEngine.neural:
-        raise BadParameter("it goes with the neural engine", param_hint="--silver")
+    if (silver or text) and engine is not TrainedEngine.neural:
+        raise BadParameter("they go with the neural engine", param_hint="--text and --silver")
+    if (encoder or parses) and not text:
+        raise BadParameter("they go with --text", param_hint="--encoder and --parses")
     if (width or 0) % 4:
         raise BadParameter("it must be a multiple of 4", param_hint="--width")
     found, dev_files, language = sources_of(files, dev or (), language)
-    others = [*(dictionary or ()), *(words or ()), *(pronunciations or ()), *(silver or ())]
+    others = [
+        file for own in (dictionary, words, pronunciations, silver, text) for file in own or ()
+    ]
     protect_inputs(output, [*found, *dev_files, *others])
     for flag, values in (("--licence", licence), ("--credit", credit)):
         if values and len(values) not in (1, len(found), len(found) + len(others)):
@@ -140,6 +164,9 @@ def train(
             found,
             output,
             dev=dev_files,
+            text=text or (),
+            encoder=encoder,
+            parses=parses,
             silver=silver or (),
             engine=engine.value,
             pretrained=pretrained,

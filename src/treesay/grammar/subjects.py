@@ -163,7 +163,11 @@ def concord_of(arcs: Arcs, word: Word, grammar: Grammar) -> Concord:
     concords = [grammar.counted(arcs, m, own_concord(arcs, m, grammar)) for m in members]
     links = {lemma_of(link) for member in members for link in arcs.below(member, "cc")}
     if len(members) == 1 or not links.isdisjoint(grammar.tables.disjunctions):
-        return concords[-1]._replace(number=word.feats.get("Number[agr]", concords[-1].number))
+        gender, number = concords[-1][:2]
+        return concords[-1]._replace(
+            gender=word.feats.get("Gender[agr]", gender),
+            number=word.feats.get("Number[agr]", number),
+        )
     genders = {concord.gender for concord in concords}
     gender = genders.pop() if len(genders) == 1 else "Masc" * bool(grammar.genders)
     animacy = min(filter(None, (concord.animacy for concord in concords)), default="")

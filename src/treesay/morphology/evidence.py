@@ -144,7 +144,7 @@ class Witnesses:
         return sightings_of(entries, tag._replace(feats="|".join(used)))
 
     def stays(self, lemma: str, cell: Cell) -> bool:
-        """Whether a word is a name or an acronym that does not decline, whatever it is spelt like."""
+        """Whether a word is a name or an acronym that does not decline, however it is spelt."""
         if cell.upos == "PROPN" and not self._language.declines_names:
             is_common = lemma.islower() and "Number=Plur" in cell.feats
             return lemma.isupper() or not (is_common or "Definite=Def" in cell.feats)
@@ -155,11 +155,15 @@ class Witnesses:
     ) -> Evidence | None:
         """None if the dictionary does not have the word's class, which is then guessed."""
         cell, seen = tag.cell, self.seen(lemma, tag)
+        if self._language.root_lemmas and lemma[0].isupper() and cell.upos != "VERB":
+            return Evidence({}, {})  # A part of a name is no root.
         match = self.match(lemma, base, cell)
         if seen and is_marked(cell.feats) and not (match and is_marked(match.slots[0])):
             return Evidence(seen, {})
         if match:
-            return _listed(base, match, cell, entries, {} if match.paradigm.is_fixed else seen)
+            # A treebank's form that no list has is a writer's slip.
+            real = {form: n for form, n in seen.items() if self._vocabulary.words.spelling(form)}
+            return _listed(base, match, cell, entries, {} if match.paradigm.is_fixed else real)
         if self._language.root_lemmas and (seen or cell.upos not in ("NOUN", "VERB")):
             return Evidence(seen, {})
         if cell.upos in _UNINFLECTED or self.stays(lemma, cell):
@@ -285,6 +289,8 @@ class Witnesses:
                 not is_closed if regular is None else find_edit(base, form) in regular
             )
             # A rare edit often makes another word, which is no sign that it is right.
+            if _is_doubled(base, form) and words.spelling(base) and not words.spelling(form):
+                return {base: 1.0}
             listed = words.spelling(form) if is_regular and form != base else None
             if listed and (listed.islower() != request.capital or not is_name):
                 chance *= _ATTESTED
@@ -305,6 +311,11 @@ def _listed(
         if form in listed and form not in seen and upos == cell.upos and agree(feats, cell.feats):
             sightings[form] = sightings.get(form, 0.0) + uses
     return Evidence(sightings, {}, listed)
+
+
+def _is_doubled(base: str, form: str) -> bool:
+    """Whether a form adds an ending that its lemma has already: *runninging*."""
+    return form != base and form.startswith(base) and base.endswith(form[len(base) :])
 
 
 def _usual(entries: list[Entry], cell: Cell) -> dict[str, float]:

@@ -77,11 +77,11 @@ class Paradigms:
         """Whether a lemma has a form for a feature, as far as anything that lists words tells."""
         base, words = self._vocabulary.base(lemma), self._vocabulary.words
         if self._dictionary.is_rich:
+            if (affix := self.affix(lemma, tag)) and affix.feature == feature:
+                return True
             if match := self._dictionary.match(base, tag.cell):
                 name, _, value = feature.partition("=")
-                return bool(
-                    re.search(f"{name}=[^|]*{value}", match.slots[0]) or self.affix(lemma, tag)
-                )
+                return bool(re.search(f"{name}=[^|]*{value}", match.slots[0]))
             (forms,) = self.forms([(lemma, tag)])
             return fold(forms[0].form) != base and bool(words.spelling(fold(forms[0].form)))
         if tag.cell not in self._vocabulary.tagset.cells:

@@ -144,7 +144,9 @@ def _turn_speech(rows: _Rows, nodes: Sequence[Node]) -> None:
 def _reclassify(rows: _Rows, nodes: list[Node], random: Random) -> None:
     """Rename what the word itself must place: a year, a king's number, *such*, a clitic."""
     _, heads, relations = rows
-    labels, determiners, pronouns = (random.random() < p for p in (_LABELS, _DETERMINERS, _PRONOUNS))
+    labels, determiners, pronouns = (
+        random.random() < p for p in (_LABELS, _DETERMINERS, _PRONOUNS)
+    )
     for row, node in enumerate(nodes):
         if row in heads or heads[row] < 0:
             continue

@@ -42,8 +42,8 @@ def _inputs(info: dict[str, Any]) -> dict[str, Any]:
     options, silver = info.get("options", {}), info.get("resources", ())
     return {
         "treebanks": [(b["file"], b["trees"], b["words"]) for b in info.get("treebanks", ())],
-        "silver trees": [file["file"] for file in silver if file["kind"] == "silver"],
+        "silver trees": [file["file"] for file in silver if file["kind"] in ("silver", "text")],
         "dev trees": info.get("dev"),
-        "options": [options.get(name) for name in ("epochs", "width")],
+        "options": [options.get(name) for name in ("epochs", "width", "encoder")],
         "seed": info.get("seed"),
     } | ({"the trees' text": info["inputs"]} if "inputs" in info else {})

@@ -5,6 +5,7 @@ Each step gives parts that stand alone. To train one stage again and keep the ot
 """
 
 import os
+import shutil
 import warnings
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
@@ -41,6 +42,9 @@ def train(
     output: Name,
     *,
     dev: Name | Iterable[Name] = (),
+    text: Name | Iterable[Name] = (),
+    encoder: Name | None = None,
+    parses: Name | None = None,
     silver: Name | Iterable[Name] = (),
     engine: Literal["neural", "grammar", "text2text"] = "neural",
     pretrained: Name | None = None,
@@ -66,7 +70,7 @@ def train(
 
     The keywords are the flags of `treesay train`. `licence` and `credit` are given once for all
     treebanks, once for each, or once for each and then for each dictionary, word list, file of
-    pronunciations and silver file. `reuse` is an earlier model, whose networks are kept if they
+    pronunciations, silver file and text. `reuse` is an earlier model, whose networks are kept if they
     learnt from the same trees with the same options. `progress` is given a stage, its fraction done
     and a remark.
     """
@@ -86,9 +90,12 @@ def train(
     files, dev, language = sources_of(_listed(files), _listed(dev), language)
     progress = progress or silent
     lists = [_listed(given) for given in (dictionary, words, pronunciations)]
-    if (silver := _listed(silver)) and engine != "neural":
-        raise ValueError("silver trees go with the neural engine")
-    others = [file for given in (*lists, silver) for file in given]
+    silver, text = _listed(silver), _listed(text)
+    if (silver or text) and engine != "neural":
+        raise ValueError("text and silver trees go with the neural engine")
+    if (encoder or parses) and not text:
+        raise ValueError("encoder and parses go with text")
+    others = [file for given in (*lists, silver, text) for file in given]
     credits = _credits(len(files), len(others), licence, credit)
     networks = engine == "neural" or deep
     _check_ahead(files, [*dev, *others], output, needs_torch=networks or inflector == "seq2seq")
@@ -104,26 +111,35 @@ def train(
     examples = [editions[0] for editions in sentences]
     tests = [editions[0] for editions in held] or _examples(dev_banks)
     pairs = pairs_of(examples, treebanks) if deep else []
-    parsed = read_silver(silver, input, tests, output, progress) if silver else None
+    folder, trees = Path(parses or checkpoint_of(output, "text")), list[Path]()
+    if text:
+        from treesay.training.text.parsing import parse_texts
+
+        teachers = [example.tree for example in examples]
+        trees = parse_texts(text, teachers, encoder and os.fspath(encoder), folder, jobs, progress)
+    parsed = (
+        read_silver([*silver, *trees], input, tests, output, progress) if silver or text else None
+    )
     if parsed:
+        for file, name in zip(parsed.files[len(silver) :], text, strict=True):
+            file |= {"file": Path(name).name, "kind": "text"}
         resources.files += parsed.files
+        resources.names = parsed.forms.names()
         listed = {base for base, _ in resources.forms}
         resources.silver = parsed.forms.beyond((e[0] for e in everything), listed)
 
-    if base:
-        # The folder that it lay in is nobody's business.
-        folder = Path(base.name)
-        named = {"pretrained": folder.resolve().name if folder.is_dir() else base.name}
     options = {"engine": engine, "deep": deep, "inflector": inflector, **grammar} | shape
+    lenders = {"pretrained": pretrained, "encoder": encoder}
+    options |= {key: _public_name(name) for key, name in lenders.items() if name}
     info: dict[str, Any] = {
         "treesay_version": __version__,
         "language": language,
         "treebanks": [bank.description() | c for bank, c in zip(treebanks, credits, strict=False)],
         "resources": [a | b for a, b in zip(resources.files, credits[len(files) :], strict=True)],
-        "options": options | (named if base else {}),
+        "options": options,
         "seed": seed,
         "dev": {"files": [bank.description()["file"] for bank in dev_banks], "trees": len(tests)},
-        "inputs": checksum_of([*files, *dev, *silver]),
+        "inputs": checksum_of([*files, *dev, *silver, *text]),
     }
     kept = reusable_networks(reuse, info) if reuse else {}
 
@@ -165,6 +181,13 @@ def train(
     save_model(Model.of(info, parts), output)
     for network in ("neural", "deep", "text2text"):
         checkpoint_of(output, network).unlink(missing_ok=True)
+    if text and not parses:
+        shutil.rmtree(folder)
+
+
+def _public_name(model: Name) -> str:
+    """The folder that a pretrained model lay in is nobody's business."""
+    return Path(model).resolve().name if Path(model).is_dir() else os.fspath(model)
 
 
 def checkpoint_of(output: Name, network: str) -> Path:

@@ -43,10 +43,11 @@ def cased_like(token: str, forms: Sequence[str]) -> str:
 
 
 class Licences:
-    """The neighbours that can fuse at all."""
+    """The neighbours that can fuse at all. Where tables have the rules, only pairs that were seen."""
 
-    def __init__(self, part: Part) -> None:
-        self._licences = set(read_strings(part, "licences", 2))
+    def __init__(self, part: Part, is_ruled: bool = False) -> None:
+        licences = read_strings(part, "licences", 2)
+        self._licences = {own for own in licences if not (is_ruled and "<" in own)}
         self._rights = {licence.partition("\t")[2] for licence in self._licences}
         self._lefts = {item.partition("\t")[0] for item in self._licences if item.endswith(">")}
 
@@ -70,8 +71,8 @@ class Licences:
 
 
 class Fuser:
-    def __init__(self, part: Part) -> None:
-        self._licences = Licences(part)
+    def __init__(self, part: Part, is_ruled: bool) -> None:
+        self._licences = Licences(part, is_ruled)
         self._templates, self._ranker = Templates(part, "fusion"), Ranker(part, "fusion-weights")
         self._edits = [Edit(*line.split("\t")) for line in read_strings(part, "fusion-edits", 4)]
         self._spellings = RowTable(part, "fusions", [len(self._edits)])

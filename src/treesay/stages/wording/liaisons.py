@@ -44,7 +44,8 @@ class Liaisons:
             # Nor can one that a treebank has cut short for its neighbour: "dev'", "trovar".
             free = [o for o in free if o.form[-1] not in "'’" and o.form[0] != "-"]
             free = [o for o in free if o.form != lemma[:-1] or lemma not in spelt]
-            if not free and self._language.full_forms(fold(forms[0].form), upos):
+            is_elided = forms[0].form == lemma + "'"
+            if not free and (is_elided or self._language.full_forms(fold(forms[0].form), upos)):
                 return [forms[0]._replace(form=lemma)]
         return free or forms
 

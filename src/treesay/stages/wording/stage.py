@@ -48,7 +48,7 @@ class Wording:
         self.contractor = Contractor(part, language.contractions)
         self._joiner = Joiner(language, vocabulary.alphabet)
         self._typography = Typography(part, vocabulary)
-        self._tokenizer = Tokenizer(part, language.quotes)
+        self._tokenizer = Tokenizer(part, language)
 
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
         if request.n_best > 1:

@@ -10,6 +10,7 @@ import numpy as np
 from treesay.errors import shorten
 from treesay.grammar.arcs import NOUNS, VERBAL, Arcs, Word, has_role, update
 from treesay.grammar.families import grammar_of
+from treesay.grammar.subjects import own_concord
 from treesay.grammar.ties import CASE, ties
 from treesay.language import Implication, Periphrasis
 from treesay.modelfile import Part
@@ -89,6 +90,8 @@ class Tagger:
         tags = Column.of(own.tags[0] for own in found.values).take(lexemes.numbers)
         is_open = found.map(lambda own: len(own.tags) > 1 or bool(own.rules))
         is_open |= lexemes.map(self._hangs_on_role)
+        if not self._is_rich:
+            is_open |= trees.relations.map("nmod:poss".__eq__) & lexemes.map(self._is_no_possessive)
         numbers = {tag: number for number, tag in enumerate(tags.values)}
         for tree in sorted(set(trees.trees[is_open].tolist())):
             start, end = trees.starts[tree : tree + 2].tolist()
@@ -97,19 +100,28 @@ class Tagger:
             own = gathered(found.values, found.numbers[start:end])
             for node, tag in self._settle(arcs, own, nodes).items():
                 tags.numbers[start + node] = numbers.setdefault(tag, len(numbers))
-            for node in nodes if self._is_rich else ():
+            for node in nodes:
                 if form := self._pronoun_form(arcs, arcs.words[node]):
                     pronouns[start + node] = form
         return Tagged(Column(list(numbers), tags.numbers), pronouns)
 
     def _pronoun_form(self, arcs: Arcs, word: Word) -> str:
         """The grammar knows the personal pronouns, but for those with a paradigm of their own."""
+        if not self._is_rich:
+            is_owner = word.relation == "nmod:poss" and not arcs.below(word, "case")
+            named = is_owner and word.upos in _TWINS and self._grammar.pronouns.named(word.lemma)
+            return named.form("owner") if named else ""
         if word.upos != "PRON":
             return ""
         upos = "DET" if has_role(word, "det", "nmod:poss") else "PRON"
         own = self._vocabulary.dictionary.paradigm(word.lemma.lower(), upos)
         is_listed = own and own.is_fixed and fitting(own.slots, _feats_of(word))
         return "" if is_listed else self._grammar.pronoun_form(arcs, word)
+
+    def _is_no_possessive(self, word: Lexeme) -> bool:
+        """Some treebanks give *our* the lemma *we* or *us*."""
+        pronoun = word.upos in _TWINS and self._grammar.pronouns.named(word.lemma)
+        return bool(pronoun) and word.lemma.lower() != (pronoun and pronoun.form("owner"))
 
     def _hangs_on_role(self, word: Lexeme) -> bool:
         if not self._is_rich:
@@ -155,10 +167,14 @@ class Tagger:
 
     def _follow_ties(self, arcs: Arcs, words: list[Word], only_cases: bool) -> None:
         """Give the words the features that they lack and their ties ask for."""
+        for noun in [] if only_cases else [w.head for w in words if has_role(w, "det", "amod")]:
+            if noun and noun.upos == "NOUN" and not own_concord(arcs, noun, self._grammar).number:
+                update(noun, {} if arcs.below(noun, "nummod") else {"Number": "Sing"})
         for tie in ties(arcs, self._grammar):
             if only_cases and tie.kind != CASE:
                 break
-            if tie.target in words:
+            # A noun that is the same in all cases still has one, for its modifiers to show.
+            if tie.target in words or tie.kind == CASE:
                 update(tie.target, tie.features | tie.target.feats)
 
     def _narrowed(self, word: Word, tags: tuple[Tag, ...]) -> tuple[Tag, ...]:

@@ -6,7 +6,7 @@ from unicodedata import normalize
 import numpy as np
 
 from treesay.errors import shorten
-from treesay.language import rewritten
+from treesay.language import Language, rewritten
 from treesay.modelfile import Part
 from treesay.morphology.edits import fold
 from treesay.stages.phrasing import Phrasings, Token
@@ -23,8 +23,8 @@ _STRAIGHT = str.maketrans({**dict.fromkeys("“”„", '"'), **dict.fromkeys("�
 
 
 class Tokenizer:
-    def __init__(self, part: Part, quotes: str) -> None:
-        self._fuser, self._quotes = Fuser(part), quotes
+    def __init__(self, part: Part, language: Language) -> None:
+        self._fuser, self._quotes = Fuser(part, bool(language.fusions)), language.quotes
 
     def add_tokens(
         self,

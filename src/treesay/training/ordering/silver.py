@@ -1,7 +1,6 @@
 """Learning order from silver trees, a block at a time."""
 
 from collections.abc import Iterator, Sequence
-
 from random import Random
 
 import numpy as np

@@ -20,7 +20,7 @@ from treesay.trees.tree import Tree
 # The middle layers know most of syntax.
 _DEPTH = 0.55
 _WIDTH, _PAIR_WIDTH, _REACH, _DROPOUT = 256, 128, 20, 0.25
-_BATCH_WORDS, _RATE, _SEEN_WORDS, _EPOCHS = 600, 3e-3, 600_000, (3, 16)
+_BATCH_WORDS, _RATE, _SEEN_WORDS, _EPOCHS = 600, 3e-3, 450_000, (3, 16)
 _NO_LABEL = -100
 
 
@@ -38,7 +38,9 @@ class Attacher:
         self._network = _Network(torch.cat(vectors[:2000]).float(), len(relations), len(tags))
         self._fit(vectors, truths, show)
 
-    def _fit(self, vectors: list[Tensor], truths: list[Tensor], show: Callable[[float], None]) -> None:
+    def _fit(
+        self, vectors: list[Tensor], truths: list[Tensor], show: Callable[[float], None]
+    ) -> None:
         optimiser = torch.optim.AdamW(self._network.parameters(), _RATE, (0.9, 0.95), fused=True)
         sizes, random = list(map(len, vectors)), np.random.default_rng(0)
         epochs = int(np.clip(_SEEN_WORDS // sum(sizes), *_EPOCHS))
@@ -59,9 +61,12 @@ class Attacher:
     @torch.no_grad()
     def attach(self, sentences: Sequence[Any]) -> list[float]:
         """Tag and attach UDPipe's sentences anew. Gives the chance of each one's least sure arc."""
-        words = [list(sentence.words)[1:] for sentence in sentences]
+        # Iterating over UDPipe's words would copy them.
+        words = [[own.words[n] for n in range(1, len(own.words))] for own in sentences]
         vectors, chances = self._vectors([[w.form for w in own] for own in words]), {}
-        for batch in plan_epoch(list(map(len, vectors)), 4 * _BATCH_WORDS, np.random.default_rng(0)):
+        for batch in plan_epoch(
+            list(map(len, vectors)), 4 * _BATCH_WORDS, np.random.default_rng(0)
+        ):
             scores = self._scores([vectors[n] for n in batch])
             labels = torch.stack([own.argmax(2) for own in scores], 2)[:, 1:].tolist()
             sureness = scores[0].softmax(2).amax(2)[:, 1:]

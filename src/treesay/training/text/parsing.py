@@ -84,7 +84,9 @@ class _Parser:
             for n, sentence in enumerate(parsed):
                 if _is_tree([word.head for word in sentence.words]):
                     kept += 1
-                    yield f"# sure = {chances[n] if chances else 1:.2f}\n" + self._udpipe.conllu(sentence)
+                    yield f"# sure = {chances[n] if chances else 1:.2f}\n" + self._udpipe.conllu(
+                        sentence
+                    )
             done += len(block)
             show(done / size, counted(kept, "tree"))
 

@@ -1,7 +1,7 @@
-"""The forms that silver trees may teach: those of which nothing better is known."""
+"""The forms and capitals that silver trees may teach: those of which nothing better is known."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 
 from treesay.morphology.edits import LONGEST_WORD, fold
 from treesay.morphology.tags import OPEN_CLASSES, Cell, Tag, stated_tag
@@ -16,11 +16,27 @@ _LEAST_USES, _LEAST_SHARE = 2, 0.75
 class SilverForms:
     def __init__(self) -> None:
         self._uses: Counter[tuple[str, Tag, str]] = Counter()
+        self._spellings: Counter[str] = Counter()
 
-    def add(self, examples: Iterable[Example]) -> None:
+    def add(self, examples: Sequence[Example]) -> None:
+        inner = (word.form for _, tree in examples for word in tree.words[1:])
+        self._spellings.update(form for form in inner if form.isalpha())
+        if len(self._spellings) > _ROOM:
+            self._spellings = Counter(dict(self._spellings.most_common(_ROOM // 2)))
         self._uses.update(_sightings(examples))
         if len(self._uses) > _ROOM:
             self._uses = Counter(dict(self._uses.most_common(_ROOM // 2)))
+
+    def names(self) -> list[str]:
+        """The names that a first capital alone would misspell: *McLaren*, *NATO*."""
+        totals: Counter[str] = Counter()
+        for form, count in self._spellings.items():
+            totals[fold(form)] += count
+        return [
+            form
+            for form, count in self._spellings.items()
+            if form[1:] != fold(form[1:]) and count >= max(_LEAST_USES, 0.9 * totals[fold(form)])
+        ]
 
     def beyond(
         self, treebank: Iterable[Example], listed: Container[str]

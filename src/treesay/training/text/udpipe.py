@@ -15,14 +15,15 @@ from treesay.formats.writer import format_conllu
 from treesay.trees.tree import Tree, written_text
 
 # Passes of the tokeniser, with and without spaces between words, of the tagger and of the parser.
-_SPACED, _UNSPACED, _TAGGER, _PARSER = 4, 12, 4, 6
+_SPACED, _UNSPACED, _TAGGER, _PARSER = 2, 10, 3, 6
 _PARSER_SHAPE = "structured_interval=0;embedding_form=32;hidden_layer=96"
+_LEMMAS_ONLY = ";use_xpostag=0;use_feats=0;provide_xpostag=0;provide_feats=0"
 # An epoch of the tokeniser reads 500,000 characters, however few the treebank has.
 _ENOUGH_TREES = 500
 
 
 class UDPipe:
-    """Without `parses`, it leaves the heads and relations to another."""
+    """Without `parses`, it leaves the features, heads and relations to another."""
 
     def __init__(self, trees: Sequence[Tree], parses: bool, show: Callable[[float], None]) -> None:
         self._library, self._parses = require("ufal.udpipe", "train"), parses
@@ -30,8 +31,16 @@ class UDPipe:
         gaps = sum(text.count(" ") + 1 for text in texts) / sum(map(len, trees))
         # A treebank that does not record its spacing cannot teach a tokeniser.
         self._tokenises = gaps < 1 and (len(trees) >= _ENOUGH_TREES or gaps < 0.5)
-        passes = [(_SPACED if gaps > 0.5 else _UNSPACED) * self._tokenises, _TAGGER, _PARSER * parses]
-        patterns = ["epochs={}", "iterations={}", "iterations={};" + _PARSER_SHAPE]
+        passes = [
+            (_SPACED if gaps > 0.5 else _UNSPACED) * self._tokenises,
+            _TAGGER,
+            _PARSER * parses,
+        ]
+        patterns = [
+            "epochs={}",
+            "iterations={}" + _LEMMAS_ONLY * (not parses),
+            "iterations={};" + _PARSER_SHAPE,
+        ]
         options = [own.format(n) if n else "none" for own, n in zip(patterns, passes, strict=True)]
         with tempfile.TemporaryDirectory() as folder:
             treebank, model = Path(folder, "trees"), Path(folder, "model")
@@ -59,7 +68,9 @@ class UDPipe:
 def _passes(arguments: list[str]) -> Iterator[None]:
     """Train in another process, and yield after each pass."""
     command, line = [sys.executable, "-m", __name__, *arguments], ""
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace") as run:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
+    ) as run:
         try:
             for line in run.stderr or ():
                 yield from [None] * line.startswith(("Epoch ", "Iteration "))

@@ -55,6 +55,8 @@ class Resources:
     is_reported: bool = False
     # Forms from parsed text, as sightings, which count only where the treebanks have none.
     silver: Counter[tuple[str, Tag, str]] = field(default_factory=Counter)
+    # From parsed text too, the spellings of names.
+    names: list[str] = field(default_factory=list)
     # What the manifest says of each file that the user named.
     files: list[dict[str, Any]] = field(default_factory=list)
 

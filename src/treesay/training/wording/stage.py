@@ -96,7 +96,9 @@ def train_wording(
     context.set_forms(np.arange(context.size), Column.of(forms := _inflected(corpus, vocabulary)))
     contents["space-weights"] = _learn_spaces(corpus, context, Templates(part, "space"), rng)
     contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), rng)
-    contents["names"] = _names(corpus, forms, vocabulary)
+    # Of two spellings the later counts, and so the treebank's.
+    contents["names"] = [f"PROPN\t{name}" for name in sorted(resources.names)]
+    contents["names"] += _names(corpus, forms, vocabulary)
     context.set_forms(np.arange(context.size), Column.of(forms := _lowered(corpus, forms, random)))
     contents["case-weights"], capitals = _learn_cases(corpus, context, part, forms, rng)
     contents["habits"] += ["contractions", "doubt", "inference", *["capitals"] * capitals]
