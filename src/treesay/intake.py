@@ -1,5 +1,6 @@
 """Taking a tree in: what is asked of it, what is wrong with it, and all that is kept of it."""
 
+from functools import partial
 from typing import NamedTuple
 
 from treesay import pipeline
@@ -7,12 +8,13 @@ from treesay.errors import (
     ModelError,
     TreeError,
     TreesayError,
+    TreeWarning,
 )
 from treesay.formats.reader import AMBIGUOUS
-from treesay.sentence import Snapshot
-from treesay.stages.completion.flaws import deep_flaws, is_stated
+from treesay.sentence import Sentence, Snapshot
+from treesay.stages.completion.flaws import deep_flaws, is_stated, require_sayable, stated_flaws
 from treesay.stages.cut_lemmas import with_whole_lemmas
-from treesay.stages.hypotheses import Request
+from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request, Stage
 from treesay.stages.loading import Stages
 from treesay.stages.ordering.stated import StatedOrder
 from treesay.stages.settled import Settled, as_written
@@ -20,7 +22,7 @@ from treesay.stages.style import DEFAULT_STYLE, Style
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton, skeleton_of
 from treesay.trees.structure import current_warnings
-from treesay.trees.tree import Tree, current, draft_of, tree_warning
+from treesay.trees.tree import Tree, current, draft_of, tree_error, tree_warning
 
 
 class Wishes(NamedTuple):
@@ -75,7 +77,10 @@ def check_wishes(stages: Stages, wishes: Wishes) -> None:
         raise ModelError(cause, "train it again, or leave the option out", file=stages.model.file)
 
 
-def take(stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int) -> Taken | TreeError:
+def take(
+    stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int
+) -> Taken | Sentence | TreeError:
+    """A built tree is said at once, for only that shows whether it can be."""
     if isinstance(tree, TreeError):
         return tree
     if not isinstance(tree, Tree):
@@ -87,6 +92,8 @@ def take(stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int) ->
         try:
             tree = current(tree)
             skeleton, flaws = skeleton_of(tree), current_warnings(tree)
+            if tree.track == "deep" and is_stated(skeleton):
+                return _built(stages, tree, skeleton, wishes, number)
             if tree.track == "deep":
                 flaws += deep_flaws(stages, tree, skeleton)
         except TreeError as error:
@@ -102,19 +109,49 @@ def take(stages: Stages, tree: Tree | TreeError, wishes: Wishes, number: int) ->
         flaws += stages.lexicon_doubts.near_misses(skeleton)
     if any(flaw.kind == AMBIGUOUS for flaw in flaws) and _holds_lemmas(stages, skeleton):
         flaws = [flaw for flaw in flaws if flaw.kind != AMBIGUOUS]
-    if wishes.keep_forms and not any(word.form for word in tree):
-        cause, fix = "the tree has no forms to keep", "fill in FORM, or leave --keep-forms out"
-        flaws.append(tree_warning(tree, "no forms", cause, fix))
-    # A built tree's rows are in no order that anybody chose.
-    keep_order = wishes.keep_order and not (tree.track == "deep" and is_stated(skeleton))
-    if wishes.keep_order and not keep_order:
+    flaws += _nothing_to_keep(tree, wishes)
+    if flaws and wishes.strict:
+        return flaws[0]
+    unplaced = _added_rows(tree) if wishes.keep_order else None
+    kept = as_written(tree) if wishes.keep_forms else None
+    return Taken(skeleton, Snapshot.of(tree, flaws, number), unplaced, kept)
+
+
+def _nothing_to_keep(tree: Tree, wishes: Wishes) -> list[TreeWarning]:
+    if not wishes.keep_forms or any(word.form for word in tree):
+        return []
+    cause, fix = "the tree has no forms to keep", "fill in FORM, or leave --keep-forms out"
+    return [tree_warning(tree, "no forms", cause, fix)]
+
+
+def _built(
+    stages: Stages, tree: Tree, skeleton: Skeleton, wishes: Wishes, number: int
+) -> Sentence | TreeError:
+    require_sayable(stages, tree, skeleton)
+    try:
+        reorder = wishes.order and partial(_reordered, wishes.order)
+        reading, unknown = stages.builder.say(skeleton, wishes.style, reorder)
+    except TreeError as error:
+        return tree_error(tree, error.cause, error.fix)
+    rows = [node.row for node in unknown if node.row is not None]
+    flaws = current_warnings(tree) + stated_flaws(stages, tree, skeleton, rows)
+    flaws += stages.lexicon_doubts.near_misses(skeleton) if stages.lexicon_doubts else []
+    flaws += _nothing_to_keep(tree, wishes)
+    if wishes.keep_order:
         cause, fix = "a built tree has no order to keep", "leave --keep-order out"
         flaws.append(tree_warning(tree, "no order", cause, fix))
     if flaws and wishes.strict:
         return flaws[0]
-    unplaced = _added_rows(tree) if keep_order else None
-    kept = as_written(tree) if wishes.keep_forms else None
-    return Taken(skeleton, Snapshot.of(tree, flaws, number), unplaced, kept)
+    return Sentence(Snapshot.of(tree, flaws, number), reading)
+
+
+def _reordered(step: Stage, skeleton: Skeleton, order: list[int]) -> list[int]:
+    request = Request(Batch([skeleton]), [False], [None])
+    return (
+        step(request, Hypotheses(request.trees, [Hypothesis(0, None, order=order)]))
+        .members[0]
+        .order
+    )
 
 
 def _holds_lemmas(stages: Stages, skeleton: Skeleton) -> bool:

@@ -229,6 +229,8 @@ class Language:
                 self._full_forms.setdefault((short, upos), []).append(full)
         # The marks that a no-break space sets off from their words, as French has it.
         self.spaced_marks = frozenset(tables.get("spaced_marks", ""))
+        # Pairs of words that a built sentence writes as one.
+        self.closed_up = frozenset(tables.get("closed_up", ()))
         self.currency_first: bool = tables.get("currency_first", not self.name)
         # The opening and closing double quotes, and then the single ones.
         self.quotes: str = tables.get("quotes", "“”‘’")

@@ -21,9 +21,7 @@ class BorrowedOrder:
         return f"<order of {sha256(b''.join(members)).hexdigest()}, {self.lender.engine_name}>"
 
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
-        # A built tree has been put in order by the rules of its own language.
-        members = [member._replace(order=[]) for member in hypotheses.members]
-        ordered = self.lender.order(request, Hypotheses(hypotheses.trees, members))
+        ordered = self.lender.order(request, hypotheses)
         # The borrower's engine cannot explain the lender's choices.
         members = [member._replace(derivation=[], choices={}) for member in ordered.members]
         return Hypotheses(ordered.trees, members)

@@ -36,13 +36,13 @@ def realize_stream(
     """A sentence or an error for each tree, lazily and in order. `first` is the first's number."""
     check_wishes(stages, wishes)
 
-    def taken() -> Iterator[Taken | TreeError]:
+    def taken() -> Iterator[Taken | Sentence | TreeError]:
         for number, tree in enumerate(trees, first):
             if isinstance(item := take(stages, tree, wishes, number), TreeError) and wishes.raising:
                 raise item
             yield item
 
-    def weight(item: Taken | TreeError) -> int:
+    def weight(item: Taken | Sentence | TreeError) -> int:
         return len(item.skeleton) * wishes.n_best if isinstance(item, Taken) else 1
 
     work = partial(_realize, stages, wishes)
@@ -61,19 +61,21 @@ def executor_of(stages: Stages, jobs: int, cluster: str | None = None) -> Execut
 
 
 def _realize(
-    stages: Stages, wishes: Wishes, items: list[Taken | TreeError]
+    stages: Stages, wishes: Wishes, items: list[Taken | Sentence | TreeError]
 ) -> list[Sentence | TreeError]:
     sentences = iter(_sentences(stages, wishes, [i for i in items if isinstance(i, Taken)]))
     return [next(sentences) if isinstance(item, Taken) else item for item in items]
 
 
 def _sentences(stages: Stages, wishes: Wishes, items: list[Taken]) -> list[Sentence | TreeError]:
+    if not items:
+        return []
     deep, unplaced = [item.snapshot.deep for item in items], [item.unplaced for item in items]
     try:
         kept = {number: item.kept for number, item in enumerate(items) if item.kept}
         trees = Batch(item.skeleton for item in items)
         request = Request(trees, deep, unplaced, wishes.n_best, wishes.style, kept)
-        results = pipeline.run(stages, request, wishes.order) if items else []
+        results = pipeline.run(stages, request, wishes.order)
     except (TreesayError, MemoryError):
         raise
     except Exception as error:

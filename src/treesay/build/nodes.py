@@ -136,7 +136,7 @@ def _listed(members: Sequence[Tree | str], conjunction: str) -> Tree:
         if word.upos in _WRAPPERS:
             word.feats["Scope"] = "Own"
     for rank, other in enumerate(others, start=earlier + 1):
-        top = add(tree, other, "LIST")
+        top = add(tree, other, "LIST", Rank=str(rank))
         assert top
         top.hint = rank
     if others:

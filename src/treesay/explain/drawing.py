@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from treesay.explain.records import Evidence, FormChoice, OrderChoice
 from treesay.sentence import Sentence, SpokenWord, inside
+from treesay.stages.built import BuiltReading
 
 _MAX_WORD = 32
 _MAX_INDENT = 40
@@ -80,8 +81,7 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 def _unordered(sentence: Sentence) -> str:
     """Why the engine has nothing to say of the order."""
-    snapshot, reading = inside(sentence)
-    if snapshot.deep and reading.settled and not reading.settled.originals:
+    if isinstance(inside(sentence)[1], BuiltReading):
         return "The order follows by rule from what the tree states."
     lines = {word.line is None for word in sentence.words}
     placed = ", and the engine placed the added words" if len(lines) > 1 else ""

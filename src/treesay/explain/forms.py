@@ -5,6 +5,7 @@ import math
 from treesay.explain.records import FormChoice
 from treesay.morphology.edits import fold
 from treesay.morphology.tags import feature_set
+from treesay.stages.built import BuiltReading
 from treesay.stages.hypotheses import Reading
 from treesay.stages.loading import Stages
 from treesay.trees.batch import Batch
@@ -16,15 +17,20 @@ def explain_forms(reading: Reading, stages: Stages) -> tuple[FormChoice, ...]:
     (chances,) = stages.word.chances(
         Batch([skeleton]), [reading.order], phrasing.style, [reading.settled]
     )
+    is_built = isinstance(reading, BuiltReading)
     tags = stages.word.tags(skeleton)
     choices = []
     for id, node in enumerate(reading.order, start=1):
         ranked = sorted(chances[node].items(), key=lambda item: -item[1])
         spoken = fold(phrasing.forms[node])
-        others = [item for item in ranked if item[0] != spoken] if len(ranked) > 1 else []
+        others = (
+            [item for item in ranked if item[0] != spoken]
+            if len(ranked) > 1 and not is_built
+            else []
+        )
         stated, used = feature_set(skeleton.nodes[node].feats), feature_set(tags[node].feats)
         is_settled = reading.settled and skeleton.rows[node] in reading.settled.forms
-        if is_settled or phrasing.origins[node] == "given":
+        if is_settled or is_built or phrasing.origins[node] == "given":
             used = stated
         choices.append(
             FormChoice(

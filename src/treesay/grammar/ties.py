@@ -1,6 +1,6 @@
 """Agreement and government: which word decides which features of another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from treesay.grammar.arcs import (
@@ -58,14 +58,31 @@ class Tie(NamedTuple):
         )
 
 
-def ties(arcs: Arcs, grammar: Grammar) -> Iterator[Tie]:
-    """All ties, from the root down. Each is worked out from the features as they are by then."""
+def ties(arcs: Arcs, grammar: Grammar, targets: Iterable[Word] | None = None) -> Iterator[Tie]:
+    """All ties, from the root down. Each is worked out from the features as they are by then.
+
+    Where `targets` are named, the ties that cannot concern them are left out.
+    """
     words = [word for word in arcs.words if word.head not in arcs.places]
     for word in words:
         words += arcs.below(word)
-    for find in (_cases, _modifiers, _clauses):
+    if targets is not None:
+        words = list(filter(_near(targets).__contains__, words))
+    for find in (_cases, _modifiers, _clauses)[not grammar.cases :]:
         for word in words:
-            yield from (tie for tie in find(arcs, word, grammar) if tie.features)
+            for tie in find(arcs, word, grammar):
+                if tie.features:
+                    yield tie
+
+
+def _near(words: Iterable[Word]) -> set[Word | None]:
+    """The words, and those above them from which their ties are found."""
+    near: set[Word | None] = set()
+    for word in words:
+        near |= {word, word.head}
+        while word.head and (has_role(word, "conj") or has_role(word.head, "conj", "appos")):
+            near.add((word := word.head).head)
+    return near
 
 
 def agree(words: list[Word], grammar: Grammar) -> None:
@@ -108,7 +125,11 @@ def phrase_case(arcs: Arcs, noun: Word) -> str:
 
 
 def _modifiers(arcs: Arcs, noun: Word, grammar: Grammar) -> Iterator[Tie]:
-    if is_relative(noun, grammar) and (antecedent := antecedent_of(noun)):
+    if (
+        noun.upos not in NOUNS
+        and is_relative(noun, grammar)
+        and (antecedent := antecedent_of(noun))
+    ):
         is_pronoun = noun.upos in ("PRON", "DET") and not has_role(noun, "det", "nmod:poss")
         if is_pronoun and grammar.declines(noun):
             concord = concord_of(arcs, noun, grammar)
@@ -155,6 +176,8 @@ def _is_like(arcs: Arcs, conjunct: Word, first: Word) -> bool:
 
 
 def _clauses(arcs: Arcs, head: Word, grammar: Grammar) -> Iterator[Tie]:
+    if not arcs.below(head) and head.upos not in (*VERBAL, "ADJ", "PRON", "DET"):
+        return
     helpers = arcs.below(head, "aux", "cop")
     is_predicate = has_role(head, "xcomp", "conj") or arcs.below(head, "nsubj")
     if has_role(head, "aux", "cop") or not (helpers or is_predicate or head.upos in VERBAL):

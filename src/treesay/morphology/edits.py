@@ -1,7 +1,7 @@
 """Spelling: the edit that turns a lemma into a form, and what is kept of the lemma's capitals."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import category, normalize
 
@@ -99,6 +99,17 @@ def with_capitals(form: str, model: str) -> str:
             return form[0].upper() + form[1:] if model[0].isupper() else form
         return form.replace(folded, model, 1) if len(model) > 2 else form
     return model[:shared] + form[shared:]
+
+
+def cased_like(token: str, forms: Sequence[str]) -> str:
+    """A folded token with the capitals of its words."""
+    plain = "".join(forms)
+    shared = shared_start(fold(plain), token)
+    if len(forms[0]) > 1 and plain.isupper():
+        return token.upper()
+    if not shared and plain[0].isupper():
+        return token[0].title() + token[1:]
+    return plain[:shared] + token[shared:]
 
 
 def core_of(lemma: str) -> str:

@@ -15,7 +15,7 @@ from treesay.language import Language, language_of
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
 from treesay.morphology.lexicon import Lexicon, read_lexicon
-from treesay.stages.completion.built import Builder
+from treesay.stages.built import Builder
 from treesay.stages.completion.learnt import Completer
 from treesay.stages.completion.stage import Completing
 from treesay.stages.derivation import Engine
@@ -53,8 +53,8 @@ class Stages:
             self.word = Wording(
                 model.part("wording"), language, lexicon, model.parts.get("seq2seq")
             )
-            self.builder = Builder(language, self.word.morphology)
-            self.complete = Completing(lambda: self._completer, language, self.builder)
+            self.builder = Builder(language, self.word)
+            self.complete = Completing(lambda: self._completer, language)
             self.lexicon_doubts = LexiconDoubts(lexicon, self.word.vocabulary) if lexicon else None
             self.engine = kind.load(model.part(kind.part), self.word)
             self.order = Ordering(self.engine, language)

@@ -1,7 +1,6 @@
 """What is settled about a tree's wording before the wording stage sees it."""
 
 import re
-from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from treesay.formats.writer import comment_key
@@ -16,7 +15,7 @@ _SPACES = re.compile(r"[^\S\t]*")
 class Settled(NamedTuple):
     """Words are known by their rows in the tree."""
 
-    # The forms that are kept, or that a rule gave to function words.
+    # The forms that are kept.
     forms: dict[int, str]
     # What each word was in its file, edited since or not.
     originals: dict[int, Original]
@@ -25,12 +24,6 @@ class Settled(NamedTuple):
     tokens: dict[tuple[int, ...], str]
     # Whether the sentence opens with a capital.
     capital: bool
-    # The words whose forms come from the language's tables, and not from the user.
-    made: Container[int] = ()
-    # The words that open a sentence inside the tree, as in direct speech.
-    capitals: Container[int] = ()
-    # The markup before and after a word, which is put there last.
-    wraps: Mapping[int, tuple[str, str]] = {}
 
 
 def as_written(tree: Tree) -> Settled:

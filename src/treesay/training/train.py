@@ -70,9 +70,9 @@ def train(
 
     The keywords are the flags of `treesay train`. `licence` and `credit` are given once for all
     treebanks, once for each, or once for each and then for each dictionary, word list, file of
-    pronunciations, silver file and text. `reuse` is an earlier model, whose networks are kept if they
-    learnt from the same trees with the same options. `progress` is given a stage, its fraction done
-    and a remark.
+    pronunciations, silver file and text. `reuse` is an earlier model, whose networks are kept if
+    they learnt from the same trees with the same options. `progress` is given a stage, its fraction
+    done and a remark.
     """
     check_choice("engine", engine, ("neural", "grammar", "text2text"))
     if (engine == "text2text") != bool(pretrained):

@@ -26,6 +26,8 @@ class Spelt(NamedTuple):
     # The words that open a sentence, and the markup before and after a word.
     capitals: set[Word]
     markup: dict[Word, tuple[str, str]]
+    # Quotation marks, and whether each opens.
+    quotes: dict[Word, bool]
     # The stated nodes that the model does not know.
     unknown: list[Stated]
 
@@ -48,7 +50,13 @@ def spell_out(top: Stated, language: Language, morphology: Morphology, contracts
     )
     capitals = {word for word in openers if word and word not in speaker.verbatim}
     return Spelt(
-        words, speaker.rows, speaker.verbatim, capitals, _markup(speaker, spoken), speaker.unknown
+        words,
+        speaker.rows,
+        speaker.verbatim,
+        capitals,
+        _markup(speaker, spoken),
+        speaker.quotes,
+        speaker.unknown,
     )
 
 

@@ -1,17 +1,17 @@
 """What must hold of a deep tree before it is completed, and what in it can have no effect."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Protocol
 
-from treesay.errors import TreeError, TreeWarning, shorten
+from treesay.errors import TreeWarning, shorten
 from treesay.grammar.families import grammar_of
 from treesay.grammar.phrases.families import phrasing_of
 from treesay.grammar.phrases.words import languages
 from treesay.grammar.syntax import Syntax
 from treesay.language import Language
 from treesay.modelfile import Model
-from treesay.stages.completion.built import Builder
 from treesay.stages.completion.stated_features import withheld
 from treesay.stages.hypotheses import Stage
 from treesay.stages.inventory import Inventory
@@ -51,7 +51,6 @@ class Loaded(Protocol):
     model: Model
     language: Language
     inventory: Inventory
-    builder: Builder
     free: Stage | None
 
     @property
@@ -64,11 +63,6 @@ def is_stated(deep: Skeleton) -> bool:
 
 
 def deep_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
-    if is_stated(skeleton):
-        if stages.free:
-            cause = "this tree is built to be said by rule, which free decoding cannot do"
-            raise tree_error(tree, cause, "decode with constraints")
-        return _stated_flaws(stages, tree, skeleton)
     if "deep" not in stages.model.tracks:
         cause = "this is a deep tree, and the model has no deep track"
         fix = "train it with --deep; if the tree is shallow, say --track shallow"
@@ -80,8 +74,11 @@ def deep_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWarni
     return stages.deep_inventory.warnings(tree, skeleton) + vet_open(tree)
 
 
-def _stated_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWarning]:
-    """The warnings of a tree in which all is stated. Raises `TreeError` if it cannot be said."""
+def require_sayable(stages: Loaded, tree: Tree, skeleton: Skeleton) -> None:
+    """Refuse a tree in which all is stated, if the rules cannot so much as try it."""
+    if stages.free:
+        cause = "this tree is built to be said by rule, which free decoding cannot do"
+        raise tree_error(tree, cause, "decode with constraints")
     if not phrasing_of(stages.language.name):
         cause = f"sentences are built only in {', '.join(languages())}, and this model is of none"
         raise tree_error(tree, cause, TABLES_FIX)
@@ -90,11 +87,14 @@ def _stated_flaws(stages: Loaded, tree: Tree, skeleton: Skeleton) -> list[TreeWa
         depths.append(depths[head] + 1)
     if depths[-1] > _MOST_LEVELS:
         raise tree_error(tree, f"phrases are nested over {_MOST_LEVELS} deep", "split the sentence")
-    try:
-        unknown = stages.builder.built(skeleton, contracts=False).unknown
-    except TreeError as error:
-        raise tree_error(tree, error.cause, error.fix) from None
-    flaws = [w for w in stages.inventory.warnings(tree, skeleton) if w.kind == "other language"]
+
+
+def stated_flaws(
+    stages: Loaded, tree: Tree, skeleton: Skeleton, unknown: list[int]
+) -> list[TreeWarning]:
+    """`unknown` has the rows of the words that the model does not know."""
+    warnings = stages.inventory.warnings(tree, skeleton) if unknown else []
+    flaws = [flaw for flaw in warnings if flaw.kind == "other language"]
     if unknown and not flaws:
         word = tree.words[unknown[0]]
         cause = f"the model does not know {shorten(word.lemma)}, so its forms are guessed"
@@ -118,12 +118,21 @@ def vet_open(tree: Tree) -> list[TreeWarning]:
     return []
 
 
+@lru_cache(maxsize=4096)
+def _unread(upos: str, feats: tuple[tuple[str, str], ...], has_cases: bool) -> list[str]:
+    read = _ANYWHERE | _READ.get(upos, {})
+    return [
+        f"{name}={value}"
+        for name, value in feats
+        if name not in read
+        or value not in (read[name] or value).split()
+        or (name == "Case" and not has_cases)
+    ]
+
+
 def _idle(word: Word, stages: Loaded) -> Iterator[str]:
-    read, grammar = _ANYWHERE | _READ.get(word.upos, {}), grammar_of(stages.language.name)
-    for name, value in word.feats.items():
-        is_caseless = name == "Case" and not grammar.cases
-        if name not in read or value not in (read[name] or value).split() or is_caseless:
-            yield f"{name}={value}"
+    grammar = grammar_of(stages.language.name)
+    yield from _unread(word.upos, tuple(word.feats.items()), grammar.cases)
     if word.hint and word.relation.upper() not in ("ROOT", "AM", "A1INV", "LIST"):
         yield f"lin={word.hint:+d}"
     tables, stated = grammar.tables, word.head.feats if word.head else {}

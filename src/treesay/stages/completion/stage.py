@@ -1,13 +1,11 @@
 """The completion stage: what a deep tree states is done by rule, and what is open by a network."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from treesay.grammar.families import grammar_of
 from treesay.grammar.syntax import Syntax
 from treesay.language import Language
-from treesay.stages.completion.built import Builder
-from treesay.stages.completion.flaws import is_stated
-from treesay.stages.completion.learnt import Completer, Completion
+from treesay.stages.completion.learnt import Completer
 from treesay.stages.completion.stated_features import obeyed, withheld
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.trees.batch import Batch
@@ -15,21 +13,19 @@ from treesay.trees.skeleton import Skeleton
 
 
 class Completing:
-    def __init__(
-        self, network: Callable[[], Completer], language: Language, builder: Builder
-    ) -> None:
-        """The `network` is not loaded until a tree leaves something open."""
-        self._network, self._language, self._builder = network, language, builder
+    def __init__(self, network: Callable[[], Completer], language: Language) -> None:
+        """The `network` is not loaded until a deep tree comes."""
+        self._network, self._language = network, language
 
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
         if not any(request.deep):
             return hypotheses
         given = request.trees.skeletons
-        open_ = [n for n, deep in enumerate(request.deep) if deep and not is_stated(given[n])]
+        open_ = [n for n, deep in enumerate(request.deep) if deep]
         grammar = grammar_of(self._language.name)
         syntax = grammar if isinstance(grammar, Syntax) else None
         shown = Batch(withheld(given[n], syntax) if syntax else given[n] for n in open_)
-        guesses = self._network().complete(shown, request.n_best) if open_ else []
+        guesses = self._network().complete(shown, request.n_best)
         if syntax:
             guesses = [
                 [c._replace(skeleton=obeyed(given[n], c.skeleton, syntax)) for c in own]
@@ -37,25 +33,14 @@ class Completing:
             ]
         guessed = dict(zip(open_, guesses, strict=True))
         found = [
-            (skeleton, _with_added_rows(member, given[member.source], skeleton))
+            (
+                skeleton,
+                _with_added_rows(source._replace(score=score), given[source.source], skeleton),
+            )
             for source in hypotheses.members
-            for skeleton, member in self._completions(request, source, guessed.get(source.source))
+            for skeleton, score in guessed.get(source.source, [(given[source.source], 0.0)])
         ]
         return Hypotheses(Batch(skeleton for skeleton, _ in found), [member for _, member in found])
-
-    def _completions(
-        self, request: Request, member: Hypothesis, guesses: list[Completion] | None
-    ) -> Iterator[tuple[Skeleton, Hypothesis]]:
-        given = request.trees.skeletons[member.source]
-        if not request.deep[member.source]:
-            yield given, member
-        elif guesses is None:
-            contracted = request.style.contractions == "always"
-            skeleton, order, settled, _ = self._builder.built(given, contracted)
-            yield skeleton, member._replace(order=order, settled=settled)
-        else:
-            for skeleton, score in guesses:
-                yield skeleton, member._replace(score=score)
 
 
 def _with_added_rows(member: Hypothesis, given: Skeleton, completed: Skeleton) -> Hypothesis:

@@ -1,6 +1,7 @@
 """Running the ONNX graphs of a model file."""
 
 import os
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,14 +20,18 @@ class Graph:
     """
 
     def __init__(self, part: Part, name: str) -> None:
+        self._part, self._name = part, name
+        # ONNX lets a tensor name a file to be read, always under the key "location".
+        part.check(b"location" not in part.raw(name), f"{name}: it refers to another file")
+
+    @cached_property
+    def _session(self) -> Any:
+        """A program that only builds sentences never gets here."""
         # Else it writes a device ID and events to the user's cache, from a thread of its own.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
-        self._part, self._name = part, name
-        graph = part.raw(name)
-        # ONNX lets a tensor name a file to be read, always under the key "location".
-        part.check(b"location" not in graph, f"{name}: it refers to another file")
+        part, name = self._part, self._name
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
@@ -34,16 +39,17 @@ class Graph:
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.load_model_format", "ONNX")
         try:
-            self._session = onnxruntime.InferenceSession(
-                graph, options, providers=["CPUExecutionProvider"], enable_fallback=False
+            return onnxruntime.InferenceSession(
+                part.raw(name), options, providers=["CPUExecutionProvider"], enable_fallback=False
             )
         except Exception:  # ONNX Runtime's errors have no common base.
             raise part.damaged(name) from None
 
     def run(self, **inputs: NDArray[Any]) -> list[NDArray[np.float32]]:
         """The graph's outputs, in order. Each is sure to be an array of moderate numbers."""
+        session = self._session
         try:
-            outputs = list(self._session.run(None, inputs))
+            outputs = list(session.run(None, inputs))
         except Exception:
             raise self._part.damaged(self._name) from None
         self.check(outputs and all(map(_are_moderate, outputs)))

@@ -25,11 +25,7 @@ class Ordering:
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
         proofreader = Proofreader(self._language, request.style.contractions == "never")
         members, skeletons = list(hypotheses.members), hypotheses.trees.skeletons
-        open_ = [
-            n
-            for n, member in enumerate(members)
-            if member.unplaced != frozenset() and not member.order
-        ]
+        open_ = [n for n, member in enumerate(members) if member.unplaced != frozenset()]
         trees = hypotheses.trees.take(open_)
         derived = self._derive(trees, [members[n] for n in open_], request.n_best)
         self._mend(trees, derived, proofreader)

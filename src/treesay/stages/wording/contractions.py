@@ -15,10 +15,11 @@ from treesay.morphology.ranker import Ranker
 from treesay.stages.style import ContractionChoice
 from treesay.stages.wording.context import Speech, Templates
 from treesay.stages.wording.inflection import Inflected
+from treesay.stages.wording.liaisons import Line
 from treesay.stages.wording.originals import Originals
 from treesay.trees.batch import Column
 from treesay.trees.marks import WORD, kind_of
-from treesay.trees.skeleton import Skeleton, is_subject
+from treesay.trees.skeleton import Skeleton, arrange, is_subject
 
 
 class Site(NamedTuple):
@@ -47,15 +48,33 @@ class Contractions:
         """Where neighbours can contract, if both are `free`."""
         for row in np.flatnonzero(forms.map(self._by_word.__contains__) & free).tolist():
             before, form = (forms.values[number] for number in forms.numbers[[row - 1, row]])
-            entry, hosts, inverted_hosts = self._by_word[form]
-            if fold(before) not in inverted_hosts or not free[row - 1]:
-                continue
-            skeleton, order, place = speech.locate(row)
-            inverted = entry.inverted is not None and _is_inverted(skeleton, order, place)
-            short = (inverted_hosts if inverted else hosts).get(fold(before))
-            if place and short and _are_fit(skeleton, order, place, entry):
-                host = with_capitals(short, before)
-                yield Site(row, host, entry.clitic, inverted, form == entry.clitic)
+            if fold(before) in self._by_word[form][2] and free[row - 1]:
+                yield from self._site(row, before, form, *speech.locate(row))
+
+    def contract_all(self, line: Line) -> list[int]:
+        """Contract a sentence in place wherever it can be, and give the hosts' places."""
+        skeleton, hosts = arrange(list(line.nodes), list(line.heads)), list[int]()
+        forms, order = line.forms, skeleton.row_order()
+        for place in reversed(range(1, len(forms))):
+            is_free = place not in hosts and place not in line.fixed and place - 1 not in line.fixed
+            if is_free and forms[place] in self._by_word:
+                for site in self._site(
+                    place, *forms[place - 1 : place + 1], skeleton, order, place
+                ):
+                    forms[place - 1 : place + 1] = site.host, site.clitic
+                    hosts.append(place - 1)
+        return hosts
+
+    def _site(
+        self, row: int, before: str, form: str, skeleton: Skeleton, order: Sequence[int], place: int
+    ) -> Iterator[Site]:
+        entry, hosts, inverted_hosts = self._by_word[form]
+        inverted = entry.inverted is not None and _is_inverted(skeleton, order, place)
+        short = (inverted_hosts if inverted else hosts).get(fold(before))
+        if place and short and _are_fit(skeleton, order, place, entry):
+            yield Site(
+                row, with_capitals(short, before), entry.clitic, inverted, form == entry.clitic
+            )
 
 
 class Decided(NamedTuple):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from treesay.modelfile import Part
 from treesay.modelfile.tables import RowTable, read_strings
-from treesay.morphology.edits import Edit, fold, shared_start
+from treesay.morphology.edits import Edit, cased_like, fold
 from treesay.morphology.ranker import Ranker
 from treesay.stages.wording.context import Speech, Templates
 from treesay.stages.wording.inflection import Inflected
@@ -31,19 +31,8 @@ def spelling_keys(words: Sequence[str]) -> list[str]:
     return [f"={host}\t{rest}", *(f"-{host[len(host) - n :]}\t{rest}" for n in lengths)]
 
 
-def cased_like(token: str, forms: Sequence[str]) -> str:
-    """A folded token with the capitals of its words."""
-    plain = "".join(forms)
-    shared = shared_start(fold(plain), token)
-    if len(forms[0]) > 1 and plain.isupper():
-        return token.upper()
-    if not shared and plain[0].isupper():
-        return token[0].title() + token[1:]
-    return plain[:shared] + token[shared:]
-
-
 class Licences:
-    """The neighbours that can fuse at all. Where tables have the rules, only pairs that were seen."""
+    """The neighbours that can fuse at all. Beside a table's rules, only pairs that were seen."""
 
     def __init__(self, part: Part, is_ruled: bool = False) -> None:
         licences = read_strings(part, "licences", 2)

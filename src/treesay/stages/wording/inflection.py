@@ -16,7 +16,7 @@ from treesay.morphology.paradigms import Form
 from treesay.morphology.ranker import Choices, Ranker
 from treesay.morphology.tags import Tag
 from treesay.stages.wording.context import Context, Speech, Templates
-from treesay.stages.wording.liaisons import Liaisons
+from treesay.stages.wording.liaisons import LOOK_AHEAD, Liaisons
 from treesay.stages.wording.originals import Originals
 from treesay.stages.wording.tagging import Tagged
 from treesay.trees.batch import Column, Lexeme, gathered
@@ -82,10 +82,12 @@ def _in_own_script(options: list[Form], nodes: list[Node], scripts: list[str]) -
 
 
 class Inflector:
-    def __init__(self, part: Part, morphology: Morphology, lexicon: Lexicon | None) -> None:
+    def __init__(
+        self, part: Part, morphology: Morphology, lexicon: Lexicon | None, liaisons: Liaisons
+    ) -> None:
         self._morphology, self._lexicon = morphology, lexicon
         self._language = morphology.vocabulary.language
-        self._liaisons = Liaisons(self._language, morphology.vocabulary.alphabet)
+        self._liaisons = liaisons
         self._templates, self._ranker = Templates(part, "form"), Ranker(part, "form-weights")
         self._known = Memo()
 
@@ -120,8 +122,9 @@ class Inflector:
         choices = dict(
             zip(open_.tolist(), gathered(options.values, options.numbers[open_]), strict=True)
         )
-        for row in np.flatnonzero(lexemes.map(self._liaisons.is_variant) & ~given).tolist():
-            choices[row] = self._liaisons.variants(speech, tags, inflected.forms, row)
+        is_variant = lexemes.map(lambda word: self._liaisons.is_variant(*word[:2])) & ~given
+        for row in np.flatnonzero(is_variant).tolist():
+            choices[row] = self._variants(speech, inflected, row)
         for row in choices if (scripts := self._language.letters.scripts) else ():
             choices[row] = _in_own_script(choices[row], speech.locate(row)[0].nodes, scripts)
         for row in demands.keys() & choices.keys():
@@ -129,23 +132,36 @@ class Inflector:
         self._choose(inflected, choices)
         return inflected
 
+    def _variants(self, speech: Speech, words: Inflected, row: int) -> list[Form]:
+        skeleton, order, place = speech.locate(row)
+        before = words.forms[row - 1], words.tags.values[words.tags.numbers[row - 1]].feats
+        after = words.forms[row + 1 : row + min(1 + LOOK_AHEAD, len(order) - place)]
+        node = skeleton.nodes[order[place]]
+        return self._liaisons.variants(node.lemma, node.upos, before if place else None, after)
+
     def _listed(self, speech: Speech, tags: Column, pronouns: Mapping[int, str]) -> Column:
-        """The forms open to each row, likeliest first."""
+        """The forms open to each row."""
         lexemes, count = speech.lexemes, len(tags.values)
         pairs = Column.of((lexemes.numbers * count + tags.numbers).tolist())
-        words = [(lexemes.values[n // count], tags.values[n % count]) for n in pairs.values]
-        found = [self._known.get(word) or self._given(*word) for word in words]
-        missing = [number for number, forms in enumerate(found) if not forms]
-        asked = [(words[number][0].lemma, words[number][1]) for number in missing]
-        listed = self._morphology.paradigms.forms(asked)
-        for number, (lemma, tag), forms in zip(missing, asked, listed, strict=True):
-            found[number] = self._liaisons.unbound(lemma, tag.upos, forms)
-            self._known.keep(words[number], found[number])
+        found = self.options(
+            [(lexemes.values[n // count], tags.values[n % count]) for n in pairs.values]
+        )
         options = Column(found, pairs.numbers)
         for word, form in pronouns.items():
             if found[pairs.numbers[row := speech.rows[word]]][0].origin != "given":
                 _replace(options, row, [Form(form, 0, 0.0, "seen")])
         return options
+
+    def options(self, words: Sequence[tuple[Lexeme, Tag]]) -> list[list[Form]]:
+        """The forms open to each word under its tag, likeliest first."""
+        found = [self._known.get(word) or self._given(*word) for word in words]
+        missing = [number for number, forms in enumerate(found) if not forms]
+        asked = [(words[number][0].lemma, words[number][1]) for number in missing]
+        listed = self._morphology.paradigms.forms(asked) if asked else []
+        for number, (lemma, tag), forms in zip(missing, asked, listed, strict=True):
+            found[number] = self._liaisons.unbound(lemma, tag.upos, forms)
+            self._known.keep(words[number], found[number])
+        return found
 
     def _given(self, word: Lexeme, tag: Tag) -> list[Form]:
         form = word.lemma if is_fixed(word) else self._lexicon and self._lexicon.form(word, tag)

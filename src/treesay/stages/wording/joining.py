@@ -3,20 +3,17 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
+from unicodedata import normalize
 
 from treesay.language import Language, Rewrites, rewritten
-from treesay.morphology.alphabet import Alphabet
-from treesay.morphology.edits import fold, with_capitals
-from treesay.stages.wording.context import Speech
-from treesay.stages.wording.inflection import Inflected
-from treesay.stages.wording.liaisons import Liaisons
-from treesay.stages.wording.originals import Originals
+from treesay.morphology.edits import cased_like, fold, with_capitals
+from treesay.stages.wording.liaisons import Liaisons, Line
+
+_VERBS = ("VERB", "AUX")
 
 
 class Joints(NamedTuple):
-    """By the row of the first word."""
+    """By the place of the first word."""
 
     # No space follows these words.
     tight: list[int]
@@ -25,99 +22,106 @@ class Joints(NamedTuple):
     # These words do not fuse with the next, whatever a treebank has taught.
     apart: set[int]
 
+    def extend(self, others: "Joints", start: int) -> None:
+        self.tight.extend([start + place for place in others.tight])
+        self.fused.update({start + place: own for place, own in others.fused.items()})
+        self.apart.update([start + place for place in others.apart])
+
+    def tokens(self, forms: list[str]) -> dict[int, tuple[int, str]]:
+        """The size and the spelling of each fused token, given the words with their capitals."""
+        tokens = {}
+        for place, (size, rules) in self.fused.items():
+            own = forms[place : place + size]
+            token = normalize("NFC", rewritten(fold(" ".join(own)), rules).replace(" ", ""))
+            tokens[place] = size, cased_like(token, own)
+        return tokens
+
 
 class Joiner:
-    def __init__(self, language: Language, alphabet: Alphabet) -> None:
-        self._language, self._liaisons = language, Liaisons(language, alphabet)
+    def __init__(self, language: Language, liaisons: Liaisons) -> None:
+        self._language, self._liaisons = language, liaisons
+        self._clitics = frozenset(language.enclitics.pronouns.split() if language.enclitics else ())
         self._fusion = lru_cache(maxsize=8192)(self._find_fusion)
+        self.has_rules = bool(language.liaisons or language.fusions or language.enclitics)
 
-    def join(self, speech: Speech, words: Inflected, originals: Originals) -> Joints:
-        """Respell `words` in place. Words that meet as they did in their file are left alone."""
-        joints = Joints([], {}, set())
-        is_open = words.context.has_next() & ~words.fixed
-        is_open[list(originals.untouched)] = False
-        if self._language.separable:
-            self._part_particles(speech, words)
-        if self._language.enclitics:
-            self._attach_enclitics(speech, words, originals, joints)
-        changing = self._liaisons.changing
-        rows = np.flatnonzero(is_open & words.spelt.map(lambda form: fold(form) in changing))
-        forms, changes = list(words.forms) if len(rows) else [], {}
+    def join(self, line: Line) -> Joints:
+        """Respell a sentence in place. Words that meet as they did in their file are left alone."""
+        joints, language, forms = Joints([], {}, set()), self._language, line.forms
+        if language.separable:
+            _part_particles(line)
+        if language.enclitics:
+            self._attach_enclitics(line, joints)
+        free = [n for n in range(len(forms) - 1) if n not in line.fixed and n not in line.untouched]
+        changing, classes = self._liaisons.changing, language.fusing_classes
         # From the end, since a form goes by what the next has become: "me l'a".
-        for row in rows[::-1].tolist():
-            if form := self._liaisons.linked(speech, words.tags, forms, row):
-                forms[row] = changes[row] = form
-        words.respell(changes)
-        joints.tight.extend(row for row, form in changes.items() if form.endswith("'"))
-        if self._language.fusions:
-            classes = self._language.fusing_classes
-            is_open &= speech.lexemes.map(lambda word: word.upos in classes)
-            for row in np.flatnonzero(is_open & ~np.roll(words.fixed, -1)).tolist():
-                self._fuse(speech, words, row, joints)
+        for place in [n for n in reversed(free) if forms[n].lower() in changing]:
+            if (form := self._liaisons.linked(line, place)) != forms[place]:
+                forms[place] = form
+                joints.tight.extend([place] * form.endswith("'"))
+        for place in free:
+            if line.nodes[place].upos in classes and place + 1 not in line.fixed:
+                self._fuse(line, place, joints)
         return joints
 
-    def _part_particles(self, speech: Speech, words: Inflected) -> None:
-        """A verb whose lemma holds its particle does not say it again: *steht … auf*."""
-        trees, changes = speech.trees, {}
-        for word in np.flatnonzero(trees.relations.map("compound:prt".__eq__)).tolist():
-            row, particle = speech.rows[trees.heads[word]], fold(words.forms[speech.rows[word]])
-            lemma = speech.lexemes.values[speech.lexemes.numbers[row]].lemma
-            is_whole = all(own.startswith(particle) for own in (lemma, words.forms[row]))
-            if is_whole and len(lemma) > len(particle) + 2 and not words.given[row]:
-                changes[row] = words.forms[row].removeprefix(particle).lstrip("_ ")
-        words.respell(changes)
-
-    def _attach_enclitics(
-        self, speech: Speech, words: Inflected, originals: Originals, joints: Joints
-    ) -> None:
-        table, lexemes = self._language.enclitics, speech.lexemes
+    def _attach_enclitics(self, line: Line, joints: Joints) -> None:
+        table, (nodes, _, _, forms, fixed, *_) = self._language.enclitics, line
         assert table
-        is_clitic = words.spelt.map(lambda form: fold(form).lstrip("-") in table.pronouns.split())
-        is_clitic &= lexemes.map(lambda word: word.upos == "PRON") & ~words.fixed
-        is_verb = lexemes.map(lambda word: word.upos in ("VERB", "AUX")) & ~words.fixed
-        for row in np.flatnonzero(is_verb[:-1] & is_clitic[1:]).tolist():
-            end = row + 1
-            while end < len(is_clitic) and is_clitic[end] and self._leans(speech, words, end, row):
-                end += 1
-            if end == row + 1 or originals.holds(range(row, end - 1)):
+        for verb in [n for n in range(len(nodes) - 1) if nodes[n + 1].upos == "PRON"]:
+            if nodes[verb].upos not in _VERBS or verb in fixed:
                 continue
-            old = [form.lstrip("-") for form in words.forms[row:end]]
+            end = verb + 1
+            while end < len(nodes) and self._leans(line, end, verb):
+                end += 1
+            if line.untouched.issuperset(range(verb, end - 1)):
+                continue
+            old = [form.lstrip("-") for form in forms[verb:end]]
             new = rewritten(fold(" ".join(old)), table.words).split()
             if len(new) == len(old):
-                words.respell(dict(enumerate(map(with_capitals, new, old), row)))
-            joints.tight.extend(range(row, end - 1))
+                forms[verb:end] = map(with_capitals, new, old)
+            joints.tight.extend(range(verb, end - 1))
             if table.fuse:
-                joints.fused[row] = end - row, table.token
+                joints.fused[verb] = end - verb, table.token
 
-    def _leans(self, speech: Speech, words: Inflected, row: int, verb: int) -> bool:
+    def _leans(self, line: Line, word: int, verb: int) -> bool:
         """Whether a pronoun belongs to the verb before it, or to the clause of that auxiliary."""
-        trees, (word, host) = speech.trees, speech.words[[row, verb]]
-        if trees.phrase_sizes[word] > 1 or trees.heads[word] < 0:
+        nodes, heads = line.nodes, line.heads
+        is_clitic = fold(line.forms[word]).lstrip("-") in self._clitics and word not in line.fixed
+        if not is_clitic or nodes[word].upos != "PRON" or word in heads or heads[word] < 0:
             return False
-        own, hosts = (trees.relations.values[trees.relations.numbers[w]] for w in (word, host))
-        if trees.heads[word] == host:
+        if heads[word] == verb:
             return True
         assert self._language.enclitics
-        described = f"{own} {words.tags.values[words.tags.numbers[verb]].feats}"
-        is_helper = trees.heads[word] == trees.heads[host] and hosts.startswith(("aux", "cop"))
+        described = f"{nodes[word].relation} {line.feats[verb]}"
+        is_helper = heads[word] == heads[verb] and nodes[verb].relation.startswith(("aux", "cop"))
         return bool(is_helper and re.search(self._language.enclitics.auxiliaries, described))
 
-    def _fuse(self, speech: Speech, words: Inflected, row: int, joints: Joints) -> None:
-        left, right = (speech.lexemes.values[n] for n in speech.lexemes.numbers[row : row + 2])
-        pair = fold(f"{words.forms[row]} {words.forms[row + 1]}")
-        is_listed, rules = self._fusion(pair, f"{left.upos} {right.upos}")
+    def _fuse(self, line: Line, place: int, joints: Joints) -> None:
+        left, right = line.nodes[place : place + 2]
+        is_listed, rules = self._fusion(*line.forms[place : place + 2], left.upos, right.upos)
+        if not is_listed:
+            return
         # "De le voir" has an object, and "de El Salvador" a name.
-        is_object = right.upos == "PRON" and left.upos != "PRON"
-        is_own = not is_object or speech.trees.heads[speech.words[row]] == speech.words[row + 1]
-        is_taken = any(
-            n + size > row for n in (row - 1, row - 2) for size, _ in [joints.fused.get(n, (0, ()))]
-        )
+        is_own = right.upos != "PRON" or left.upos == "PRON" or line.heads[place] == place + 1
+        is_taken = any(n + joints.fused.get(n, (0,))[0] > place for n in (place - 1, place - 2))
         if rules and is_own and not right.lemma[0].isupper() and not is_taken:
-            joints.fused[row] = 2, rules
-        elif is_listed:
-            joints.apart.add(row)
+            joints.fused[place] = 2, rules
+        else:
+            joints.apart.add(place)
 
-    def _find_fusion(self, pair: str, classes: str) -> tuple[bool, Rewrites]:
+    def _find_fusion(self, left: str, right: str, *classes: str) -> tuple[bool, Rewrites]:
         """Whether any table has these two words, and its rules if it is for these classes."""
-        tables = [t for t in self._language.fusions if re.fullmatch(t.words, pair)]
-        return bool(tables), next((t.token for t in tables if re.fullmatch(t.upos, classes)), ())
+        tables = [
+            t for t in self._language.fusions if re.fullmatch(t.words, fold(f"{left} {right}"))
+        ]
+        fitting = (table.token for table in tables if re.fullmatch(table.upos, " ".join(classes)))
+        return bool(tables), next(fitting, ())
+
+
+def _part_particles(line: Line) -> None:
+    """A verb whose lemma holds its particle does not say it again: *steht … auf*."""
+    for node, verb, form in zip(line.nodes, line.heads, line.forms, strict=True):
+        if node.relation == "compound:prt" and verb not in line.given:
+            lemma, particle = line.nodes[verb].lemma, fold(form)
+            is_whole = lemma.startswith(particle) and line.forms[verb].startswith(particle)
+            if is_whole and len(lemma) > len(particle) + 2:
+                line.forms[verb] = line.forms[verb].removeprefix(particle).lstrip("_ ")

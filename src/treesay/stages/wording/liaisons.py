@@ -1,23 +1,41 @@
 """Forms that a word takes for the sound of a neighbour, by the language's tables: *l'*, *an*."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from math import log
+from typing import NamedTuple
 
 from treesay.language import Language
 from treesay.morphology.alphabet import Alphabet, Onset
 from treesay.morphology.edits import fold, with_capitals
 from treesay.morphology.paradigms import Form
 from treesay.morphology.tags import feature_set
-from treesay.stages.wording.context import Speech
-from treesay.trees.batch import Column, Lexeme
 from treesay.trees.marks import QUOTE, kind_of
+from treesay.trees.skeleton import Node
 
 # How far past quotes, brackets and symbols the next sound is looked for.
-_LOOK_AHEAD = 4
+LOOK_AHEAD = 4
 # These lean on their heads, and not on whatever follows: "prends-le avec toi".
 _LEANING = ("PRON", "DET", "ADJ", "ADV", "NUM")
+
+
+class Line(NamedTuple):
+    """One sentence's words, by their places in it."""
+
+    nodes: Sequence[Node]
+    heads: Sequence[int]
+    # As they were completed.
+    feats: Sequence[str]
+    forms: list[str]
+    # Nothing may be done to these; these have forms that the user gave.
+    fixed: Container[int]
+    given: Container[int]
+    # These meet the next word as they did in their file.
+    untouched: frozenset[int] = frozenset()
+
+    def after(self, place: int) -> list[str]:
+        return self.forms[place + 1 : place + 1 + LOOK_AHEAD]
 
 
 class Liaisons:
@@ -31,6 +49,7 @@ class Liaisons:
             for upos in (rule.upos, "")
         }
         self.changing = {form for rule in language.liaisons for form in rule.forms}
+        self._linked = lru_cache(maxsize=30_000)(self._find_linked)
 
     def unbound(self, lemma: str, upos: str, forms: list[Form]) -> list[Form]:
         """The forms that can stand alone. Joining makes the others: *qu'*, *-il*, *wo*."""
@@ -49,49 +68,50 @@ class Liaisons:
                 return [forms[0]._replace(form=lemma)]
         return free or forms
 
-    def linked(self, speech: Speech, tags: Column, forms: list[str], row: int) -> str | None:
-        """A word's form before the next, if a rule changes it."""
-        skeleton, order, place = speech.locate(row)
-        node, head = skeleton.nodes[order[place]], skeleton.heads[order[place]]
-        if node.upos in _LEANING and head in order[:place] and node.relation != "fixed":
-            return None
-        following = next((f for f in _after(speech, forms, row) if kind_of(f) != QUOTE), "")
-        feats = feature_set(tags.values[tags.numbers[row]].feats)
-        form = forms[row]
+    def linked(self, line: Line, place: int) -> str:
+        """A word's form before the next."""
+        node, form = line.nodes[place], line.forms[place]
+        if node.upos in _LEANING and 0 <= line.heads[place] < place and node.relation != "fixed":
+            return form
+        following = next((f for f in line.after(place) if kind_of(f) != QUOTE), "")
+        own = node.upos, node.relation, line.feats[place]
+        return self._linked(form, *own, following, line.nodes[place + 1].upos)
+
+    def _find_linked(
+        self, form: str, upos: str, relation: str, feats: str, following: str, next_upos: str
+    ) -> str:
+        stated = feature_set(feats)
         for rule in self._language.liaisons:
-            if fold(form) not in rule.forms:
-                continue
-            is_meant = node.upos in rule.upos and re.match(rule.role, node.relation)
-            has_features = rule.unless not in feats and (not rule.only or rule.only in feats)
-            is_meant = is_meant and rule.next in ("", skeleton.nodes[order[place + 1]].upos)
-            if is_meant and has_features and re.match(rule.before, following, re.I):
-                form = with_capitals(rule.forms[fold(form)], form)
-        return form if form != forms[row] else None
+            if fold(form) in rule.forms and upos in rule.upos and rule.next in ("", next_upos):
+                has_features = rule.unless not in stated and (not rule.only or rule.only in stated)
+                is_meant = has_features and re.match(rule.role, relation)
+                if is_meant and re.match(rule.before, following, re.I):
+                    form = with_capitals(rule.forms[fold(form)], form)
+        return form
 
-    def is_variant(self, word: Lexeme) -> bool:
-        return word[:2] in self._variants
+    def is_variant(self, lemma: str, upos: str) -> bool:
+        return (lemma, upos) in self._variants
 
-    def variants(self, speech: Speech, tags: Column, forms: list[str], row: int) -> list[Form]:
-        """A word's form, and its other one if the next word's sound is only guessed."""
-        word = speech.lexemes.values[speech.lexemes.numbers[row]]
-        rule, certainty = self._variants[word[:2]], 1.0
+    def variants(
+        self, lemma: str, upos: str, before: tuple[str, str] | None, after: Iterable[str]
+    ) -> list[Form]:
+        """A word's form, and its other one if the next word's sound is only guessed.
+
+        `before` is the form and the features of the word before it.
+        """
+        rule, certainty = self._variants[lemma, upos], 1.0
         if rule.before_vowel:
-            onsets = filter(None, map(self._onset, _after(speech, forms, row)))
-            applies, certainty = next(onsets, Onset(fold(word.lemma) == rule.form, 1.0))
+            onsets = filter(None, map(self._onset, after))
+            applies, certainty = next(onsets, Onset(fold(lemma) == rule.form, 1.0))
         else:
-            before = feature_set(tags.values[tags.numbers[row - 1]].feats)
-            applies = bool(speech.locate(row)[2]) and forms[row - 1].endswith(rule.after_ending)
-            applies &= not rule.after_features or not before.isdisjoint(rule.after_features)
+            form, feats = before or ("", "")
+            is_marked = not feature_set(feats).isdisjoint(rule.after_features)
+            applies = form.endswith(rule.after_ending) and (is_marked or not rule.after_features)
         first, second = (
-            with_capitals(form.replace("'", "’") if "’" in word.lemma else form, word.lemma)
+            with_capitals(form.replace("'", "’") if "’" in lemma else form, lemma)
             for form in ([rule.form, rule.otherwise] if applies else [rule.otherwise, rule.form])
         )
         if certainty == 1:
             return [Form(first, 0, 0.0, "seen")]
         shares = {first: certainty, second: 1 - certainty}
         return [Form(form, 0, log(share), "guessed") for form, share in shares.items()]
-
-
-def _after(speech: Speech, forms: list[str], row: int) -> Iterator[str]:
-    _, order, place = speech.locate(row)
-    return iter(forms[row + 1 : row + min(1 + _LOOK_AHEAD, len(order) - place)])

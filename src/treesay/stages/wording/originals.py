@@ -1,6 +1,6 @@
 """Holding a sentence to what is settled about it, and letting go where an edit demands."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,8 +54,6 @@ class Originals:
         self.tokens: dict[int, tuple[int, str]] = {}
         # The sentences that begin as they did, by their first rows.
         self.starts: set[int] = set()
-        # The markup around a word.
-        self.wraps: dict[int, tuple[str, str]] = {}
         self._sentences = [
             self._with_unchanged(_Kept(start, [skeleton.rows[node] for node in order], own))
             for start, skeleton, order, own in zip(
@@ -75,20 +73,9 @@ class Originals:
         self.wishes |= dict.fromkeys(range(start, start + len(rows)), "never")
         free = set(self._freed(sentence, wish)) if settled.originals else set()
         for n, row in enumerate(rows, start):
-            if row in settled.wraps:
-                self.wraps[n] = settled.wraps[row]
-            if row not in settled.forms or n - start in free or n in self.loosened:
-                continue
-            is_made = row in settled.made
-            if not (
-                is_made
-                and any(
-                    self._word(n).upos == v.upos and fold(settled.forms[row]) in v.lemmas
-                    for v in self._language.variants
-                )
-            ):
-                self.forms[n] = Form(settled.forms[row], 0, 0.0, "seen" if is_made else "given")
-            self.frozen += [n] * (not is_made and not settled.originals)
+            if row in settled.forms and n - start not in free and n not in self.loosened:
+                self.forms[n] = Form(settled.forms[row], 0, 0.0, "given")
+                self.frozen += [n] * (not settled.originals)
 
     def _with_unchanged(self, sentence: _Kept) -> _Kept:
         """An edit that no form can show leaves the word alone: *smelled* stays, for *I* or *we*."""
@@ -165,17 +152,9 @@ class Originals:
         is_elided = form[-1] == "'" and form[:-1].isalpha() and word.lemma.isalpha()
         return is_elided and not fulls
 
-    def holds(self, rows: Iterable[int]) -> bool:
-        """Whether these words and the next meet as they did."""
-        return self.untouched.issuperset(rows)
-
     def follows(self, row: int) -> bool:
         """Whether a word comes after the one that it came after, or opens as it did."""
         return row - 1 in self.gaps or row in self.starts
-
-    def built(self) -> Iterator[range]:
-        """The rows of each sentence that was made by rule, and so has no capitals to guess."""
-        return (range(n, n + len(rows)) for n, rows, own in self._sentences if not own.originals)
 
     def finish(self, forms: list[str], spaces: list[bool | str], is_fixed: Booleans) -> None:
         """Mend the capitals and spaces that the model chose, in place."""
@@ -198,9 +177,7 @@ class Originals:
                     forms[n] = _like(forms[n], was, word.lemma)
                 opened = bool(was and was.opens)
                 has_moved = opened != (n == opener) or (opened and forms[n] != kept)
-                if row in settled.capitals and not is_fixed[n]:
-                    forms[n] = _opening(forms[n], word.lemma, True)
-                elif has_moved and not is_fixed[n] and (n == opener or word.upos != "PROPN"):
+                if has_moved and not is_fixed[n] and (n == opener or word.upos != "PROPN"):
                     forms[n] = _opening(forms[n], word.lemma, n == opener and settled.capital)
 
     def _spacing(self, form: str) -> tuple[int, bool]:

@@ -22,6 +22,7 @@ from treesay.stages.wording.context import Speech
 from treesay.stages.wording.contractions import Contractor
 from treesay.stages.wording.inflection import Inflected, Inflector
 from treesay.stages.wording.joining import Joiner, Joints
+from treesay.stages.wording.liaisons import Liaisons, Line
 from treesay.stages.wording.originals import Originals
 from treesay.stages.wording.seq2seq import Reinflector
 from treesay.stages.wording.tagging import Tagger
@@ -44,10 +45,11 @@ class Wording:
         self.vocabulary = vocabulary = Vocabulary(part, language)
         self.morphology = Morphology(part, vocabulary, Reinflector(seq2seq) if seq2seq else None)
         self.tagger = Tagger(part, self.morphology)
-        self._inflector = Inflector(part, self.morphology, lexicon)
+        self.liaisons = Liaisons(language, vocabulary.alphabet)
+        self.inflector = Inflector(part, self.morphology, lexicon, self.liaisons)
         self.contractor = Contractor(part, language.contractions)
-        self._joiner = Joiner(language, vocabulary.alphabet)
-        self._typography = Typography(part, vocabulary)
+        self.joiner = Joiner(language, self.liaisons)
+        self.typography = Typography(part, vocabulary)
         self._tokenizer = Tokenizer(part, language)
 
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
@@ -116,11 +118,36 @@ class Wording:
     ) -> tuple[Inflected, Joints, Originals]:
         originals = Originals(speech, settled, self.morphology, style.contractions)
         tagged = self.tagger.tags(speech.trees)  # 1. Complete the tags.
-        words = self._inflector.inflect(speech, tagged, demands, originals)  # 2, 3. List, choose.
+        words = self.inflector.inflect(speech, tagged, demands, originals)  # 2, 3. List, choose.
         hosts = self.contractor.contract(speech, words, style.contractions, demands, originals)
-        joints = self._joiner.join(speech, words, originals)  # 4. Join neighbours.
+        joints = self._join(speech, words, originals)  # 4. Join neighbours.
         joints.tight.extend(hosts)
         return words, joints, originals
+
+    def _join(self, speech: Speech, words: Inflected, originals: Originals) -> Joints:
+        joints, changes = Joints([], {}, set()), {}
+        if not self.joiner.has_rules:
+            return joints
+        feats = gathered([tag.feats for tag in words.tags.values], words.tags.numbers)
+        heads = (speech.rows[speech.trees.heads[speech.words]] - speech.trees.roots).tolist()
+        marked = [set(np.flatnonzero(own).tolist()) for own in (words.fixed, words.given)]
+        marked.append(originals.untouched)
+        for start, skeleton, order in zip(
+            speech.starts, speech.trees.skeletons, speech.orders, strict=False
+        ):
+            rows = range(start, end := start + len(order))
+            places = (
+                frozenset([row - start for row in own.intersection(rows)] if own else ())
+                for own in marked
+            )
+            nodes, forms = [skeleton.nodes[node] for node in order], words.forms[start:end]
+            line = Line(nodes, heads[start:end], feats[start:end], list(forms), *places)
+            joints.extend(self.joiner.join(line), start)
+            if line.forms != forms:
+                pairs = zip(rows, forms, line.forms, strict=True)
+                changes |= {row: new for row, old, new in pairs if new != old}
+        words.respell(changes)
+        return joints
 
     def _say(
         self,
@@ -136,8 +163,8 @@ class Wording:
         forms = list(words.forms)
         leave_split_words(forms, speech, originals.forms)
         # 5. Case and space.
-        self._typography.add_capitals(forms, words, speech, originals.built())
-        spaces = self._typography.spaces(words, joints.tight)
+        self.typography.add_capitals(forms, words, speech)
+        spaces = self.typography.spaces(words, joints.tight)
         originals.finish(forms, spaces, words.fixed)
         notes: dict[int, list[Note]] = {}
         for word, note in self.tagger.idle_features(speech.trees):

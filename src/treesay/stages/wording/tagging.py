@@ -105,6 +105,15 @@ class Tagger:
                     pronouns[start + node] = form
         return Tagged(Column(list(numbers), tags.numbers), pronouns)
 
+    def possible_tags(self, word: Lexeme) -> tuple[Tag, ...]:
+        """Those that a word may stand for. There are none if its role may add to its features."""
+        own = self._read(word)
+        return () if own.rules or self._hangs_on_role(word) else own.tags
+
+    def settle(self, arcs: Arcs, words: list[Lexeme], places: list[int]) -> dict[int, Tag]:
+        """The tags of some words of a tree. The features of its `arcs` are overwritten."""
+        return self._settle(arcs, list(map(self._read, words)), places)
+
     def _pronoun_form(self, arcs: Arcs, word: Word) -> str:
         """The grammar knows the personal pronouns, but for those with a paradigm of their own."""
         if not self._is_rich:
@@ -170,7 +179,7 @@ class Tagger:
         for noun in [] if only_cases else [w.head for w in words if has_role(w, "det", "amod")]:
             if noun and noun.upos == "NOUN" and not own_concord(arcs, noun, self._grammar).number:
                 update(noun, {} if arcs.below(noun, "nummod") else {"Number": "Sing"})
-        for tie in ties(arcs, self._grammar):
+        for tie in ties(arcs, self._grammar, words):
             if only_cases and tie.kind != CASE:
                 break
             # A noun that is the same in all cases still has one, for its modifiers to show.

@@ -1,18 +1,17 @@
 """From words to tokens: those that fuse, marks that join a neighbour, and quotation marks."""
 
 from collections.abc import Container, Sequence
-from unicodedata import normalize
 
 import numpy as np
 
 from treesay.errors import shorten
-from treesay.language import Language, rewritten
+from treesay.language import Language
 from treesay.modelfile import Part
 from treesay.morphology.edits import fold
 from treesay.stages.phrasing import Phrasings, Token
 from treesay.stages.style import Note, QuoteChoice
 from treesay.stages.wording.context import Speech
-from treesay.stages.wording.fusion import MOST_WORDS, Fuser, cased_like
+from treesay.stages.wording.fusion import MOST_WORDS, Fuser
 from treesay.stages.wording.inflection import Inflected, is_fixed
 from treesay.stages.wording.joining import Joints
 from treesay.stages.wording.originals import Originals
@@ -35,18 +34,14 @@ class Tokenizer:
         originals: Originals,
     ) -> None:
         """Make the tokens of each sentence in which they may be other than its words."""
-        spelt = dict(originals.tokens)
-        for row, (size, rules) in joints.fused.items():
-            forms = phrasings.forms[row : row + size]
-            token = normalize("NFC", rewritten(fold(" ".join(forms)), rules).replace(" ", ""))
-            spelt.setdefault(row, (size, cased_like(token, forms)))
+        spelt = joints.tokens(phrasings.forms) | originals.tokens
         joined = set(self._fuser.joined(speech, words).tolist()) - joints.apart
         joined -= {*originals.gaps, *(row - 1 for row in spelt)}
         joined.update(row + n for row, (size, _) in spelt.items() for n in range(size - 1))
         # A mark can only vanish beside another mark or a dot, or at a sentence's start.
         is_odd = words.spelt.map(lambda form: form[-1] == "." or kind_of(form) != WORD)
         is_odd &= np.roll(is_odd, 1) | (speech.trees.roots == np.arange(len(is_odd)))
-        is_odd[[*joined, *originals.wraps]] = True
+        is_odd[list(joined)] = True
         for tree in speech.trees_with(is_odd | bool(phrasings.style.quotes)):
             start, order = speech.starts[tree], speech.orders[tree]
             tokens = self._tokens(order, start, phrasings, joined, spelt)
@@ -54,12 +49,7 @@ class Tokenizer:
                 tokens = self._requoted(tokens, start, phrasings, words)
             settled = {node for row, node in enumerate(order, start) if originals.follows(row)}
             tokens, stranded = _absorb_marks(tokens, settled)
-            wraps = {
-                n: originals.wraps[r] for r, n in enumerate(order, start) if r in originals.wraps
-            }
-            phrasings.tokens[tree] = (
-                [_wrapped(token, wraps) for token in tokens] if wraps else tokens
-            )
+            phrasings.tokens[tree] = tokens
             for node in stranded:
                 mark = shorten(speech.trees.skeletons[tree].nodes[node].lemma)
                 cause = f"the mark {mark} sets nothing off, and was not written"
@@ -93,9 +83,9 @@ class Tokenizer:
         choice, places, changed = phrasings.style.quotes, words.context.fact("quote"), []
         for form, nodes, space in tokens:
             if choice and not words.fixed[row]:
-                form = _in_style(form, choice, places[row], self._quotes)
+                form = in_style(form, choice, places[row], self._quotes)
                 for own in range(row, row + len(nodes)):
-                    phrasings.forms[own] = _in_style(
+                    phrasings.forms[own] = in_style(
                         phrasings.forms[own], choice, places[own], self._quotes
                     )
             changed.append(Token(form, nodes, space))
@@ -117,11 +107,6 @@ def leave_split_words(forms: list[str], speech: Speech, kept: Container[int]) ->
             if fold(forms[row][1:]).endswith(rest) and not fixed[row] and row not in kept:
                 forms[row] = forms[row][: -len(rest)].rstrip()
             rest = ""
-
-
-def _wrapped(token: Token, wraps: dict[int, tuple[str, str]]) -> Token:
-    before, after = zip(*(wraps.get(node, ("", "")) for node in token.nodes), strict=True)
-    return token._replace(form="".join([*before, token.form, *after]))
 
 
 def _absorb_marks(tokens: list[Token], settled: set[int]) -> tuple[list[Token], list[int]]:
@@ -158,7 +143,7 @@ def _is_abbreviation(form: str) -> bool:
     return form.endswith(".") and form[-2:-1].isalpha()
 
 
-def _in_style(form: str, choice: QuoteChoice, place: int, marks: Sequence[str]) -> str:
+def in_style(form: str, choice: QuoteChoice, place: int, marks: Sequence[str]) -> str:
     """A word or a mark in a style. `place` says whether a straight quote opens or closes."""
     if choice == "straight":
         return '"' if form in ("``", "''", *marks[:2]) else form.translate(_STRAIGHT)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -103,9 +103,7 @@ class Typography:
         self._space_templates = Templates(part, "space")
         self._opens_with_capital = "capitals" in read_strings(part, "habits")
 
-    def add_capitals(
-        self, forms: list[str], words: Inflected, speech: Speech, built: Iterable[range]
-    ) -> None:
+    def add_capitals(self, forms: list[str], words: Inflected, speech: Speech) -> None:
         """Recase `forms` in place. A word that was given keeps its case, but at an opening."""
         context, trees = words.context, speech.trees
         opening, free = context.fact("opens") > 0, words.spelt.map(can_recase) & ~words.fixed
@@ -117,8 +115,6 @@ class Typography:
             if is_phrase(skeleton, speech.orders[tree]):
                 free[speech.starts[tree]] = False
         is_guessed = free & ~words.given
-        for own in built:
-            is_guessed[own] = False
         rows = np.flatnonzero(is_guessed)
         features, cases = context.features(self._case_templates, rows), np.zeros(len(free), np.intp)
         scores = [self._cases.scores(features, case) + CASE_PRIORS[case] for case in (1, 2)]
@@ -149,7 +145,7 @@ class Typography:
         rows = np.flatnonzero((is_ruled | np.roll(is_ruled, -1)) & words.context.has_next())
         # A language without tables goes by its treebank, which may space its marks in any way.
         for row in rows.tolist() if self._language.folder else ():
-            ruled = self._space(forms[row], forms[row + 1], sides[row], sides[row + 1])
+            ruled = self.ruled_space(forms[row], forms[row + 1], sides[row], sides[row + 1])
             spaces[row] = spaces[row] if ruled is None else ruled
         # The apostrophe of "Jonas' Rad" is no elision.
         is_name = words.tags.map(lambda tag: tag.upos == "PROPN" and "Case=Gen" in tag.feats)
@@ -162,7 +158,9 @@ class Typography:
     def _is_ruled(self, form: str) -> bool:
         return form in _TIGHT or form in self._language.spaced_marks or _is_currency(form)
 
-    def _space(self, left: str, right: str, left_side: int, right_side: int) -> bool | str | None:
+    def ruled_space(
+        self, left: str, right: str, left_side: int, right_side: int
+    ) -> bool | str | None:
         """What the rules of printing put between two words, if they say."""
         language = self._language
         if left_side & OPENING or right_side & CLOSING:
