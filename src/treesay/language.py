@@ -98,7 +98,7 @@ class Liaison:
 
 
 @dataclass(frozen=True)
-class Fusion:
+class FusionRule:
     """Two words that make one token. `upos` and `words` match both, with a space between."""
 
     upos: str
@@ -219,7 +219,7 @@ class Language:
         # It does not inflect, so a lemma that is a part of its word's form has lost the rest.
         self.cut_lemmas: bool = tables.get("cut_lemmas", False)
         self.enclitics = Enclitics(**tables["enclitics"]) if "enclitics" in tables else None
-        self.fusions = [Fusion(**entry) for entry in tables.get("fusions", ())]
+        self.fusions = [FusionRule(**entry) for entry in tables.get("fusions", ())]
         self.fusing_classes = {
             c for f in self.fusions for c in re.findall("[A-Z]+", f.upos.split()[0])
         }

@@ -18,7 +18,7 @@ from treesay.stages.hypotheses import Reading
 from treesay.stages.style import DROPPED, INVENTED
 from treesay.trees.features import parse_features
 from treesay.trees.hints import derive_hints, hints_of
-from treesay.trees.tree import Fusion, Tree, Word, draft_of, remember
+from treesay.trees.tree import Fusion, Tree, Word, draft_of, remember, spacing_item
 
 Format = Literal["text", "tokens", "words", "conllu", "sr", "jsonl"]
 
@@ -199,7 +199,7 @@ class Sentence:
         ]
         tokens = self._reading.phrasing.tokens
         for token in tokens:
-            spacing = "" if token.space_after or token is tokens[-1] else "SpaceAfter=No"
+            spacing = "" if token is tokens[-1] else spacing_item(token.space_after)
             members = tuple(words[node] for node in token.nodes)
             if len(members) > 1:
                 tree.fusions.append(Fusion(token.form, members, spacing))

@@ -62,7 +62,7 @@ def is_ambiguous(language, before, name):
 @pytest.mark.parametrize("language", WORDS)
 def test_every_keyword_of_a_clause(language):
     random, compared, differences = Random(0), 0, []
-    for _ in range(120):
+    for _ in range(140):
         build, choices = random_clause(language, random)
         before = {
             n: own[0] if random.random() < 0.6 else random.choice(own) for n, own in choices.items()
@@ -97,11 +97,10 @@ def test_every_keyword_of_a_noun(language):
         what = random.choice([{"plural": True}, {"count": 3}, {"count": 21}, {"lemma": third}])
         place = random.randrange(2)
 
-        def build(changed):
-            parts = [{"lemma": first, "det": det}, {"lemma": second, "det": det}]  # noqa: B023
-            parts[place] |= changed  # noqa: B023
-            return clause(verb, *(noun(**own) for own in parts), **options)  # noqa: B023
-
-        tree = load(language).realize(build({})).to_tree()
+        parts = [{"lemma": first, "det": det}, {"lemma": second, "det": det}]
+        before = clause(verb, *(noun(**own) for own in parts), **options)
+        parts[place] |= what
+        after = clause(verb, *(noun(**own) for own in parts), **options)
+        tree = load(language).realize(before).to_tree()
         tree.change(tree.find((first, second)[place]), language=language, **what)
-        assert said(language, tree, keep_order=True, keep_forms=True) == said(language, build(what))
+        assert said(language, tree, keep_order=True, keep_forms=True) == said(language, after)

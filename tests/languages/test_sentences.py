@@ -61,10 +61,15 @@ def test_a_spanish_command_keeps_its_stress_before_pronouns(verb, recipient, tex
     assert load("es").realize(tree).text == text
 
 
-@pytest.mark.parametrize("code", ["it", "pt"])
-def test_a_change_takes_no_word_from_a_neighbouring_language(code):
+@pytest.mark.parametrize(("code", "negation"), [("it", "non"), ("pt", "não")])
+def test_a_change_takes_no_word_from_a_neighbouring_language(code, negation):
     tree = bracketed(
         next(tree for tree in SENTENCES[code].values() if "mercat" in tree or "mercad" in tree)
     )
-    with pytest.raises(treesay.TreeError, match="needs its function words"):
+    lemmas = {word.lemma for word in tree}
+    try:
         tree.change(tree.root, negated=True)
+    except treesay.TreeError as error:
+        assert "in doubt" in error.cause
+        tree.change(tree.root, negated=True, language=code)
+    assert {word.lemma for word in tree} - lemmas == {negation}

@@ -70,13 +70,13 @@ def test_joined_subjects_may_have_a_plural_verb(english):
 
 
 def test_what_a_treebank_always_does_is_no_fault(english):
-    staff = sentence(
-        "Staff staff NOUN Number=Sing 3 nsubj",
+    cook = sentence(
+        "Cook cook NOUN Number=Sing 3 nsubj",
         f"are be AUX {PRESENT.format('Plur', 3)} 3 cop",
         "kind kind ADJ Degree=Pos 0 root",
     )
-    assert len(found(english, staff)) == 1
-    assert found(english, staff * 8) == []
+    assert len(found(english, cook)) == 1
+    assert found(english, cook * 8) == []
 
 
 def test_a_case_that_the_form_hides_is_judged_by_forms_that_show_it(english):

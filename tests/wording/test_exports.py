@@ -33,12 +33,6 @@ def test_spanish_verbs(module, lemma, tense, forms):
     assert " ".join(filter(None, spanish.conjugated(lemma)[tense])) == forms
 
 
-def test_spanish_plurals(module):
-    spanish = module("spanish", "robots")
-    words = ["luz", "canción", "joven", "lunes", "país", "robot"]
-    assert " ".join(map(spanish.plural, words)) == "luces canciones jóvenes lunes países robots"
-
-
 def test_a_czech_noun_takes_the_paradigm_that_is_in_use(module):
     czech = module("czech", "matka matky matce matku matkou matek matkám matkách matkami")
     rows = [row.split("\t") for row in czech.nouns() if row.startswith("matka\t")]

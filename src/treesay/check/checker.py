@@ -6,7 +6,7 @@ from typing import NamedTuple
 from treesay.check.context import ContextCheck, Demands, demands_in
 from treesay.check.doubts import Doubt, shared
 from treesay.check.features import FeatureCheck
-from treesay.check.habits import Labels, labels_of, with_habits
+from treesay.check.habits import LabelUse, labels_of, with_habits
 from treesay.check.regeneration import OPTIONS, form_doubts, order_doubts
 from treesay.check.relations import Attachment, RelationCheck, attachments
 from treesay.executors import batched
@@ -30,7 +30,7 @@ class Examined(NamedTuple):
     sent_id: str | None
     forms: list[str]
     lines: list[int | None]
-    labels: list[Labels]
+    labels: list[LabelUse]
     attachments: list[Attachment | None]
     demands: Demands
     doubts: list[tuple[int, Doubt]]

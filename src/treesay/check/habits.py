@@ -15,19 +15,19 @@ _ODDS = 1.5
 _Key = tuple[str, ...]
 
 
-class Labels(NamedTuple):
+class LabelUse(NamedTuple):
     """A word's class, and its relation and features as a doubt names them."""
 
     upos: str
     names: tuple[str, ...]
 
 
-def labels_of(word: Word) -> Labels:
-    return Labels(word.upos, (word.relation, *map("=".join, word.feats.items())))
+def labels_of(word: Word) -> LabelUse:
+    return LabelUse(word.upos, (word.relation, *map("=".join, word.feats.items())))
 
 
 def with_habits(
-    doubts: Sequence[list[tuple[int, Doubt]]], sentences: Sequence[tuple[list[str], list[Labels]]]
+    doubts: Sequence[list[tuple[int, Doubt]]], sentences: Sequence[tuple[list[str], list[LabelUse]]]
 ) -> Iterator[list[tuple[int, Doubt]]]:
     """Each sentence's doubts by place, with a habit's first one standing for all of it.
 

@@ -97,11 +97,18 @@ def subject_of(arcs: Arcs, word: Word, grammar: Grammar) -> Word | None:
         dummy = next((w for w in arcs.below(head, "expl") if grammar.is_dummy_subject(w)), None)
         if subjects or dummy:
             return subjects[-1] if subjects and not (dummy and grammar.dummy_decides) else dummy
-        if not head.head or not has_role(head, "conj", "xcomp") or arcs.below(head, "expl:impers"):
+        is_shared = has_role(head, "conj", "xcomp") or _is_progressive(head, grammar)
+        if not head.head or not is_shared or arcs.below(head, "expl:impers"):
             return None
         if has_role(head, "xcomp") and (thing := _controlling_object(arcs, head, grammar)):
             return thing
         head = head.head
+
+
+def _is_progressive(verb: Word, grammar: Grammar) -> bool:
+    """In *être en train de partir*, the verb hangs on a noun."""
+    noun = f" {verb.head.lemma} " if verb.head and verb.relation == "acl" else "?"
+    return any(noun in phrase for phrase in grammar.tables.progressive)
 
 
 def _controlling_object(arcs: Arcs, complement: Word, grammar: Grammar) -> Word | None:

@@ -24,7 +24,7 @@ _STRAY = 0.05
 _PLURAL = (("Number", "Plur"),)
 
 
-class Reading(NamedTuple):
+class Analysis(NamedTuple):
     """A form with its frame, such as the past indicative, and the features that agree."""
 
     form: str
@@ -60,7 +60,7 @@ class Syncretism:
         stated = (r.features.get(name, "") for r in self._readings(word.lemma, word.upos))
         return {value for values in stated for value in values.split(",") if value}
 
-    def _find_readings(self, lemma: str, upos: str) -> list[Reading]:
+    def _find_readings(self, lemma: str, upos: str) -> list[Analysis]:
         cells: dict[tuple[tuple[str, str], ...], Counter[str]] = {}
         listed = set()
         for tag, form, uses in self._morphology.paradigm(lemma):
@@ -75,7 +75,7 @@ class Syncretism:
         if len(cells.get(_PLURAL, ())) > 1:
             listed.discard((_PLURAL, fold(lemma)))
         return [
-            Reading(form, only(dict(cell), _FRAME), only(dict(cell), AGREEING))
+            Analysis(form, only(dict(cell), _FRAME), only(dict(cell), AGREEING))
             for cell, forms in cells.items()
             for form, uses in forms.items()
             if uses > _STRAY * forms.total() or (cell, form) in listed

@@ -1,7 +1,7 @@
 """The active and the passive: the roles, cases and places of the doer and the thing."""
 
 from treesay.errors import TreeError, shorten
-from treesay.grammar.arcs import Arcs, Word, has_role, lemma_of, new_word
+from treesay.grammar.arcs import Arcs, Word, has_role, lemma_of, new_word, spelling_of
 from treesay.grammar.clause import Clause, Part
 from treesay.grammar.syntax import Syntax
 from treesay.grammar.ties import phrase_case
@@ -112,10 +112,8 @@ def _require_no_negative(clause: Clause, syntax: Syntax) -> None:
     tables, negatives = syntax.tables, syntax.negative_words(clause)
     for part in clause.parts("nsubj", "obj"):
         first = lemma_of(part.words[0])
-        needs_one = clause.verbal.negated and first in (
-            *tables.polarity_items,
-            *tables.singular_for.keys() & {"de"},
-        )
+        is_partitive = spelling_of(part.words[0]) in ("de", "d'") and part.role == "obj"
+        needs_one = clause.verbal.negated and (first in tables.polarity_items or is_partitive)
         is_doer = part.role == "nsubj" or syntax.genders
         if needs_one or first in tables.negation or (is_doer and set(negatives) & {*part.words}):
             raise TreeError("the subject or the object is bound up with the negation", _OTHER)

@@ -64,7 +64,7 @@ class Paradigm(NamedTuple):
     is_fixed: bool = False
 
 
-class Match(NamedTuple):
+class Fit(NamedTuple):
     """A lemma's paradigm, and those of its slots that fit a word."""
 
     paradigm: Paradigm
@@ -117,10 +117,10 @@ class Dictionary:
         match = self.match(base, cell)
         return [edit.apply(base) for edit in match.edits] if match else []
 
-    def match(self, base: str, cell: Cell) -> Match | None:
+    def match(self, base: str, cell: Cell) -> Fit | None:
         link = self._links.get(cell)
         if link and (paradigm := self.paradigm(base, link.upos)) and link.feats in paradigm.edits:
-            return Match(paradigm, (link.feats,))
+            return Fit(paradigm, (link.feats,))
         for upos, feats in _kindred(cell):
             paradigm = self.paradigm(base, upos)
             if paradigm and (self.is_rich or upos not in OPEN_CLASSES):
@@ -130,10 +130,10 @@ class Dictionary:
                     [feats] if is_name else relaxations(feats, upos in ("NOUN", "PROPN"))
                 ):
                     if slots := fitting(paradigm.slots, relaxed):
-                        return Match(paradigm, slots)
+                        return Fit(paradigm, slots)
         return None
 
-    def distant(self, base: str, cell: Cell) -> Match | None:
+    def distant(self, base: str, cell: Cell) -> Fit | None:
         """A lemma's match in another class: a participle's as an adjective, *tale*'s as one."""
         for upos in _DISTANT.get(cell.upos, ()):
             feats = with_features(cell.feats, "VerbForm=Part") if upos == "VERB" else cell.feats
@@ -141,11 +141,11 @@ class Dictionary:
                 return match
         return None
 
-    def nearest(self, base: str, cell: Cell) -> Match | None:
+    def nearest(self, base: str, cell: Cell) -> Fit | None:
         """The slot that does least harm, where a lemma is listed and has none that fits."""
         for upos, feats in _kindred(cell):
             if (own := self.paradigm(base, upos)) and (slots := nearest(own.slots, feats)):
-                return Match(own, slots)
+                return Fit(own, slots)
         return None
 
     def analogies(self, base: str, cell: Cell) -> dict[Edit, float]:
@@ -186,7 +186,7 @@ class Dictionary:
                 is_part &= length >= _LAST_PART or key[length:].startswith("-")
                 yield length, is_part, self._shared(classes[place], upos)
 
-    def last_part(self, base: str, cell: Cell) -> Match | None:
+    def last_part(self, base: str, cell: Cell) -> Fit | None:
         """The match of the longest listed lemma that a word ends in."""
         parts = (base[cut:] for cut in range(2, len(base) - _LAST_PART))
         return next(filter(None, (self.match(part, cell) for part in parts)), None)

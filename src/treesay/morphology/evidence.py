@@ -8,7 +8,7 @@ import numpy as np
 
 from treesay.modelfile import Part
 from treesay.modelfile.tables import RowTable
-from treesay.morphology.dictionary import Match
+from treesay.morphology.dictionary import Fit
 from treesay.morphology.edits import (
     KEEP,
     LONGEST_WORD,
@@ -20,7 +20,7 @@ from treesay.morphology.edits import (
     keeps_core,
 )
 from treesay.morphology.guesser import Guesser, RuleGuesser, Rules, Wanted
-from treesay.morphology.morphemes import Joiner
+from treesay.morphology.morphemes import MorphemeJoiner
 from treesay.morphology.slots import agree, nearest
 from treesay.morphology.tags import (
     BARE,
@@ -55,7 +55,7 @@ _USUAL_SHARE = 0.2
 _PRONOMINAL = ("DET", "PRON")
 
 
-class Evidence(NamedTuple):
+class Testimony(NamedTuple):
     """All forms are folded. A guess counts for a part of a sighting."""
 
     sightings: dict[str, float]
@@ -75,7 +75,7 @@ class Witnesses:
         }
         rules = Rules(part, tagset, edits, vocabulary.alphabet)
         self._guesser = guesser or RuleGuesser(part, rules)
-        self._joiner = Joiner(part, self._language.sandhi)
+        self._joiner = MorphemeJoiner(part, self._language.sandhi)
         # In an open cell, a lemma that was seen in one form is still likely to have another.
         flags = part.array("open-cells", np.bool_)
         part.check(len(flags) == len(tagset.cells), "open cells")
@@ -94,12 +94,12 @@ class Witnesses:
             if cell.upos in (*OPEN_CLASSES, *_NAMELIKE)
         }
 
-    def evidence(self, words: Sequence[tuple[str, Tag]]) -> list[Evidence]:
+    def evidence(self, words: Sequence[tuple[str, Tag]]) -> list[Testimony]:
         found, joined, requests = [], {}, {}
         for n, (lemma, tag) in enumerate(words):
             base, entries = self._vocabulary.base(lemma), self._vocabulary.entries(lemma)
             if self._script.is_joined(lemma):
-                found.append(Evidence(sightings_of(entries, tag), {}))
+                found.append(Testimony(sightings_of(entries, tag), {}))
                 if sum(found[n].sightings.values()) < 10:
                     joined[n] = fold(lemma), tag.xpos
                 continue
@@ -123,10 +123,10 @@ class Witnesses:
 
     # With a rich dictionary, features find a slot, and like-ending lemmas stand in for a new one.
 
-    def match(self, lemma: str, base: str, cell: Cell) -> Match | None:
+    def match(self, lemma: str, base: str, cell: Cell) -> Fit | None:
         return None if self.stays(lemma, cell) else self._dictionary.match(base, cell)
 
-    def distant(self, lemma: str, base: str, cell: Cell) -> Match | None:
+    def distant(self, lemma: str, base: str, cell: Cell) -> Fit | None:
         """A match in another word class, unless the treebank shows that the word never changes."""
         own = [e for e in self._vocabulary.entries(lemma) if e.tag.upos == cell.upos]
         is_invariable = sum(e.uses for e in own) >= _INVARIABLE and all(e.form == base for e in own)
@@ -152,46 +152,46 @@ class Witnesses:
 
     def _by_dictionary(
         self, lemma: str, base: str, tag: Tag, entries: list[Entry]
-    ) -> Evidence | None:
+    ) -> Testimony | None:
         """None if the dictionary does not have the word's class, which is then guessed."""
         cell, seen = tag.cell, self.seen(lemma, tag)
         if self._language.root_lemmas and lemma[0].isupper() and cell.upos != "VERB":
-            return Evidence({}, {})  # A part of a name is no root.
+            return Testimony({}, {})  # A part of a name is no root.
         match = self.match(lemma, base, cell)
         if seen and is_marked(cell.feats) and not (match and is_marked(match.slots[0])):
-            return Evidence(seen, {})
+            return Testimony(seen, {})
         if match:
             # A treebank's form that no list has is a writer's slip.
             real = {form: n for form, n in seen.items() if self._vocabulary.words.spelling(form)}
             return _listed(base, match, cell, entries, {} if match.paradigm.is_fixed else real)
         if self._language.root_lemmas and (seen or cell.upos not in ("NOUN", "VERB")):
-            return Evidence(seen, {})
+            return Testimony(seen, {})
         if cell.upos in _UNINFLECTED or self.stays(lemma, cell):
-            return Evidence(seen if "Number=Plur" in cell.feats else {}, {})
+            return Testimony(seen if "Number=Plur" in cell.feats else {}, {})
         if cell.upos in _PARTICLES and not re.search("Degree=(Cmp|Sup|Abs)", cell.feats):
-            return Evidence(_usual(entries, cell), {})
+            return Testimony(_usual(entries, cell), {})
         if seen := _undamaged(lemma, seen):
-            return Evidence(seen, {})
+            return Testimony(seen, {})
         if cell.upos == "ADV" and self._language.graded.search(base):
-            return Evidence({}, {})
+            return Testimony({}, {})
         if cell.upos not in (*OPEN_CLASSES, "AUX"):
             match = self._dictionary.nearest(base, cell) or self.distant(lemma, base, cell)
             if match:
                 return _listed(base, match, cell, entries, {})
-            return Evidence(_undamaged(lemma, nearest_sightings(entries, cell)), {})
+            return Testimony(_undamaged(lemma, nearest_sightings(entries, cell)), {})
         if cell.upos == "ADJ" and (match := self.distant(lemma, base, cell)):
             return _listed(base, match, cell, entries, {})
         if self._dictionary.covers({"AUX": "VERB", "PROPN": "NOUN"}.get(cell.upos, cell.upos)):
             return self._by_analogy(lemma, base, cell, entries)
         return None
 
-    def _by_analogy(self, lemma: str, base: str, cell: Cell, entries: list[Entry]) -> Evidence:
+    def _by_analogy(self, lemma: str, base: str, cell: Cell, entries: list[Entry]) -> Testimony:
         is_cited = cell.upos == "PROPN" and (
             not self._language.declines_names or agree(cell.feats, "Case=Nom|Number=Sing")
         )
         has_vowel = "V" in self._vocabulary.alphabet.shape(base, 9) or not base.isalpha()
         if is_cited or not has_vowel or re.search("(Abbr|Foreign)=Yes", cell.feats):
-            return Evidence({}, {})
+            return Testimony({}, {})
         core, own = core_of(lemma), {entry.form for entry in entries}
         votes: dict[str, float] = {}
         edits: dict[str, Edit] = {}
@@ -211,12 +211,12 @@ class Witnesses:
             return found
         total = sum(votes.values())
         if is_doubtful and votes.get(base, 0) > _STAYING * total:
-            return Evidence({}, {})
-        return Evidence({}, _best({form: n / total for form, n in votes.items()}, _GUESS))
+            return Testimony({}, {})
+        return Testimony({}, _best({form: n / total for form, n in votes.items()}, _GUESS))
 
     def _real(
         self, lemma: str, base: str, cell: Cell, entries: list[Entry], edit: Edit | None
-    ) -> Evidence | None:
+    ) -> Testimony | None:
         """A word that exists, where analogy would invent one or has nothing to offer."""
         if re.search("Degree=(Cmp|Sup|Abs)", cell.feats) and self._language.graded.search(base):
             plain = Tag(cell.upos, "", with_features(cell.feats, "Degree=Pos"))
@@ -232,11 +232,11 @@ class Witnesses:
         # A lemmatiser leaves a word that it does not know as it is, ending and all.
         has_ending = len(edit.new_end) > 1 and base.endswith(edit.new_end) and not edit.old_end
         is_form = (has_ending and not edit.new_start) or self._dictionary.is_form(base, cell)
-        return Evidence({}, {}) if is_form else None
+        return Testimony({}, {}) if is_form else None
 
     # Otherwise the treebank's cells lead.
 
-    def _unchanged(self, base: str, cell: Cell, entries: list[Entry]) -> Evidence | None:
+    def _unchanged(self, base: str, cell: Cell, entries: list[Entry]) -> Testimony | None:
         """A short cut for most words: in their cell, neither they nor others ever change."""
         if cell not in self._plain or not self._script.is_plain:
             return None
@@ -244,9 +244,9 @@ class Witnesses:
         if any(form != base and model_of(tag.cell) in self._plain for tag, form, _ in entries):
             return None
         listed = self._dictionary.forms(base, cell)[:1]
-        return Evidence({}, {}, listed) if listed in ([], [base]) else None
+        return Testimony({}, {}, listed) if listed in ([], [base]) else None
 
-    def _by_treebank(self, lemma: str, base: str, tag: Tag, entries: list[Entry]) -> Evidence:
+    def _by_treebank(self, lemma: str, base: str, tag: Tag, entries: list[Entry]) -> Testimony:
         """What needs no guesser: forms that were seen, and those that plainly follow."""
         cell, dictionary = tag.cell, self._dictionary
         model = dictionary.model_of(cell)
@@ -257,20 +257,20 @@ class Witnesses:
                 alike[form] = alike.get(form, 0.0) + uses
         if match := dictionary.match(base, cell):
             listed = [match.edits[0].apply(base)]
-            return Evidence({} if match.paradigm.is_fixed else alike, {}, listed)
+            return Testimony({} if match.paradigm.is_fixed else alike, {}, listed)
         seen = sightings_of(entries, tag)
         if not seen and self._regular and cell.upos not in OPEN_CLASSES:
             seen = nearest_sightings(entries, cell)
         if seen := _undamaged(self._script.spell(lemma), seen):
-            return Evidence(seen, {})
+            return Testimony(seen, {})
         if dictionary.is_form(base.rpartition("-")[2], cell):
-            return Evidence({}, {}, [base])
+            return Testimony({}, {}, [base])
         plain = [e.form for e in entries if cell.upos == "VERB" and e.tag.cell == ("AUX", cell[1])]
         plain += [*alike, *[base] * (model in self._plain)]
         if not plain and lemma.islower():
             plain += filter(None, [dictionary.compound_form(base, cell, self._vocabulary.words)])
         is_sound = plain and keeps_core(plain[0], core_of(self._script.spell(lemma)))
-        return Evidence({}, {plain[0]: _GUESS} if is_sound else {})
+        return Testimony({}, {plain[0]: _GUESS} if is_sound else {})
 
     def _sifted(self, lemma: str, request: Wanted, chances: dict[str, float]) -> dict[str, float]:
         """Guesses that damage no name or number, with the regular and the attested ones ahead."""
@@ -303,14 +303,14 @@ class Witnesses:
 
 
 def _listed(
-    base: str, match: Match, cell: Cell, entries: list[Entry], seen: dict[str, float]
-) -> Evidence:
+    base: str, match: Fit, cell: Cell, entries: list[Entry], seen: dict[str, float]
+) -> Testimony:
     """Listed forms, and those `seen` in this very cell. Like cells show which is the usual one."""
     listed, sightings = [edit.apply(base) for edit in match.edits], dict(seen)
     for (upos, _, feats), form, uses in entries if len(listed) > 1 or seen else ():
         if form in listed and form not in seen and upos == cell.upos and agree(feats, cell.feats):
             sightings[form] = sightings.get(form, 0.0) + uses
-    return Evidence(sightings, {}, listed)
+    return Testimony(sightings, {}, listed)
 
 
 def _is_doubled(base: str, form: str) -> bool:

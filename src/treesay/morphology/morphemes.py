@@ -96,7 +96,7 @@ def _features(joint: Joint) -> list[int]:
     return [code(text) for text in texts]
 
 
-class Joiner:
+class MorphemeJoiner:
     """Spells a series of morphemes as one word."""
 
     def __init__(self, part: Part, sandhi: Rewrites) -> None:

@@ -11,7 +11,7 @@ from treesay.modelfile import Part
 from treesay.modelfile.hashing import code
 from treesay.modelfile.tables import read_strings
 from treesay.morphology.edits import find_edit, fold, with_capitals
-from treesay.morphology.evidence import Evidence, Witnesses, seen_slots
+from treesay.morphology.evidence import Testimony, Witnesses, seen_slots
 from treesay.morphology.guesser import Guesser, edit_code
 from treesay.morphology.slots import agree, fitting
 from treesay.morphology.tags import OPEN_CLASSES, Tag, feature_set, with_features
@@ -148,7 +148,7 @@ class Paradigms:
                 found.append(option._replace(form=form, origin="guessed", doubt=self._doubt))
         return found
 
-    def options(self, lemma: str, tag: Tag, evidence: Evidence) -> list[Form]:
+    def options(self, lemma: str, tag: Tag, evidence: Testimony) -> list[Form]:
         """The forms that the evidence speaks for, likeliest first."""
         spelt = self._script.spell(lemma)
         base, (sightings, guesses, listed) = fold(spelt), evidence

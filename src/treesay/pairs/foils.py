@@ -27,7 +27,7 @@ class Foil(NamedTuple):
     features: dict[str, str]
 
 
-class Target(NamedTuple):
+class Breach(NamedTuple):
     """A tie to be broken by a feature. It has the foils to try in turn, or why there are none."""
 
     tie: Tie
@@ -44,7 +44,7 @@ class Foils:
         self._ties = sorted(ties(self.arcs, grammar), key=lambda tie: self.arcs.places[tie.target])
         self.latitude = Latitude(self.arcs, self._ties, grammar, forms)
 
-    def targets(self, violations: Sequence[tuple[str, str]]) -> Iterator[Target]:
+    def targets(self, violations: Sequence[tuple[str, str]]) -> Iterator[Breach]:
         for tie in filter(self._is_direct, self._ties):
             for kind, feature in violations:
                 if kind == tie.kind and tie.features.get(feature):
@@ -59,10 +59,10 @@ class Foils:
         is_subject = has_role(tie.controller, "nsubj", "expl")
         return is_subject and tie.controller.head is clause_head(tie.target)
 
-    def _target(self, tie: Tie, feature: str) -> Target:
+    def _target(self, tie: Tie, feature: str) -> Breach:
         words = [tie.target, *(self.latitude.modifiers(tie.target) if tie.kind == CASE else ())]
         if tie.broken() or not all(self._is_as_annotated(word, tie) for word in words):
-            return Target(tie, feature, [], ANNOTATION)
+            return Breach(tie, feature, [], ANNOTATION)
         values = [v for v in VALUES[feature] if not overlap(v, tie.features[feature])]
         foils = [
             Foil(word, self._features(word, tie) | {feature: value})
@@ -71,7 +71,7 @@ class Foils:
             if word.lemma and self._shows(word, feature, value)
         ]
         foils = [f for f in foils if self._forms.forms(f.word, f.features) != {fold(f.word.form)}]
-        return Target(tie, feature, foils, "" if foils else NO_FORM)
+        return Breach(tie, feature, foils, "" if foils else NO_FORM)
 
     def _features(self, word: Word, tie: Tie) -> dict[str, str]:
         """A word's own, and those that it lacks: a Russian plural's singular needs a gender."""

@@ -10,7 +10,7 @@ from treesay.grammar.families import grammar_of
 from treesay.grammar.syncretism import Syncretism, fits
 from treesay.morphology.edits import fold
 from treesay.pairs.changing import AS_WRITTEN, sentence_batches
-from treesay.pairs.foils import LATITUDE, NEIGHBOUR, NO_FORM, UNATTESTED, Foil, Foils, Target
+from treesay.pairs.foils import LATITUDE, NEIGHBOUR, NO_FORM, UNATTESTED, Breach, Foil, Foils
 from treesay.pairs.pair import Pair
 from treesay.sentence import Sentence, inside
 from treesay.stages.loading import Stages
@@ -33,7 +33,7 @@ class _Plan(NamedTuple):
     tree: Tree
     good: Sentence
     foils: Foils
-    targets: list[Target]
+    targets: list[Breach]
 
 
 class PairMaker:
@@ -78,7 +78,7 @@ class PairMaker:
         return Harvest(list(pairs.values()), refusals, plan.good.warnings)
 
     def _judged(
-        self, plan: _Plan, target: Target, foil: Foil, bad: Sentence | TreeError
+        self, plan: _Plan, target: Breach, foil: Foil, bad: Sentence | TreeError
     ) -> Pair | str:
         """A pair, or why the two sentences are none."""
         good, row = plan.good, plan.foils.arcs.places[foil.word]
@@ -123,7 +123,7 @@ def _offsets(sentence: Sentence, row: int) -> tuple[int, int]:
 
 
 def _pair(
-    arcs: Arcs, target: Target, foil: Foil, good: Sentence, bad: Sentence, is_attested: bool
+    arcs: Arcs, target: Breach, foil: Foil, good: Sentence, bad: Sentence, is_attested: bool
 ) -> Pair:
     tie, name = target.tie, target.feature
     row, controller = arcs.places[foil.word], arcs.places[tie.controller]

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from treesay.formats.writer import comment_key
-from treesay.trees.tree import Fusion, Tree, has_space_after, note_sentence, written_tokens
+from treesay.trees.tree import Fusion, Tree, note_sentence, space_after, written_tokens
 from treesay.trees.word import Original
 
 # Stands for the row before a sentence's first word.
@@ -59,7 +59,7 @@ def _gaps(tree: Tree, tokens: list[Fusion]) -> list[str]:
     text, gaps, end = "".join(texts[-1:]), [], 0
     for token in tokens:
         if not text.startswith(token.form, end):
-            return [" " * has_space_after(token) for token in tokens]
+            return list(map(space_after, tokens))
         gap = _SPACES.match(text, end + len(token.form))
         assert gap
         gaps.append(gap[0] if gap.end() < len(text) else " ")

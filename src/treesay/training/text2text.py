@@ -16,7 +16,7 @@ from treesay.modelfile import Contents
 from treesay.progress import Progress, silent
 from treesay.stages.rescoring.pretrained import Pretrained
 from treesay.stages.text2text.notation import Notation, labels_of, tag_of
-from treesay.training.completion.pairs import Pair
+from treesay.training.completion.pairs import TreePair
 from treesay.training.networks.checkpoint import Checkpoint
 from treesay.training.networks.learner import seeded, torch_set_up
 from treesay.trees.skeleton import Example, Skeleton
@@ -47,7 +47,7 @@ class Translation(NamedTuple):
 
 def train_text2text(
     examples: Sequence[Example],
-    pairs: Sequence[Pair],
+    pairs: Sequence[TreePair],
     pretrained: Pretrained,
     *,
     epochs: int = EPOCHS,
@@ -114,7 +114,7 @@ def _spellings(examples: Sequence[Example]) -> dict[str, dict[str, list[str]]]:
     }
 
 
-def _function_words(pairs: Sequence[Pair], forms: dict[int, list[str]]) -> list[str]:
+def _function_words(pairs: Sequence[TreePair], forms: dict[int, list[str]]) -> list[str]:
     """The words that deep trees leave out, and that are therefore no inventions."""
     return sorted(
         {

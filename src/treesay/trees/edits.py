@@ -36,7 +36,7 @@ class _Fields(NamedTuple):
     form: str
 
 
-class Originals:
+class EditLog:
     """A tree's words as they were read or added, and its comments on the text that they made."""
 
     def __init__(self, words: Iterable[Word] = (), comments: Iterable[str] = ()) -> None:
@@ -53,9 +53,9 @@ class Originals:
             }
         )
 
-    def of_twins(self, twins: Mapping[Any, Word]) -> "Originals":
+    def of_twins(self, twins: Mapping[Any, Word]) -> "EditLog":
         """The same record for a copy of the tree."""
-        other = Originals(comments=self.text_comments)
+        other = EditLog(comments=self.text_comments)
         for word, was in self._words.items():
             other._words[twins.get(word, word)] = (*was[:4], twins.get(was[4], was[4]), *was[5:])
         return other

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -12,7 +13,7 @@ from warnings import warn
 
 from treesay.errors import TreeError, TreeWarning, shorten
 from treesay.trees.arguments import check_arc_arguments, check_word_arguments
-from treesay.trees.edits import Originals, close_gap, make_room, note_places
+from treesay.trees.edits import EditLog, close_gap, make_room, note_places
 from treesay.trees.features import is_task_key, parse_features
 from treesay.trees.word import Word as Word
 
@@ -51,7 +52,7 @@ class Tree:
     fusions: list[Fusion] = field(default_factory=list, repr=False)
 
     def __post_init__(self) -> None:
-        self._originals = Originals()
+        self._originals = EditLog()
 
     if not TYPE_CHECKING:  # A type checker would take any name for an attribute.
 
@@ -359,7 +360,7 @@ def draft_of(tree: Tree) -> Any:
 
 def remember(tree: Tree) -> Tree:
     """Take a tree as it stands for the original, against which later edits will show."""
-    tree._originals = Originals(tree.words, tree.comments)
+    tree._originals = EditLog(tree.words, tree.comments)
     note_sentence(tree)
     return tree
 
@@ -403,6 +404,19 @@ def has_space_after(token: Fusion) -> bool:
     return "SpaceAfter=No" not in token.misc.split("|")
 
 
+def space_after(token: Fusion) -> str:
+    """The same as text, which may be a no-break space."""
+    odd = re.search(r"(?:^|\|)SpacesAfter=\\u(00A0|202F)(?:\||$)", token.misc, re.I)
+    return chr(int(odd[1], 16)) if odd else " " * has_space_after(token)
+
+
+def spacing_item(space: bool | str) -> str:
+    """What MISC says of the space after a token."""
+    if space in ("\u00a0", "\u202f"):
+        return f"SpacesAfter=\\u{ord(str(space)):04X}"
+    return "" if space else "SpaceAfter=No"
+
+
 def joined(tokens: Iterable[tuple[str, bool | str]]) -> str:
     """The text of some forms, each with whether a space follows it, or the odd spaces that do."""
     parts = [form + " " if space is True else form + (space or "") for form, space in tokens]
@@ -410,7 +424,7 @@ def joined(tokens: Iterable[tuple[str, bool | str]]) -> str:
 
 
 def written_text(tree: Tree) -> str:
-    return joined((token.form, has_space_after(token)) for token in written_tokens(tree))
+    return joined((token.form, space_after(token)) for token in written_tokens(tree))
 
 
 def tree_error(tree: Tree, cause: str, fix: str, word: Word | None = None) -> TreeError:

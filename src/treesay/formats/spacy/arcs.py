@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from treesay.trees.word import Word
 
 
-class Arcs:
+class SpacyArcs:
     """A sentence's words in order, with each one's dependents at hand."""
 
     def __init__(self, words: list[Word]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from functools import cache
 
-from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.arcs import SpacyArcs
 from treesay.formats.spacy.english import heads as english_heads
 from treesay.formats.spacy.english import tags as english_tags
 from treesay.formats.spacy.english.scheme import is_english, scheme
@@ -36,7 +36,7 @@ def convert(tree: Tree, rows: list[tuple[str, ...]]) -> None:
     else:
         return
     is_known = tree.ordered and not any(word.hint for word in tree.words)
-    arcs = Arcs(tree.words if is_known else _supposed_order(tree, leading))
+    arcs = SpacyArcs(tree.words if is_known else _supposed_order(tree, leading))
     rehead(arcs)
     if is_known:
         rehang_marks(arcs)
@@ -63,7 +63,7 @@ def _supposed_order(tree: Tree, leading: Container[str]) -> list[Word]:
     return order
 
 
-def _rank_again(arcs: Arcs) -> None:
+def _rank_again(arcs: SpacyArcs) -> None:
     """Stated hints were ranks under the old heads."""
     heads = [arcs.place[word.head] if word.head else -1 for word in arcs.words]
     kinds = ["hinted" if word.hint else "" for word in arcs.words]

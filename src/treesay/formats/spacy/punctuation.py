@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.arcs import SpacyArcs
 from treesay.trees.marks import CLOSER, HYPHEN, OPENER, QUOTE, STOP, kind_of
 from treesay.trees.word import Word
 
@@ -22,7 +22,7 @@ class _Gap(NamedTuple):
     starting: list[Word]
 
 
-def rehang_marks(arcs: Arcs) -> None:
+def rehang_marks(arcs: SpacyArcs) -> None:
     marks = {word for word in arcs.words if word.relation == "punct" and not arcs.below(word)}
     words = [word for word in arcs.words if word not in marks]
     enclosed = _enclosed(arcs, marks)
@@ -32,7 +32,7 @@ def rehang_marks(arcs: Arcs) -> None:
             _hang_run(arcs, run, _gap(before, after), enclosed)
 
 
-def _hang_run(arcs: Arcs, run: list[Word], gap: _Gap, enclosed: dict[Word, Word]) -> None:
+def _hang_run(arcs: SpacyArcs, run: list[Word], gap: _Gap, enclosed: dict[Word, Word]) -> None:
     """Marks that stand side by side must not cross, and a pair's place is surer than a comma's."""
     way = [*gap.ending, gap.above, *reversed(gap.starting)]
     step_of = {word: step for step, word in enumerate(way)}
@@ -63,7 +63,7 @@ def _ancestry(word: Word | None) -> list[Word]:
     return line
 
 
-def _host(arcs: Arcs, mark: Word, gap: _Gap) -> Word:
+def _host(arcs: SpacyArcs, mark: Word, gap: _Gap) -> Word:
     """The head of a mark that has no partner."""
     ending, above, starting = gap
     kind, is_after = kind_of(mark.lemma), arcs.precedes(above, mark)
@@ -81,7 +81,7 @@ def _host(arcs: Arcs, mark: Word, gap: _Gap) -> Word:
     return next((phrase for phrase in loose if not phrase.relation.startswith(_CORE)), above)
 
 
-def _opens_with_a_pause(arcs: Arcs, phrase: Word) -> bool:
+def _opens_with_a_pause(arcs: SpacyArcs, phrase: Word) -> bool:
     return any(
         word.relation == "punct"
         and arcs.precedes(word, phrase)
@@ -90,7 +90,7 @@ def _opens_with_a_pause(arcs: Arcs, phrase: Word) -> bool:
     )
 
 
-def _enclosed(arcs: Arcs, marks: set[Word]) -> dict[Word, Word]:
+def _enclosed(arcs: SpacyArcs, marks: set[Word]) -> dict[Word, Word]:
     """For brackets and quotation marks, the head of what they enclose."""
     hosts: dict[Word, Word] = {}
     unclosed: list[Word] = []

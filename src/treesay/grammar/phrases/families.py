@@ -5,15 +5,15 @@ from functools import cache
 
 from treesay.grammar.arcs import Concord
 from treesay.grammar.families import grammar_of
-from treesay.grammar.phrases.phrasing import Phrasing
+from treesay.grammar.phrases.phrasing import PhraseRules
 from treesay.grammar.phrases.words import Words, words_of
 
 
-class English(Phrasing):
+class EnglishPhrases(PhraseRules):
     pass
 
 
-class _VerbLast(Phrasing):
+class _VerbLast(PhraseRules):
     noun_modifier = "content"
     complements_first = True
     participles = ("", "")
@@ -27,7 +27,7 @@ class _VerbLast(Phrasing):
         return True
 
 
-class German(_VerbLast):
+class GermanPhrases(_VerbLast):
     owner = "genitive"
     clause_commas = True
     _ENDINGS = "er e es e en e es e em er em en es er es er"
@@ -59,7 +59,7 @@ class German(_VerbLast):
         return spelt.removesuffix("e")
 
 
-class Dutch(_VerbLast):
+class DutchPhrases(_VerbLast):
     owner = "link"
     detached_owner = True
 
@@ -80,7 +80,7 @@ class Dutch(_VerbLast):
         return "e"
 
 
-class Romance(Phrasing):
+class RomancePhrases(PhraseRules):
     head_first = True
     noun_modifier = "follows"
     owner = "link"
@@ -100,12 +100,12 @@ class Romance(Phrasing):
         return "ª" if spelt.removesuffix("s")[-1] in "ae" else "º"
 
 
-class French(Romance):
+class FrenchPhrases(RomancePhrases):
     second_possessive = "link"
     detached_owner = True
     always_repeats = True
     repeated_article = True
-    participles = Phrasing.participles
+    participles = PhraseRules.participles
     unreal = ("Ind", "Imp")
     sequence_of_tenses = False
     inside = "."
@@ -127,7 +127,7 @@ class French(Romance):
         return mark + "s" * spelt.endswith("s")
 
 
-class Spanish(Romance):
+class SpanishPhrases(RomancePhrases):
     def is_singular(self, count: str) -> bool:
         return abs(float(count)) == 1
 
@@ -135,12 +135,12 @@ class Spanish(Romance):
         return ".er" if spelt.endswith("er") else "." + super().ordinal_mark(number, spelt)
 
 
-class Italian(Romance):
+class ItalianPhrases(RomancePhrases):
     second_possessive = "before"
     first_of_month = "1º"
 
 
-class Portuguese(Romance):
+class PortuguesePhrases(RomancePhrases):
     possessive_article = True
     anticipated = "Fut"
     inside = "."
@@ -150,7 +150,7 @@ class Portuguese(Romance):
         return 0 < abs(float(count)) < 2
 
 
-class Russian(Phrasing):
+class RussianPhrases(PhraseRules):
     noun_modifier = "genitive"
     owner = "genitive"
     second_possessive = "before"
@@ -184,12 +184,21 @@ class Russian(Phrasing):
         return "-" + (spelt[-1] if spelt[-2] in "аеиоуыья" else spelt[-2:])
 
 
-_PHRASINGS = (English, German, Dutch, French, Spanish, Italian, Portuguese, Russian)
+_PHRASINGS = (
+    EnglishPhrases,
+    GermanPhrases,
+    DutchPhrases,
+    FrenchPhrases,
+    SpanishPhrases,
+    ItalianPhrases,
+    PortuguesePhrases,
+    RussianPhrases,
+)
 
 
 @cache
-def phrasing_of(language: str) -> Phrasing | None:
+def phrasing_of(language: str) -> PhraseRules | None:
     """That of a language, by its code or its name, if sentences can be built in it."""
     if not (words := words_of(grammar_of(language).code)):
         return None
-    return next(kind for kind in _PHRASINGS if kind.__name__ == words.phrasing)(words)
+    return next(kind for kind in _PHRASINGS if kind.__name__ == f"{words.phrasing}Phrases")(words)

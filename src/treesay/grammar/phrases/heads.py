@@ -83,7 +83,8 @@ def head_phrase(speaker: Speaker, node: Stated, use: Use, plural: bool, counted:
     if node.is_verbatim:
         return _name(speaker, phrase, use)
     speaker.check_word(node)
-    if rest and speaker.grammar.cases and not speaker.morphology.knows(lemma, "NOUN"):
+    is_words = all(map(str.isalpha, node.lemma.split()))
+    if rest and is_words and speaker.grammar.cases and not speaker.morphology.knows(lemma, "NOUN"):
         raise TreeError(f"{shorten(node.lemma)} is a phrase", "give its adjective as a modifier")
     top.form = _fixed_form(speaker, node, top, use, counted)
     phrase.words += _rest(speaker, rest, top)

@@ -6,7 +6,7 @@ from treesay.grammar.arcs import Concord
 from treesay.grammar.phrases.words import Words
 
 
-class Phrasing:
+class PhraseRules:
     # Nouns.
 
     # Adjectives and other nouns follow a noun: *pommes de terre*.

@@ -10,7 +10,7 @@ from treesay.errors import TreeError, shorten
 from treesay.grammar.arcs import Concord, Word
 from treesay.grammar.clause import Part, Verbal
 from treesay.grammar.families import grammar_of
-from treesay.grammar.phrases.phrasing import Phrasing
+from treesay.grammar.phrases.phrasing import PhraseRules
 from treesay.grammar.phrases.stated import Stated
 from treesay.grammar.phrases.words import languages, words_of
 from treesay.grammar.syntax import Syntax
@@ -114,7 +114,7 @@ class Speaker:
     def __init__(
         self,
         grammar: Syntax,
-        phrasing: Phrasing,
+        phrasing: PhraseRules,
         morphology: Morphology,
         say: Callable[[Speaker, Stated, Use], Phrase],
         contracts: bool,

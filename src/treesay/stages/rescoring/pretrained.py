@@ -33,7 +33,7 @@ class Pretrained:
 
 
 @dataclass(frozen=True)
-class Likelihood:
+class Fluency:
     """A sentence's natural log probability, and the number of subwords that it covers."""
 
     log_probability: float
@@ -50,16 +50,16 @@ class LanguageModel(Pretrained):
 
     masked: bool
 
-    def score(self, sentences: Sequence[str]) -> list[Likelihood]:
+    def score(self, sentences: Sequence[str]) -> list[Fluency]:
         """Each sentence's likelihood. What does not fit in the network is cut off."""
         if self.masked:
             with require("torch", "lm").inference_mode():
                 return [self._score_masked(sentence) for sentence in sentences]
         encoded = [self.causal_ids(sentence)[: self.max_length] for sentence in sentences]
         totals = zip(self.causal_scores(encoded), encoded, strict=True)
-        return [Likelihood(total, len(ids) - 1) for total, ids in totals]
+        return [Fluency(total, len(ids) - 1) for total, ids in totals]
 
-    def _score_masked(self, sentence: str) -> Likelihood:
+    def _score_masked(self, sentence: str) -> Fluency:
         torch = require("torch", "lm")
         encoded = self.tokenizer(
             sentence, truncation=True, max_length=self.max_length, return_special_tokens_mask=True
@@ -67,14 +67,14 @@ class LanguageModel(Pretrained):
         ids = torch.tensor(encoded["input_ids"])
         places = [i for i, special in enumerate(encoded["special_tokens_mask"]) if not special]
         if not places:
-            return Likelihood(0.0, 0)
+            return Fluency(0.0, 0)
         total = 0.0
         for hidden in torch.tensor(places).split(max(1, _BATCH_POSITIONS // len(ids))):
             copies, rows = ids.repeat(len(hidden), 1), torch.arange(len(hidden))
             copies[rows, hidden] = self.tokenizer.mask_token_id
             logits = self.network(input_ids=copies).logits[rows, hidden]
             total += logits.log_softmax(-1)[rows, ids[hidden]].sum().item()
-        return Likelihood(total, len(places))
+        return Fluency(total, len(places))
 
     def causal_ids(self, text: str) -> list[int]:
         """A text's subwords, after the one that marks a beginning."""

@@ -72,6 +72,7 @@ class Originals:
         start, rows, settled = sentence
         self.wishes |= dict.fromkeys(range(start, start + len(rows)), "never")
         free = set(self._freed(sentence, wish)) if settled.originals else set()
+        self.untouched -= {start + place for place in free}
         for n, row in enumerate(rows, start):
             if row in settled.forms and n - start not in free and n not in self.loosened:
                 self.forms[n] = Form(settled.forms[row], 0, 0.0, "given")
@@ -216,7 +217,7 @@ def _same_joints(rows: list[int], settled: Settled) -> list[bool]:
 
 def _like(form: str, was: Original, lemma: str) -> str:
     """A form with the capitals that its word had, beyond those of its lemma."""
-    if was.lemma.isupper() and was.form[1:] != was.form[1:].upper():
+    if was.lemma[1:].isupper() and was.form[1:] != was.form[1:].upper():
         form = fold(form)  # Some treebanks write all their lemmas in capitals.
     elif was.lemma and not was.lemma.islower():
         return form

@@ -29,8 +29,8 @@ from treesay.morphology.tags import (
     without,
 )
 from treesay.stages.style import Note
-from treesay.stages.wording.likelihood import NOMINAL, Likelihood
 from treesay.stages.wording.roles import implied, verb_form
+from treesay.stages.wording.tag_odds import NOMINAL, TagChooser
 from treesay.trees.batch import Batch, Column, Lexeme, gathered
 from treesay.trees.skeleton import Skeleton
 
@@ -70,7 +70,7 @@ class Tagger:
         language, dictionary = self._vocabulary.language, self._vocabulary.dictionary
         self._language, self._is_rich = language, dictionary.is_rich
         self._grammar = grammar_of(language.name)
-        self._likelihood = Likelihood(part, self._vocabulary, self._grammar)
+        self._likelihood = TagChooser(part, self._vocabulary, self._grammar)
         self._synonyms = Synonyms([s for upos in OPEN_CLASSES for s in dictionary.slots(upos)])
         nouns = {c.feats: n for c, n in self._vocabulary.tagset.cells.items() if c.upos == "NOUN"}
         self._lexical = [

@@ -16,7 +16,7 @@ from treesay.stages.completion.plans import (
     Role,
     carried_features,
 )
-from treesay.training.completion.pairs import Pair
+from treesay.training.completion.pairs import TreePair
 from treesay.training.wording.corpus import is_storable
 from treesay.trees.hints import HINTED_RELATIONS
 from treesay.trees.skeleton import Node, Skeleton
@@ -39,7 +39,7 @@ class Lesson(NamedTuple):
     labels: NDArray[np.int64]
 
 
-def make_lessons(pairs: Sequence[Pair]) -> tuple[list[Lesson], dict[str, Any]]:
+def make_lessons(pairs: Sequence[TreePair]) -> tuple[list[Lesson], dict[str, Any]]:
     """The lessons, and the members from which `Labels` reads what their numbers mean."""
     carried = _carried(pairs)
     decisions = [_decisions(pair, carried) for pair in pairs]
@@ -63,7 +63,7 @@ def _number(numbers: Mapping[Hashable, int], label: Hashable) -> int:
     return numbers.get(label, -1)
 
 
-def _carried(pairs: Sequence[Pair]) -> dict[str, bool]:
+def _carried(pairs: Sequence[TreePair]) -> dict[str, bool]:
     uses: Counter[str] = Counter()
     kept: Counter[str] = Counter()
     words = Counter(
@@ -81,7 +81,7 @@ def _carried(pairs: Sequence[Pair]) -> dict[str, bool]:
     return {key: kept[key] >= _CARRIED_SHARE * uses[key] for key in sorted(uses)}
 
 
-def _decisions(pair: Pair, carried: Mapping[str, bool]) -> list[Decisions]:
+def _decisions(pair: TreePair, carried: Mapping[str, bool]) -> list[Decisions]:
     deep, shallow, origins = pair
     kept = set(origins)
     decisions: list[Decisions] = []

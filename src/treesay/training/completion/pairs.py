@@ -16,7 +16,7 @@ _MATCHING_SHARE, _SAMPLE = 0.8, 50
 _SAMPLED_EVERY = 6
 
 
-class Pair(NamedTuple):
+class TreePair(NamedTuple):
     """A deep tree and its UD tree, with the UD node behind each deep node, or -1 for none."""
 
     deep: Skeleton
@@ -24,7 +24,7 @@ class Pair(NamedTuple):
     origins: list[int]
 
 
-def pairs_of(examples: Sequence[Example], files: Sequence[Treebank]) -> list[Pair]:
+def pairs_of(examples: Sequence[Example], files: Sequence[Treebank]) -> list[TreePair]:
     """A pair for each example. Where one of the files has its deep tree, that one is taken.
 
     The task calls "did not go" present, and never calls a plural indefinite. A user's tree must not
@@ -33,7 +33,7 @@ def pairs_of(examples: Sequence[Example], files: Sequence[Treebank]) -> list[Pai
     """
     treebanks = [file for file in files if not file.is_deep]
     language = guess_language(e.tree for bank in treebanks for e in bank.examples[:_SAMPLE])
-    given: dict[Tree, Pair] = {}
+    given: dict[Tree, TreePair] = {}
     for file in files:
         given |= _given_pairs(file, treebanks) if file.is_deep else {}
     pairs = []
@@ -51,21 +51,21 @@ def pairs_of(examples: Sequence[Example], files: Sequence[Treebank]) -> list[Pai
     return pairs
 
 
-def _converted(example: Example, language: str | None, literal: bool = False) -> Pair:
+def _converted(example: Example, language: str | None, literal: bool = False) -> TreePair:
     deepening = deepen(example.tree, language, literal=literal)
     return _pair(deepening.tree, example, deepening.origin)
 
 
-def _pair(deep: Tree, example: Example, origin: Mapping[Word, Word]) -> Pair:
+def _pair(deep: Tree, example: Example, origin: Mapping[Word, Word]) -> TreePair:
     skeleton = skeleton_of(deep)
     nodes = {example.tree.words[row]: node for node, row in enumerate(example.skeleton.rows)}
     words = [deep.words[row] for row in skeleton.rows]
-    return Pair(
+    return TreePair(
         skeleton, example.skeleton, [nodes[origin[w]] if w in origin else -1 for w in words]
     )
 
 
-def _given_pairs(deep_file: Treebank, treebanks: Sequence[Treebank]) -> dict[Tree, Pair]:
+def _given_pairs(deep_file: Treebank, treebanks: Sequence[Treebank]) -> dict[Tree, TreePair]:
     sample = deep_file.examples[:_SAMPLE]
     for bank in treebanks:
         if len(dict(_aligned(sample, bank.examples))) >= _MATCHING_SHARE * len(sample):
@@ -75,7 +75,9 @@ def _given_pairs(deep_file: Treebank, treebanks: Sequence[Treebank]) -> dict[Tre
     raise TreesayError(cause, fix, file=deep_file.name)
 
 
-def _aligned(deep: Sequence[Example], treebank: Sequence[Example]) -> Iterator[tuple[Tree, Pair]]:
+def _aligned(
+    deep: Sequence[Example], treebank: Sequence[Example]
+) -> Iterator[tuple[Tree, TreePair]]:
     """Pair two files' trees in their order. Either may lack some that the other has."""
     start, window = 0, _SAMPLE
     for _, tree in deep:

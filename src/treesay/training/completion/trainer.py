@@ -19,7 +19,7 @@ from treesay.stages.inventory import take_inventory
 from treesay.stages.network.running import Floats, Inputs
 from treesay.training.completion.lessons import Lesson, make_lessons
 from treesay.training.completion.network import CompletionNetwork
-from treesay.training.completion.pairs import Pair
+from treesay.training.completion.pairs import TreePair
 from treesay.training.networks.batching import MAX_TREE, hide_features, padded, vocabulary_of
 from treesay.training.networks.checkpoint import Checkpoint
 from treesay.training.networks.epochs import run_epochs, shown_sample
@@ -57,8 +57,8 @@ class CompletionLearner(Learner):
 
 
 def train_completion(
-    pairs: Sequence[Pair],
-    dev: Sequence[Pair],
+    pairs: Sequence[TreePair],
+    dev: Sequence[TreePair],
     *,
     seed: int = 0,
     jobs: int = 1,
@@ -93,7 +93,7 @@ def train_completion(
     }
 
 
-def _dev_score(learner: CompletionLearner, dev: Sequence[Pair]) -> str:
+def _dev_score(learner: CompletionLearner, dev: Sequence[TreePair]) -> str:
     """F1 over words, each with its relation and its head's lemma."""
     if not dev:
         return ""

@@ -10,7 +10,7 @@ from treesay.grammar.families import grammar_of
 from treesay.language import Language
 from treesay.morphology.ranker import Question
 from treesay.morphology.tags import Tagset, values_of
-from treesay.stages.wording.likelihood import cue_features, cues_of, learnt_features, value_labels
+from treesay.stages.wording.tag_odds import cue_features, cues_of, learnt_features, value_labels
 from treesay.training.wording.corpus import SpokenCorpus
 from treesay.training.wording.ranker import fit_questions
 

@@ -3,14 +3,14 @@
 from collections.abc import Container
 from itertools import dropwhile
 
-from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.arcs import SpacyArcs
 from treesay.formats.spacy.english.scheme import scheme
 from treesay.trees.word import Word
 
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X")
 
 
-def rehead(arcs: Arcs) -> None:
+def rehead(arcs: SpacyArcs) -> None:
     arcs.free_from_marks()
     _join_fixed(arcs)
     for word in reversed(arcs.top_down()):
@@ -32,7 +32,7 @@ def rehead(arcs: Arcs) -> None:
     _rename(arcs, scheme().relations.keys() - {"nmod"})
 
 
-def _join_fixed(arcs: Arcs) -> None:
+def _join_fixed(arcs: SpacyArcs) -> None:
     """Make the first word of "because of" or "as well as" stand for all of it."""
     said = [(word.form or word.lemma).lower() for word in arcs.words]
     for label, parts in scheme().fixed:
@@ -50,7 +50,7 @@ def _is_one_unit(words: list[Word], label: str) -> bool:
     return is_free and label in relations and len({word.head for word in tops}) == 1
 
 
-def _join(arcs: Arcs, words: list[Word], label: str) -> None:
+def _join(arcs: SpacyArcs, words: list[Word], label: str) -> None:
     first, *rest = words
     arcs.hang(first, next(word.head for word in words if word.head not in words), label)
     for word in rest:
@@ -60,7 +60,7 @@ def _join(arcs: Arcs, words: list[Word], label: str) -> None:
             arcs.hang(dependent, first)
 
 
-def _join_range(arcs: Arcs, number: Word) -> None:
+def _join_range(arcs: SpacyArcs, number: Word) -> None:
     """All of "$2 billion to $3 billion" hangs on its last word. Compounds keep their order."""
     parts = arcs.below(number, "quantmod", "nmod", "compound")
     if any(part.upos == "NUM" and part.relation == "quantmod" for part in parts):
@@ -68,7 +68,7 @@ def _join_range(arcs: Arcs, number: Word) -> None:
             part.relation = "compound"
 
 
-def _raise_currency(arcs: Arcs, number: Word) -> None:
+def _raise_currency(arcs: SpacyArcs, number: Word) -> None:
     """In "$5 million", the sign is the noun."""
     for sign in arcs.below(number, "nmod", "quantmod"):
         if sign.xpos == "$" and number.upos == "NUM":
@@ -76,7 +76,7 @@ def _raise_currency(arcs: Arcs, number: Word) -> None:
             return
 
 
-def _pass_on_conjunctions(arcs: Arcs, word: Word) -> None:
+def _pass_on_conjunctions(arcs: SpacyArcs, word: Word) -> None:
     """spaCy hangs "and" on the conjunct before it, and UD on the one after."""
     conjuncts = arcs.below(word, "conj")
     for conjunction in arcs.below(word, "cc"):
@@ -86,14 +86,14 @@ def _pass_on_conjunctions(arcs: Arcs, word: Word) -> None:
                 arcs.hang(conjunction, later[0])
 
 
-def _next_phrase(arcs: Arcs, conjunction: Word) -> list[Word]:
+def _next_phrase(arcs: SpacyArcs, conjunction: Word) -> list[Word]:
     """What a conjunction joins where the parser has called nothing a conjunct of its head."""
     head = conjunction.head
     others = arcs.below(head) + (arcs.below(head.head, "conj") if head and head.head else [])
     return [w for w in others if arcs.precedes(conjunction, w) and w.relation != "punct"]
 
 
-def _lower_preposition(arcs: Arcs, word: Word) -> None:
+def _lower_preposition(arcs: SpacyArcs, word: Word) -> None:
     objects = arcs.below(word, "pobj", "pcomp")
     if not objects and word.upos == "ADP" and word.relation != "prt":
         # "Out of the box": the second preposition has made way for its object already.
@@ -113,7 +113,7 @@ def _lower_preposition(arcs: Arcs, word: Word) -> None:
         word.upos = "SCONJ" if is_clause else "ADP"
 
 
-def _raise_first_clause(arcs: Arcs, word: Word) -> None:
+def _raise_first_clause(arcs: SpacyArcs, word: Word) -> None:
     """Of clauses that merely stand side by side, spaCy takes the last for the head."""
     clauses = [w for w in arcs.below(word, "ccomp") if arcs.precedes(w, word)]
     has_complement = arcs.below(word, "dobj", "attr", "acomp", "xcomp", "auxpass", "oprd")
@@ -125,7 +125,7 @@ def _raise_first_clause(arcs: Arcs, word: Word) -> None:
             other.relation = "parataxis"
 
 
-def _lower_copula(arcs: Arcs, verb: Word) -> None:
+def _lower_copula(arcs: SpacyArcs, verb: Word) -> None:
     if verb.lemma.lower() != scheme().copula or verb.relation in ("aux", "auxpass"):
         return
     if arcs.below(verb, "expl"):
@@ -137,7 +137,7 @@ def _lower_copula(arcs: Arcs, verb: Word) -> None:
         verb.upos = "AUX"
 
 
-def _predicate(arcs: Arcs, copula: Word) -> Word | None:
+def _predicate(arcs: SpacyArcs, copula: Word) -> Word | None:
     if stated := arcs.below(copula, "acomp", "attr"):
         return stated[-1] if arcs.precedes(stated[-1], copula) else _after(arcs, copula, stated)[0]
     if _after(arcs, copula, arcs.below(copula, "ccomp", "xcomp")):
@@ -148,11 +148,11 @@ def _predicate(arcs: Arcs, copula: Word) -> Word | None:
     return next(iter(places or adverbs), None)
 
 
-def _after(arcs: Arcs, word: Word, others: list[Word]) -> list[Word]:
+def _after(arcs: SpacyArcs, word: Word, others: list[Word]) -> list[Word]:
     return sorted((w for w in others if arcs.precedes(word, w)), key=arcs.place.__getitem__)
 
 
-def _refine(arcs: Arcs, word: Word) -> None:
+def _refine(arcs: SpacyArcs, word: Word) -> None:
     """Tell apart what spaCy has one label for."""
     if (head := word.head) is None:
         return
@@ -165,7 +165,7 @@ def _refine(arcs: Arcs, word: Word) -> None:
             day.relation = "compound" if arcs.precedes(day, head) else day.relation
 
 
-def _rename(arcs: Arcs, labels: Container[str]) -> None:
+def _rename(arcs: SpacyArcs, labels: Container[str]) -> None:
     table = scheme()
     for word in arcs.words:
         if word.relation in labels and word.head:

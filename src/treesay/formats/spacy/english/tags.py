@@ -1,12 +1,12 @@
 """spaCy's English lemmas and features, as UD's English treebanks have them."""
 
-from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.arcs import SpacyArcs
 from treesay.formats.spacy.english.scheme import scheme
 from treesay.formats.spacy.tables import retag_word
 from treesay.trees.word import Word
 
 
-def retag(arcs: Arcs) -> None:
+def retag(arcs: SpacyArcs) -> None:
     table = scheme()
     opening = next((word for word in arcs.words if word.upos != "PUNCT"), None)
     for word in arcs.words:
@@ -29,7 +29,7 @@ def _restore_capitals(word: Word) -> None:
         word.lemma = stem
 
 
-def _agree(arcs: Arcs, verb: Word) -> None:
+def _agree(arcs: SpacyArcs, verb: Word) -> None:
     """UD gives a verb its subject's person and number, even where its form shows neither."""
     clause = verb.head if verb.head and verb.relation in ("aux", "aux:pass", "cop") else verb
     for subject in arcs.below(clause, "nsubj", "nsubj:pass")[:1]:

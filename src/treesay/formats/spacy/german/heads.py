@@ -1,6 +1,6 @@
 """Giving a TIGER tree the heads that UD would: nouns, main verbs, predicates, first conjuncts."""
 
-from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.arcs import SpacyArcs
 from treesay.formats.spacy.tables import read_table
 from treesay.trees.word import Word
 
@@ -12,7 +12,7 @@ _HELPERS = ("aux", "aux:pass", "cop")
 _AUXILIARIES = ("haben", "sein", "werden")
 
 
-def rehead(arcs: Arcs) -> None:
+def rehead(arcs: SpacyArcs) -> None:
     arcs.free_from_marks()
     for step in (_lower_conjunction, _lower_preposition, _raise_first_name):
         for word in reversed(arcs.top_down()):
@@ -30,14 +30,14 @@ def rehead(arcs: Arcs) -> None:
         word.relation = relation
 
 
-def _lower_conjunction(arcs: Arcs, word: Word) -> None:
+def _lower_conjunction(arcs: SpacyArcs, word: Word) -> None:
     """TIGER hangs a conjunct on its *und*, and UD does the reverse."""
     if word.relation == "cd" and (conjuncts := arcs.below(word, "cj")):
         arcs.promote(conjuncts[0], "cd")
         conjuncts[0].relation = "cj"
 
 
-def _lower_preposition(arcs: Arcs, word: Word) -> None:
+def _lower_preposition(arcs: SpacyArcs, word: Word) -> None:
     """A preposition heads all the words of its noun phrase, side by side."""
     members = arcs.below(word, "nk")
     if word.upos == "ADP" and members:
@@ -45,12 +45,12 @@ def _lower_preposition(arcs: Arcs, word: Word) -> None:
         arcs.promote(nouns[0] if nouns else members[-1], "ac")
 
 
-def _raise_first_name(arcs: Arcs, word: Word) -> None:
+def _raise_first_name(arcs: SpacyArcs, word: Word) -> None:
     if (parts := arcs.below(word, "pnc")) and arcs.precedes(parts[0], word):
         arcs.promote(parts[0], "pnc")
 
 
-def _raise_announced_clause(arcs: Arcs, word: Word) -> None:
+def _raise_announced_clause(arcs: SpacyArcs, word: Word) -> None:
     """In *es ist gut, dass…* and *darauf, dass…*, the clause hangs on *es* or *darauf*."""
     herald = word.head
     if word.relation == "re" and herald and herald.head and word.upos in _VERBS:
@@ -58,7 +58,7 @@ def _raise_announced_clause(arcs: Arcs, word: Word) -> None:
         herald.relation = "ep" if herald.relation == "sb" else herald.relation
 
 
-def _lower_auxiliary(arcs: Arcs, verb: Word) -> None:
+def _lower_auxiliary(arcs: SpacyArcs, verb: Word) -> None:
     lemma = verb.lemma.lower()
     if verb.upos != "AUX" and not (verb.upos == "VERB" and lemma in _AUXILIARIES):
         return
@@ -73,21 +73,21 @@ def _lower_auxiliary(arcs: Arcs, verb: Word) -> None:
     verb.upos = "AUX" if verb.relation in _HELPERS else "VERB"
 
 
-def _is_bare(arcs: Arcs, word: Word) -> bool:
+def _is_bare(arcs: SpacyArcs, word: Word) -> bool:
     """Whether a phrase is a participle's or an infinitive's, with nothing to introduce it."""
     return _is_clause(arcs, word) and not _is_finite(arcs, word) and not arcs.below(word, "cp")
 
 
-def _is_clause(arcs: Arcs, word: Word) -> bool:
+def _is_clause(arcs: SpacyArcs, word: Word) -> bool:
     return word.upos in _VERBS or bool(arcs.below(word, *_HELPERS))
 
 
-def _is_finite(arcs: Arcs, word: Word) -> bool:
+def _is_finite(arcs: SpacyArcs, word: Word) -> bool:
     verbs = word, *arcs.below(word, *_HELPERS)
     return any(verb.feats.get("VerbForm") == "Fin" for verb in verbs)
 
 
-def _relation(arcs: Arcs, word: Word, is_under_a_noun: bool) -> str:
+def _relation(arcs: SpacyArcs, word: Word, is_under_a_noun: bool) -> str:
     table, label = read_table("german"), word.relation
     if word.head is None:
         return "root"

@@ -1,6 +1,6 @@
 """spaCy's German words, lemmas and features, as UD's German treebanks have them."""
 
-from treesay.formats.spacy.arcs import Arcs
+from treesay.formats.spacy.arcs import SpacyArcs
 from treesay.formats.spacy.german.scheme import NO_LEMMA
 from treesay.formats.spacy.tables import read_table, retag_word
 from treesay.trees.features import parse_features
@@ -16,7 +16,7 @@ def restore_marks(words: list[Word]) -> None:
             word.lemma = word.form or _MARKS.get(word.xpos, NO_LEMMA)
 
 
-def retag(arcs: Arcs) -> None:
+def retag(arcs: SpacyArcs) -> None:
     for at, word in enumerate(arcs.words):
         retag_word(word, read_table("german")["tags"])
         _mend_lemma(word, opens=not at or arcs.words[at - 1].upos == "PUNCT")

@@ -29,7 +29,7 @@ _RARE = 0.01
 _UNHEARD = math.log(1e-6)
 
 
-class Likelihood:
+class TagChooser:
     """A log-linear model for each feature."""
 
     def __init__(self, part: Part, vocabulary: Vocabulary, grammar: Grammar) -> None:
