@@ -17,9 +17,6 @@ import atheris
 
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
-# numba cannot compile what atheris has instrumented.
-KERNELS = ("grammar.matching", "grammar.search", "grammar.weights", "neural.lattice")
-COMPILED = [f"treesay.stages.ordering.{module}" for module in KERNELS]
 
 
 def tree_target(corpus):
@@ -33,9 +30,7 @@ def tree_target(corpus):
 
 def model_target(corpus, path=TESTS / "models" / "format-1" / "english.treesay"):
     """An input's first byte picks a member for the rest to replace, or else the whole file."""
-    # With these, a kernel that leaves its array raises an error where it would go unnoticed.
-    os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(corpus.parent / "kernels")}
-    with atheris.instrument_imports(include=["treesay"], exclude=COMPILED):
+    with atheris.instrument_imports(include=["treesay"]):
         from fuzzing import try_member, try_model_file, unpacked
 
         model = unpacked(path)

@@ -53,7 +53,7 @@ def test_commands(cli, page):
     for (program, *arguments), shown in sessions(page):
         if program == "treesay":
             _, out, err = cli(*arguments)
-            assert_shown(out + re.sub("treesay: compiling.*\n", "", err), shown)
+            assert_shown(out + err, shown)
         elif program == "cat":
             assert_shown(Path(*arguments).read_text(encoding="utf-8"), shown)
 

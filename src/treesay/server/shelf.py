@@ -58,7 +58,7 @@ class ServedModel:
 
     def _load(self, engine: str) -> Realizer:
         realizer = Realizer(Stages(self._model, engine))
-        # Any compiling is over, and any fault known, before the realizer is used.
+        # The network is loaded, and any fault known, before the realizer is used.
         tree = phrase("1", "NUM", dep=phrase("2", "NUM"))
         if isinstance(result := next(realizer.realize_all([tree], errors="yield")), TreeError):
             raise ModelError(result.cause, result.fix, file=self._model.file)

@@ -227,10 +227,10 @@ def _check_ahead(files: list[Name], dev: list[Name], output: Name, needs_torch: 
             cause = "the model would overwrite one of its inputs"
             raise TreesayError(cause, "name another file", file=os.fspath(output))
     check_writable(output)
-    if needs_torch and not all(map(find_spec, ("torch", "onnx", "onnxscript"))):
+    if needs_torch and not all(map(find_spec, ("torch", "onnx", "onnxscript", "numba"))):
         alternative = "use --engine grammar without --deep or seq2seq, or, "
         raise missing_extra(
-            "torch, onnx and onnxscript, which are not installed", "train", alternative
+            "torch, onnx, onnxscript and numba, which are not installed", "train", alternative
         )
 
 

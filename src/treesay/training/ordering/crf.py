@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.stages.ordering.kernels import kernel
 from treesay.stages.ordering.neural.lattice import (
     BOTH_LEFT,
     BOTH_RIGHT,
@@ -14,6 +13,7 @@ from treesay.stages.ordering.neural.lattice import (
     Floats,
     Ints,
 )
+from treesay.training.ordering.kernels import kernel
 from treesay.training.ordering.steps import (
     END_NEXT,
     FIRST_NEXT,

@@ -7,7 +7,6 @@ member that may come next.
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.stages.ordering.kernels import kernel
 from treesay.stages.ordering.neural.lattice import (
     BOTH_LEFT,
     BOTH_RIGHT,
@@ -17,6 +16,7 @@ from treesay.stages.ordering.neural.lattice import (
     Floats,
     Ints,
 )
+from treesay.training.ordering.kernels import kernel
 
 # A step's columns: the set before it, the member it speaks, and the steps that can follow it.
 # Step 0 is the start.

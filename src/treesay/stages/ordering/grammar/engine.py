@@ -10,7 +10,7 @@ from treesay.stages.ordering.grammar.family import Members, apply_rules, turned
 from treesay.stages.ordering.grammar.matching import TAG
 from treesay.stages.ordering.grammar.odds import Odds, Order, likeliest, odds_of, outer_members
 from treesay.stages.ordering.grammar.patterns import Patterns, symbols_of, universal
-from treesay.stages.ordering.grammar.search import best_derivation, total_odds
+from treesay.stages.ordering.grammar.search import Search, odds_beyond, total_odds
 from treesay.stages.ordering.grammar.trie import MAX_DEPENDENTS
 from treesay.stages.ordering.grammar.weights import WIDEST, frequency_weights, ranked_weights
 from treesay.stages.ordering.grammar.wholes import Wholes
@@ -71,7 +71,7 @@ class GrammarEngine:
         if len(family.dependents) > WIDEST:
             return wide_likelihood(family, order)
         odds = family.odds()
-        return min(log(odds_of(tuple(order), odds.tolist()) / total_odds(odds)), 0.0)
+        return min(log(odds_of(tuple(order), odds) / total_odds(odds_beyond(odds))), 0.0)
 
     def candidates(self, skeleton: Skeleton, head: int) -> Candidates:
         """All that the search for one head chooses from."""
@@ -82,8 +82,8 @@ class GrammarEngine:
         elif whole := self._whole_rule(family):
             rules = [whole]
         else:
-            rules = [family.rule(row) for row in family.rules(self._largest).tolist()]
-            outer = self._outer(skeleton, family, family.odds().tolist())
+            rules = [family.rule(row) for row in family.rules(self._largest)]
+            outer = self._outer(skeleton, family, family.odds())
         inner = [member for member in family.dependents if member not in outer]
         stages = [list(family.spoken(stage)) for stage in (inner, sorted(outer)) if stage]
         return Candidates((frequency_weights if self._wholes else ranked_weights)(rules), stages)
@@ -94,15 +94,14 @@ class GrammarEngine:
     def _options(self, skeleton: Skeleton, family: Members, k: int) -> tuple[Option, ...]:
         if len(family.dependents) > WIDEST:
             return wide_options(family, k)
-        array = family.odds()
-        odds, total = array.tolist(), total_odds(array)
+        beyond = odds_beyond(odds := family.odds())
+        total = total_odds(beyond)
         if whole := self._whole_rule(family):
             rules: tuple[Rule, ...] = (whole,)
         else:
-            found = family.rules(self._largest)
             outer = sum(1 << member for member in self._outer(skeleton, family, odds))
-            best = best_derivation(found, family.rows, array, outer)
-            rules = tuple([family.rule(found[row].tolist()) for row in best.tolist()])
+            search = Search(family.matches(self._largest), family.hints, beyond, outer)
+            rules = tuple(map(family.rule, search.best_derivation()))
 
         def score(order: Order) -> float:
             return min(log(odds_of(order, odds) / total), 0.0)
@@ -133,7 +132,7 @@ class GrammarEngine:
         """The 2019 system's rule for all of a family, if it was seen in an order that will do."""
         if not self._wholes:
             return None
-        tags = family.rows[:, TAG].tolist()
+        tags = [row[TAG] for row in family.rows]
         orders = self._wholes.orders(tags)
         for spoken, count in orders.most_common():
             # Like members take their places in turn, which is the order of their hints.
@@ -155,7 +154,7 @@ class GrammarEngine:
             return turned(rule)
         rule = rule._replace(order=order, lexical=tuple(lexical[node] for node in order))
         if self._wholes:
-            tags = family.rows[list(map(family.nodes.index, order)), TAG].tolist()
+            tags = [family.rows[family.nodes.index(node)][TAG] for node in order]
             return rule._replace(support=self._wholes.orders(tags)[tuple(tags)])
         return rule._replace(
             support=self.patterns.count(symbols_of(skeleton, family.nodes[0], rule))

@@ -1,25 +1,14 @@
-"""A head and its dependents, as the kernels see them."""
+"""A head and its dependents, as the trie knows them."""
 
-from collections.abc import Iterable, Sequence
-from math import comb
+from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from treesay.stages.derivation import Rule
-from treesay.stages.ordering.grammar import matching
-from treesay.stages.ordering.grammar.odds import Order
+from treesay.stages.ordering.grammar.matching import Attachment, Matches, Rows, find_odds
+from treesay.stages.ordering.grammar.odds import Odds, Order
 from treesay.stages.ordering.grammar.patterns import BACKOFFS, Patterns, dependent_names, head_names
-from treesay.stages.ordering.grammar.trie import MAX_DEPENDENTS, Numbers, Trie
-from treesay.stages.ordering.grammar.weights import WIDEST
+from treesay.stages.ordering.grammar.trie import Trie
 from treesay.trees.skeleton import Skeleton
-
-# For a family of each width: room for every pattern, every back-off rule, and a draft.
-_MAX_RULES = [
-    2 * sum(comb(width, size) << size for size in range(1, MAX_DEPENDENTS + 1)) + width + 1
-    for width in range(WIDEST + 1)
-]
 
 
 class Members(NamedTuple):
@@ -27,7 +16,7 @@ class Members(NamedTuple):
 
     nodes: list[int]
     hints: list[int]
-    rows: Numbers
+    rows: Rows
     trie: Trie
 
     @classmethod
@@ -41,10 +30,9 @@ class Members(NamedTuple):
             word, tag, relation, upos = dependent_names(nodes[node])
             symbols = number(word, -1), number(tag, -1), number(relation, -1), number(upos, -1)
             rows.append((*symbols, 0, nodes[node].hint))
-        array = np.array(rows, np.int64)
         if not lexical:
-            array[:, matching.WORD] = -1
-        return cls([head, *dependents], [row[-1] for row in rows], array, patterns.trie)
+            rows = [(-1, *row[1:]) for row in rows]
+        return cls([head, *dependents], [row[-1] for row in rows], rows, patterns.trie)
 
     @property
     def dependents(self) -> range:
@@ -53,28 +41,26 @@ class Members(NamedTuple):
     def only(self, dependents: Iterable[int]) -> "Members":
         members = [0, *dependents]
         nodes, hints = [self.nodes[m] for m in members], [self.hints[m] for m in members]
-        return Members(nodes, hints, self.rows[members], self.trie)
+        return Members(nodes, hints, [self.rows[m] for m in members], self.trie)
 
     def spoken(self, members: Iterable[int]) -> Order:
         return tuple([self.nodes[member] for member in members])
 
-    def odds(self) -> NDArray[np.float64]:
-        return matching.find_odds(self.trie, self.rows)
+    def odds(self) -> Odds:
+        return find_odds(self.trie, self.rows)
 
-    def rules(self, largest: int) -> Numbers:
-        """A row for each rule of up to `largest` dependents."""
-        rules = np.empty((_MAX_RULES[len(self.nodes) - 1], matching.RULE_COLUMNS), np.int64)
-        return rules[: matching.find_rules(self.trie, self.rows, largest, rules)]
+    def matches(self, largest: int) -> Matches:
+        return Matches(self.trie, self.rows, largest)
 
-    def rule(self, row: Sequence[int]) -> Rule:
-        members = [member for member in row[matching.ORDER :] if member >= 0]
-        return Rule(
-            self.spoken(members),
-            tuple([bool(row[matching.LEXICAL] >> member & 1) for member in members]),
-            row[matching.SUPPORT],
-            row[matching.TOTAL],
-            BACKOFFS[row[matching.BACKOFF]],
-        )
+    def rules(self, largest: int) -> list[Attachment]:
+        """Each rule of up to `largest` dependents."""
+        matches = self.matches(largest)
+        return [rule for members in matches.hits for rule in matches.rules(members)]
+
+    def rule(self, found: Attachment) -> Rule:
+        lexical = tuple([bool(found.lexical >> member & 1) for member in found.order])
+        backoff = BACKOFFS[found.backoff]
+        return Rule(self.spoken(found.order), lexical, found.support, found.total, backoff)
 
 
 def apply_rules(head: int, rules: Iterable[Rule]) -> Order:

@@ -1,6 +1,5 @@
 """What the grammar has learnt, in readable form: patterns and the orders seen for each."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -111,7 +110,7 @@ class Patterns:
         del path[path.index(head, 1)]
         node = 0
         for number in path:
-            if not (node := self._child(node, number)):
+            if (node := self.trie.child(node, number)) < 0:
                 return 0
         return self._seen(node, path).get(numbers, 0)
 
@@ -125,11 +124,11 @@ class Patterns:
         ]
         entries.sort(reverse=True)
         tops = [self.numbers.get(name, -1) for name in head_names(skeleton.nodes[head])]
-        pending = [(node, {head: top}, 0) for top in tops if (node := self._child(0, top))]
+        pending = [(node, {head: top}, 0) for top in tops if (node := self.trie.child(0, top)) >= 0]
         while pending:
             above, members, start = pending.pop()
             for at, (number, member) in enumerate(entries[start:], start + 1):
-                if member not in members and (node := self._child(above, number)):
+                if member not in members and (node := self.trie.child(above, number)) >= 0:
                     grown = members | {member: number}
                     pending.append((node, grown, at))
                     yield Match(grown, self._seen(node, list(grown.values())))
@@ -171,19 +170,10 @@ class Patterns:
             patterns.append(Pattern([(tuple(map(self.symbol, order)), n) for order, n in seen]))
         return patterns
 
-    def _child(self, node: int, symbol: int) -> int:
-        """The node below `node` for a symbol, or 0."""
-        start, end = self.trie.first_child.data[node : node + 2]
-        symbols = self.trie.symbols.data
-        child = bisect_left(symbols, symbol, start, end)
-        return child if child < end and symbols[child] == symbol else 0
-
     def _seen(self, node: int, path: Sequence[int]) -> dict[tuple[int, ...], int]:
         """The orders of a node, as the symbols on its path were spoken."""
-        start, end = self.trie.first_order.data[node : node + 2]
-        orders, counts = self.trie.orders.data[start:end], self.trie.counts.data[start:end]
         spoken = SPOKEN[len(path) - 1]
         return {
             tuple([path[member] for member in spoken[order]]): count
-            for order, count in zip(orders, counts, strict=True)
+            for order, count in self.trie.seen(node)
         }

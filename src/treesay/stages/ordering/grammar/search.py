@@ -1,158 +1,131 @@
-"""Kernels that search one head's derivations. A set of members is a number with a bit for each."""
+"""The search among one head's derivations. A set of members is a number with a bit for each."""
 
-from typing import cast
+from itertools import accumulate, count
 
-import numpy as np
-from numpy.typing import NDArray
+from treesay.stages.ordering.grammar.matching import LEFT, RIGHT, Attachment, Matches
+from treesay.stages.ordering.grammar.odds import Odds
+from treesay.stages.ordering.grammar.trie import MAX_DEPENDENTS
 
-from treesay.stages.ordering.grammar.matching import (
-    COST,
-    HINT,
-    LEFT,
-    MEMBERS,
-    ORDER,
-    RIGHT,
-    RULE_COLUMNS,
-)
-from treesay.stages.ordering.grammar.trie import Numbers
-from treesay.stages.ordering.kernels import kernel
-
-Odds = NDArray[np.float64]
-
-# The columns of a phrase: its members, those left of the head, and of its best derivation the
-# number of rules, the last rule, and the phrase that this wraps.
-_MEMBERS, _LEFT, _LENGTH, _RULE, _INNER = range(5)
-
-# numba would compile a callee afresh for a literal argument.
-_NONE = cast(int, np.int64(0))
+# The members on the left and on the right.
+Sides = tuple[int, int]
 
 
-@kernel
-def best_derivation(rules: Numbers, family: Numbers, odds: Odds, outer: int) -> Numbers:
-    """The fewest rules that attach every dependent once, as rows of `rules`, innermost first.
+class Search:
+    """Finds the fewest rules that attach every dependent once.
 
     Each set of dependents is attached by its cheapest rule only, and the members in `outer` after
     the rest. Among derivations of one length, the one whose order has the best odds wins.
+    `beyond` is from `odds_beyond`.
     """
-    everyone = (1 << len(family)) - 1
-    cheapest, ternary = _cheapest_rules(rules, odds), _ternary(len(family))
-    # A phrase's number has a ternary digit for each dependent: free, on the right, on the left.
-    phrases = np.zeros((2 * ternary[everyone] + 1, 5), np.int64)
-    fit = np.zeros(len(phrases))
-    phrases[0, _MEMBERS], fit[0], best = 1, 1.0, 0
-    for phrase in range(len(phrases)):
-        attached, length = phrases[phrase, _MEMBERS], phrases[phrase, _LENGTH]
-        if not attached or not _inside_out(family, attached):
-            continue
-        if attached == everyone and _beats(length, fit[phrase], phrases[best, _LENGTH], fit[best]):
-            best = phrase
-        free = added = (everyone & ~attached & ~outer) or (everyone & ~attached)
-        while added:
-            rule, members = cheapest[added | 1], attached | added
-            added = (added - 1) & free
-            if rule < 0:
-                continue
-            share, left = _wrap(rules[rule], odds, attached, phrases[phrase, _LEFT])
-            grown = ternary[members] + ternary[left]
-            if _beats(length + 1, fit[phrase] * share, phrases[grown, _LENGTH], fit[grown]):
-                for column, value in enumerate((members, left, length + 1, rule, phrase)):
-                    phrases[grown, column] = value
-                fit[grown] = fit[phrase] * share
-    derivation = np.empty(phrases[best, _LENGTH], np.int64)
-    for step in range(len(derivation) - 1, -1, -1):
-        derivation[step], best = phrases[best, _RULE], phrases[best, _INNER]
-    return derivation
+
+    def __init__(self, matches: Matches, hints: list[int], beyond: Odds, outer: int) -> None:
+        self._matches, self._beyond, self._outer = matches, beyond, outer
+        self._everyone = (1 << len(hints)) - 2
+        self._sets = sorted(matches.hits, reverse=True)
+        # For each hinted member, the members that are hinted nearer to the head on its side.
+        self._nearer = [
+            (1 << a, sum(1 << b for b, other in enumerate(hints) if 0 < other / hint < 1))
+            for a, hint in enumerate(hints)
+            if abs(hint) > 1
+        ]
+        self._rules: dict[int, Attachment | None] = {}
+        self._steps: dict[tuple[int, int], list[int]] = {}
+        self._fit, self._rank, self._best = -1.0, tuple[int, ...](), tuple[Attachment, ...]()
+
+    def best_derivation(self) -> tuple[Attachment, ...]:
+        """Its rules, innermost first."""
+        length = next(n for n in count(1) if self._next_steps(0, n))
+        self._finish((), (0, 0), 1.0, length)
+        return self._best
+
+    def _finish(self, rules: tuple[Attachment, ...], sides: Sides, fit: float, length: int) -> None:
+        if not length and (fit > self._fit or _rank(rules) < self._rank):
+            self._fit, self._rank, self._best = fit, _rank(rules), rules
+        for added in self._next_steps(sum(sides), length) if length else ():
+            rule = self._rule(added)
+            assert rule
+            share, grown = self._wrap(rule, sides)
+            if fit * share >= self._fit:  # Odds only ever fall.
+                self._finish((*rules, rule), grown, fit * share, length - 1)
+
+    def _wrap(self, rule: Attachment, sides: Sides) -> tuple[float, Sides]:
+        """The odds of what a rule adds to a phrase, and the members on either side after that."""
+        head, share, (left, right) = rule.order.index(0), 1.0, sides
+        for member in rule.order[:head][::-1]:
+            share, left = share * self._beyond[LEFT][member][left >> 1], left | 1 << member
+        for member in rule.order[head + 1 :]:
+            share, right = share * self._beyond[RIGHT][member][right >> 1], right | 1 << member
+        return share, (left, right)
+
+    def _next_steps(self, attached: int, length: int) -> list[int]:
+        """The sets that can be attached next, if so many rules are to attach all the rest."""
+        rest = self._everyone & ~attached
+        if not rest or rest.bit_count() > MAX_DEPENDENTS * length:
+            return []
+        if (attached, length) not in self._steps:
+            taken, least = (
+                ~(rest & ~self._outer or rest),
+                rest.bit_count() - MAX_DEPENDENTS * (length - 1),
+            )
+            self._steps[attached, length] = [
+                added
+                for added in (self._sets if length > 1 else [rest])
+                if not added & taken and added.bit_count() >= least
+                if not self._nearer or self._is_inside_out(attached | added)
+                if length == 1 or self._next_steps(attached | added, length - 1)
+                if self._rule(added)
+            ]
+        return self._steps[attached, length]
+
+    def _is_inside_out(self, attached: int) -> bool:
+        """Whether no attached word is hinted further out than one that is still free."""
+        return not any(attached & bit and nearer & ~attached for bit, nearer in self._nearer)
+
+    def _rule(self, members: int) -> Attachment | None:
+        """The cheapest for a set. A tie goes to the better odds."""
+        if members not in self._rules:
+            rules = self._matches.cheapest(members)
+            if len(rules) > 1:
+                rules = [max(rules, key=lambda rule: self._wrap(rule, (0, 0))[0])]
+            self._rules[members] = rules[0] if rules else None
+        return self._rules[members]
 
 
-@kernel
-def _beats(length: int, fit: float, rival_length: int, rival_fit: float) -> bool:
-    """Whether a derivation is better than a rival, which has no length until there is one."""
-    return not rival_length or length < rival_length or (length == rival_length and fit > rival_fit)
+def _rank(rules: tuple[Attachment, ...]) -> tuple[int, ...]:
+    """What breaks a tie in the odds: later members go to the right, and are attached late."""
+    digits = (
+        sum(
+            3**member * (1 + (place < rule.order.index(0)))
+            for place, member in enumerate(rule.order)
+            if member
+        )
+        for rule in rules
+    )
+    return tuple(accumulate(digits))[::-1]
 
 
-@kernel
-def _cheapest_rules(rules: Numbers, odds: Odds) -> Numbers:
-    """For each set of members its cheapest rule, or -1. A tie goes to the better odds."""
-    cheapest = np.empty(1 << odds.shape[1], np.int64)
-    for members in range(len(cheapest)):
-        cheapest[members] = -1
-    for rule in range(len(rules)):
-        rival = cheapest[rules[rule, MEMBERS]]
-        saving = rules[rival, COST] - rules[rule, COST] if rival >= 0 else 1
-        if saving > 0 or (
-            saving == 0
-            and _wrap(rules[rule], odds, _NONE, _NONE)[0]
-            > _wrap(rules[rival], odds, _NONE, _NONE)[0]
-        ):
-            cheapest[rules[rule, MEMBERS]] = rule
-    return cheapest
+def odds_beyond(odds: Odds) -> Odds:
+    """By side, member and set of dependents: that it is on that side, and beyond them all."""
+    tables = [[[row[0]] for row in side] for side in odds]
+    for side, table in zip(odds, tables, strict=True):
+        for row, beyond in zip(side[1:], table[1:], strict=True):
+            for share in row[1:]:
+                beyond += [own * share for own in beyond] if row[0] else beyond
+    return tables
 
 
-@kernel
-def _ternary(size: int) -> Numbers:
-    """For each set of members, its dependents' bits read as ternary digits."""
-    ternary = np.empty(1 << size, np.int64)
-    ternary[0] = ternary[1] = 0
-    for members in range(2, len(ternary)):
-        ternary[members] = 3 * ternary[members >> 1] + (members >> 1 & 1)
-    return ternary
-
-
-@kernel
-def _inside_out(family: Numbers, attached: int) -> bool:
-    """Whether no attached word is hinted further out than one that is still free."""
-    for a in range(1, len(family)):
-        if attached >> a & 1 and family[a, HINT]:
-            for b in range(1, len(family)):
-                if not attached >> b & 1 and 0 < family[b, HINT] / family[a, HINT] < 1:
-                    return False
-    return True
-
-
-@kernel
-def _wrap(rule: Numbers, odds: Odds, attached: int, left: int) -> tuple[float, int]:
-    """The odds of what a rule adds to a phrase, and the phrase's left side after that."""
-    head = ORDER
-    while rule[head]:
-        head += 1
-    share, right = 1.0, attached & ~left
-    for place in range(head - 1, ORDER - 1, -1):
-        share *= _beyond(odds[LEFT], rule[place], left)
-        left |= 1 << rule[place]
-    for place in range(head + 1, RULE_COLUMNS):
-        if rule[place] > 0:
-            share *= _beyond(odds[RIGHT], rule[place], right)
-            right |= 1 << rule[place]
-    return share, left
-
-
-@kernel
-def _beyond(side: Odds, member: int, nearer: int) -> float:
-    """The odds that a member is on a side, and beyond all of `nearer`."""
-    share: float = side[member, 0]
-    for other in range(1, len(side)):
-        if nearer >> other & 1:
-            share *= side[member, other]
-    return share
-
-
-@kernel
-def total_odds(odds: Odds) -> float:
+def total_odds(beyond: Odds) -> float:
     """The odds of all orders, summed: what turns one order's odds into a probability."""
-    size = odds.shape[1]
-    everyone = (1 << size) - 2
-    # For each side and set of dependents, the sum over that set's orders.
-    sums = np.empty((2, everyone + 1))
-    for side in range(2):
-        sums[side, 0] = 1.0
-        for members in range(2, everyone + 1, 2):
-            sums[side, members] = 0.0
-            for outermost in range(1, size):
-                nearer = members & ~(1 << outermost)
-                if nearer != members and sums[side, nearer] > 0:
-                    share = _beyond(odds[side], outermost, nearer)
-                    sums[side, members] += sums[side, nearer] * share
-    total = 0.0
-    for members in range(0, everyone + 1, 2):
-        total += sums[LEFT, members] * sums[RIGHT, everyone ^ members]
-    return total
+    lefts, rights = map(_sums_by_set, beyond)
+    return sum([left * right for left, right in zip(lefts, reversed(rights), strict=True)])
+
+
+def _sums_by_set(side: list[list[float]]) -> list[float]:
+    """For each set of dependents, the summed odds of its orders on one side."""
+    outermost = [(1 << place, beyond) for place, beyond in enumerate(side[1:]) if beyond[0]]
+    sums = [1.0] + [0.0] * (len(side[1]) - 1)
+    for members, own in enumerate(sums):
+        for bit, beyond in outermost if own else ():
+            if not members & bit:
+                sums[members | bit] += own * beyond[members]
+    return sums

@@ -4,8 +4,9 @@ A path from the root names a head and then up to four dependents, by falling sym
 node holds the orders in which its pattern was seen, with their counts.
 """
 
+from bisect import bisect_left
 from math import factorial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,15 +18,29 @@ MAX_DEPENDENTS = 4
 Numbers = NDArray[np.int64]
 
 
-class Trie(NamedTuple):
+class Trie:
     """Nodes are numbered breadth first. Node 0 is the root, and siblings rise by symbol."""
 
-    symbols: NDArray[np.uint32]
-    # Node n has the children first_child[n]:first_child[n + 1], and its orders likewise.
-    first_child: NDArray[np.uint32]
-    first_order: NDArray[np.uint32]
-    orders: NDArray[np.uint32]
-    counts: NDArray[np.uint32]
+    def __init__(self, *arrays: NDArray[np.uint32]) -> None:
+        # Node n has the children first_child[n]:first_child[n + 1], and its orders likewise.
+        self.symbols, self.first_child, self.first_order, self.orders, self.counts = arrays
+        # Single numbers come out of these far faster.
+        self._symbols, self._children, self._spans, self._orders, self._counts = (
+            array.data for array in arrays
+        )
+
+    def child(self, node: int, symbol: int) -> int:
+        """The node below `node` for a symbol, or -1. Below -1 there is only -1."""
+        if node < 0:
+            return -1
+        end = self._children[node + 1]
+        child = bisect_left(self._symbols, symbol, self._children[node], end)
+        return child if child < end and self._symbols[child] == symbol else -1
+
+    def seen(self, node: int) -> list[tuple[int, int]]:
+        """The number of each order in which a node's pattern was seen, and its count."""
+        orders, counts = self._orders, self._counts
+        return [(orders[n], counts[n]) for n in range(self._spans[node], self._spans[node + 1])]
 
 
 def _spoken_orders() -> list[list[tuple[int, ...]]]:
@@ -65,7 +80,7 @@ def unpack(part: Part, name: str) -> NDArray[np.uint32]:
 
 
 def load_trie(part: Part, symbol_count: int) -> Trie:
-    """Read a trie, and check every number that a kernel will use as an index."""
+    """Read a trie, and check every number that will be used as an index."""
     symbols, orders, counts = (unpack(part, name) for name in ("symbols", "orders", "counts"))
     part.check(len(symbols) and symbols.max() < symbol_count, "symbols")
     part.check(len(counts) == len(orders) and counts.all(), "counts")

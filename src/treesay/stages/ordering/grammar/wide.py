@@ -5,7 +5,7 @@ from math import log
 
 from treesay.stages.derivation import Option, Rule
 from treesay.stages.ordering.grammar.family import Members, apply_rules, turned
-from treesay.stages.ordering.grammar.matching import COST, LEFT, RIGHT
+from treesay.stages.ordering.grammar.matching import LEFT, RIGHT
 from treesay.stages.ordering.grammar.odds import Order
 
 # How many of a side's dependents each of the others is compared with.
@@ -15,7 +15,7 @@ _SAMPLE = 8
 def edge_rules(family: Members, member: int) -> list[Rule]:
     """The rules that attach one dependent, the best first."""
     edge = family.only([member])
-    return [edge.rule(row) for row in sorted(edge.rules(1).tolist(), key=lambda row: row[COST])]
+    return [edge.rule(row) for row in sorted(edge.rules(1), key=lambda row: row.cost)]
 
 
 def wide_options(family: Members, k: int) -> tuple[Option, ...]:
@@ -55,7 +55,7 @@ def wide_likelihood(family: Members, order: list[int]) -> float:
 
 def _chances(family: Members, side: int, nearer: int, member: int) -> tuple[float, float]:
     """That a member stands on this side and beyond its inner neighbour, and only the latter."""
-    odds = family.only([member, nearer] if nearer else [member]).odds()[side, 1].tolist()
+    odds = family.only([member, nearer] if nearer else [member]).odds()[side][1]
     return (odds[0] * odds[2], odds[2]) if nearer else (odds[0], odds[0])
 
 
@@ -65,7 +65,7 @@ def _outwards(family: Members, side: int, members: list[int]) -> list[int]:
     reach = {}
     for member in members:
         rivals = [other for other in sample if other != member]
-        beyond = family.only([member, *rivals]).odds()[side, 1, 2:].tolist()
+        beyond = family.only([member, *rivals]).odds()[side][1][2:]
         reach[member] = sum(beyond) + 0.5 * (member in sample)
     hints = family.hints
     # The hinted words keep the places that they won, and take them in the hinted order.

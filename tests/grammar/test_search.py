@@ -1,4 +1,4 @@
-"""Each kernel against a slow, obvious version."""
+"""The matching and the search against a slow, obvious version."""
 
 import math
 from collections import Counter
@@ -13,7 +13,7 @@ from treesay.stages.ordering.grammar import matching
 from treesay.stages.ordering.grammar.family import Members, apply_rules
 from treesay.stages.ordering.grammar.odds import likeliest, odds_of
 from treesay.stages.ordering.grammar.patterns import Patterns, Symbol, symbols_of
-from treesay.stages.ordering.grammar.search import best_derivation, total_odds
+from treesay.stages.ordering.grammar.search import Search, odds_beyond, total_odds
 from treesay.stages.ordering.grammar.weights import rule_cost
 from treesay.trees.skeleton import skeleton_of
 
@@ -65,7 +65,7 @@ def test_the_rules_are_each_patterns_commonest_order_that_obeys_the_hints(patter
     narrow = [pair for pair in families if len(pair[1].dependents) <= 3]
     widest = next(pair for pair in families if len(pair[1].dependents) == 4)
     for skeleton, family in [*narrow, widest]:
-        rules = [family.rule(row) for row in family.rules(4).tolist()]
+        rules = [family.rule(row) for row in family.rules(4)]
         counted = [rule for rule in rules if not rule.backoff]
         found = [(frozenset(zip(*rule[:2], strict=True)), *rule[2:4]) for rule in counted]
         assert Counter(found) == Counter(slow_rules(patterns, skeleton, family))
@@ -77,11 +77,13 @@ def test_the_rules_are_each_patterns_commonest_order_that_obeys_the_hints(patter
         assert edges == set(family.nodes)
 
 
-def test_a_rules_cost_is_the_same_compiled(families):
-    for _, family in families[:30]:
-        for row in family.rules(4).tolist():
-            rule = family.rule(row)
-            assert row[matching.COST] == rule_cost(sum(rule.lexical), rule.support, rule.total)
+def test_the_cheapest_rules_are_those_of_all_that_cost_least(families):
+    for _, family in families:
+        matches = family.matches(4)
+        for members in matches.hits:
+            costs = {r: rule_cost(r.lexical.bit_count(), *r[3:5]) for r in matches.rules(members)}
+            least = {rule for rule, cost in costs.items() if cost == min(costs.values())}
+            assert set(matches.cheapest(members)) == least
 
 
 def all_derivations(rules, free, outer):
@@ -95,30 +97,30 @@ def all_derivations(rules, free, outer):
 def test_the_search_finds_the_fewest_rules_and_then_the_best_odds(families):
     random, lengths = Random(0), Counter()
     for _, family in families:
-        found, odds = family.rules(random.choice([1, 2, 4])), family.odds()
+        matches, odds = family.matches(random.choice([1, 2, 4])), family.odds()
         # Without ties in cost, each set of dependents has one cheapest rule.
-        found[:, matching.COST] = random.sample(range(len(found)), len(found))
-        numbered = family._replace(nodes=list(range(len(family.nodes))))
-        rules = [numbered.rule(row) for row in found.tolist()]
-        dearest_first = sorted(range(len(rules)), key=lambda row: -found[row, matching.COST])
-        cheapest = {frozenset(rules[row].order) - {0}: rules[row] for row in dearest_first}
+        drawn = {m: random.choice(rules) for m in matches.hits if (rules := matches.rules(m))}
+        matches.cheapest = lambda members, drawn=drawn: [drawn[members]] if members in drawn else []
+        cheapest = {frozenset(rule.order) - {0}: rule for rule in drawn.values()}
         outer = {m for m in family.dependents if not family.hints[m] and random.random() < 0.3}
         ranks = {}
         for derivation in all_derivations(cheapest, set(family.dependents), outer):
             if obeys_hints(family, order := apply_rules(0, derivation)):
-                ranks[tuple(derivation)] = len(derivation), -odds_of(order, odds.tolist())
-        rows = best_derivation(found, family.rows, odds, sum(1 << member for member in outer))
-        assert ranks[tuple(rules[row] for row in rows)] == pytest.approx(min(ranks.values()))
+                ranks[tuple(derivation)] = len(derivation), -odds_of(order, odds)
+        rows = Search(
+            matches, family.hints, odds_beyond(odds), sum(1 << m for m in outer)
+        ).best_derivation()
+        assert ranks[rows] == pytest.approx(min(ranks.values()))
         lengths[len(rows)] += 1
     assert all(lengths[length] for length in (1, 2, 3, 4))
 
 
 def test_the_total_and_the_likeliest_orders_are_those_of_listing_every_order(families):
     for _, family in families:
-        odds = family.odds().tolist()
+        odds = family.odds()
         orders = {order: odds_of(order, odds) for order in permutations(range(len(family.nodes)))}
         assert all(bool(share) == obeys_hints(family, order) for order, share in orders.items())
-        assert total_odds(family.odds()) == pytest.approx(sum(orders.values()))
+        assert total_odds(odds_beyond(odds)) == pytest.approx(sum(orders.values()))
         if len(family.dependents) <= 3:
             best = sorted(filter(None, orders.values()), reverse=True)[:5]
             assert [orders[order] for order in likeliest(odds, 5)] == pytest.approx(best)
@@ -148,6 +150,6 @@ def test_the_odds_of_a_pair_are_refined_by_ever_more_lexical_patterns(patterns, 
         steps = [(head[h], a[i], b[j]) for h, i, j in matching.PAIR_PATTERNS if a[i] != b[j]]
         left = refined((patterns.count([x, y, h]), patterns.count([y, x, h])) for h, x, y in steps)
         right = refined((patterns.count([h, y, x]), patterns.count([h, x, y])) for h, x, y in steps)
-        assert family.odds()[:, 2, 1].tolist() == pytest.approx([left, right])
+        assert [side[2][1] for side in family.odds()] == pytest.approx([left, right])
         checked += not math.isclose(left, right)
     assert checked > 10

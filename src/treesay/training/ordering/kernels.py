@@ -1,4 +1,4 @@
-"""Compiled kernels, for the grammar engines and for training. Importing this imports numba."""
+"""Compiled kernels, for training. Importing this imports numba."""
 
 import sys
 from collections.abc import Callable
