@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -151,13 +151,16 @@ class Implication:
     beside: str = ""
     above: str = ""
 
-    def concerns(self, lemma: str, upos: str, xpos: str, feats: str) -> bool:
+    @cached_property
+    def lemmas(self) -> re.Pattern[str]:
+        return re.compile(self.lemma)
+
+    def concerns(self, upos: str, xpos: str, feats: str) -> bool:
         """Whether a word could gain by the rule. Its XPOS is searched after its features."""
         if upos not in self.upos or not re.search(self.features, f"{feats} {xpos}"):
             return False
         names = (item.partition("=")[0] + "=" for item in self.gives.split("|"))
-        is_new = self.replaces or any(name not in feats for name in names)
-        return is_new and bool(re.fullmatch(self.lemma, lemma))
+        return self.replaces or any(name not in feats for name in names)
 
 
 @dataclass(frozen=True)
@@ -168,6 +171,32 @@ class Periphrasis:
     upos: list[str]
     words: list[str]
     advice: str
+
+
+@dataclass(frozen=True)
+class OrderTable:
+    """Which orders are never right."""
+
+    numerals_first: bool = False
+    subjects_first: bool = False
+    verb_second: bool = False
+    # The conjunctions after which the verbs close their clause, and whether the finite one is last.
+    verb_last: frozenset[str] = frozenset()
+    finite_verb_last: bool = False
+    before_noun: frozenset[str] = frozenset()
+    # Adjectives stand in the order of these classes.
+    adjectives: list[str] = field(default_factory=list)
+    # Such as "dmy". A month is known by its name, or each part by the unit after its number.
+    dates: list[str] = field(default_factory=list)
+    months: frozenset[str] = frozenset()
+    date_units: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def adjective_classes(self) -> dict[str, int]:
+        return {word: n for n, words in enumerate(self.adjectives) for word in words.split()}
+
+
+_WORD_SETS = ("verb_last", "before_noun", "months")
 
 
 class Language:
@@ -187,13 +216,8 @@ class Language:
         self.liaisons = [Liaison(**entry) for entry in tables.get("liaisons", ())]
         self.periphrases = [Periphrasis(**entry) for entry in tables.get("periphrases", ())]
         order = tables.get("order", {})
-        self.numerals_first = bool(order.get("numerals_first"))
-        self.subjects_first = bool(order.get("subjects_first"))
-        self.verb_second = bool(order.get("verb_second"))
-        self.verb_last = frozenset(order.get("verb_last", "").split())
-        self.question_words = frozenset(order.get("question_words", ()))
-        classes = enumerate(order.get("adjectives", ()))
-        self.adjectives: dict[str, int] = {w: n for n, words in classes for w in words.split()}
+        words = {key: frozenset(order.get(key, "").split()) for key in _WORD_SETS}
+        self.order = OrderTable(**order | words)
         # What else decides between a word's forms, as features that the training learns fast.
         self.form_rules: list[str] = tables.get("form_rules", [])
         self.implications = [Implication(**entry) for entry in tables.get("implications", ())]

@@ -35,6 +35,7 @@ def run(
         stages.complete,  # A deep tree gets its function words. A shallow one passes through.
         stages.order,  # Each head's dependents get their places, by the engine and the hints.
         stages.word,  # Forms, contractions, capitals, multiword tokens and spaces.
+        stages.doubt,  # What speaks against a sentence besides its probability.
     ]
     if isinstance(order, BorrowedOrder):
         steps[1] = order

@@ -14,6 +14,7 @@ from treesay.formats.drafts import Draft
 from treesay.formats.penman_graphs import escape_line_breaks
 from treesay.formats.writer import comment_key, format_conllu, format_failure, one_line
 from treesay.stages.derivation import Decision, Option
+from treesay.stages.doubt import GUESS, WARNING
 from treesay.stages.hypotheses import Reading
 from treesay.stages.style import DROPPED, INVENTED
 from treesay.trees.features import parse_features
@@ -163,8 +164,14 @@ class Sentence:
 
     @property
     def confidence(self) -> float:
-        """That probability itself, from 0 to 1."""
-        return math.exp(min(self.score, 0.0))
+        """From 0 to 1: that probability, less for guesses, odd arcs, faults and warnings."""
+        phrasing, nodes = self._reading.phrasing, self._reading.skeleton.nodes
+        guesses = sum(
+            origin == "guessed" and form.lower() != node.lemma.lower()
+            for origin, form, node in zip(phrasing.origins, phrasing.forms, nodes, strict=True)
+        )
+        doubt = self._reading.doubt + GUESS * guesses + WARNING * len(self.warnings)
+        return math.exp(min(self.score, 0.0) - doubt)
 
     @cached_property
     def alternatives(self) -> tuple[Sentence, ...]:

@@ -57,7 +57,7 @@ def test_no_lift_loses_a_word_or_breaks_a_hint():
         skeleton_of(random_tree(random, size)) for size in [*range(1, 20)] * 15 + [70, 200]
     ]
     lifted = 0
-    derivations = derive(Erratic(), np.zeros(1, np.uint32), 0.5, Batch(skeletons), 2)
+    derivations = derive(Erratic(), np.zeros(1, np.uint32), 0.5, Batch(skeletons), 2)[0]
     for skeleton, derivation in zip(skeletons, derivations, strict=True):
         order = spoken_order(derivation)
         assert sorted(order) == list(range(len(skeleton)))

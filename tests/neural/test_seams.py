@@ -57,8 +57,8 @@ def test_an_orders_probability_follows_from_all_the_neighbours_in_its_sentence()
     random = Random(0)
     seams = count_seams([Batch(random_skeleton(random) for _ in range(8))])
     trees = Batch(random_skeleton(random) for _ in range(40))
-    firsts = derive(Undecided(), VOCABULARY, 1.0, trees, 1)
-    seconds = derive(Undecided(), VOCABULARY, 1.0, trees, 3, seams)
+    firsts = derive(Undecided(), VOCABULARY, 1.0, trees, 1)[0]
+    seconds = derive(Undecided(), VOCABULARY, 1.0, trees, 3, seams)[0]
     assert [spoken_order(d) for d in firsts] != [spoken_order(d) for d in seconds]
     for tree, first, second in zip(trees.skeletons, firsts, seconds, strict=True):
         for head, options in second:
@@ -77,9 +77,9 @@ def test_an_orders_probability_follows_from_all_the_neighbours_in_its_sentence()
 def test_a_family_that_the_network_is_sure_of_is_left_alone(monkeypatch):
     trees = Batch([skeleton("ab", [1, -1])])
     seams = count_seams([trees, Batch([skeleton("cdefgh", [-1, 0, 0, 0, 0, 0])])])
-    assert spoken_order(derive(Undecided(), VOCABULARY, 1.0, trees, 1, seams)[0]) == [1, 0]
+    assert spoken_order(derive(Undecided(), VOCABULARY, 1.0, trees, 1, seams)[0][0]) == [1, 0]
     monkeypatch.setattr(decoding, "_SURE", 0.4)
-    assert spoken_order(derive(Undecided(), VOCABULARY, 1.0, trees, 1, seams)[0]) == [0, 1]
+    assert spoken_order(derive(Undecided(), VOCABULARY, 1.0, trees, 1, seams)[0][0]) == [0, 1]
 
 
 def test_seams_break_no_hint_and_do_not_depend_on_the_batch():
@@ -88,9 +88,9 @@ def test_seams_break_no_hint_and_do_not_depend_on_the_batch():
     wide = skeleton(random.choices("abc", k=60), [-1] + [0] * 59)
     skeletons = [wide, *(skeleton_of(random_tree(random, size)) for size in sizes)]
     seams = count_seams([Batch(skeletons)])
-    together = derive(Undecided(), VOCABULARY, 1.0, Batch(skeletons), 1, seams)
+    together = derive(Undecided(), VOCABULARY, 1.0, Batch(skeletons), 1, seams)[0]
     for tree, derivation in zip(skeletons, together, strict=True):
-        (alone,) = derive(Undecided(), VOCABULARY, 1.0, Batch([tree]), 2, seams)
+        (alone,) = derive(Undecided(), VOCABULARY, 1.0, Batch([tree]), 2, seams)[0]
         assert spoken_order(alone) == spoken_order(derivation)
         assert sorted(spoken_order(alone)) == list(range(len(tree)))
         for head, (option, *_) in derivation:

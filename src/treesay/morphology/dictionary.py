@@ -153,7 +153,7 @@ class Dictionary:
         votes: dict[Edit, float] = {}
         for upos in {"AUX": ("VERB",), "PROPN": ("PROPN", "NOUN")}.get(cell.upos, (cell.upos,)):
             voters = 0
-            for shared, is_part, paradigm in self._like(base, upos):
+            for shared, is_part, paradigm in self.like(base, upos):
                 slots = fitting(paradigm.slots, cell.feats)
                 if slots and ("Variant=Short" in slots[0]) >= ("Variant=Short" in cell.feats):
                     edit = paradigm.edits[slots[0]][0]
@@ -169,7 +169,7 @@ class Dictionary:
                 break
         return votes
 
-    def _like(self, base: str, upos: str) -> Iterator[tuple[int, bool, Paradigm]]:
+    def like(self, base: str, upos: str) -> Iterator[tuple[int, bool, Paradigm]]:
         """Listed lemmas, those that share the longest ending first: its length, and whether that
         is the whole of them."""
         (lemmas, classes), key = self._lemmas(upos), base[::-1]

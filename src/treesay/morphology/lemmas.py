@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import cache, cached_property, lru_cache
+from itertools import islice
 
 from treesay.language import folder_of, language_of
 from treesay.modelfile import Part, open_model
@@ -12,7 +13,7 @@ from treesay.morphology.tags import OPEN_CLASSES, Entry, Tag, values_of
 from treesay.morphology.vocabulary import Vocabulary
 from treesay.ready import ready_path
 
-_LONGEST_ENDING, _WITNESSES = 6, 2
+_LONGEST_ENDING, _WITNESSES, _VOTERS = 6, 2, 7
 _CLASSES = (*OPEN_CLASSES, "AUX", "DET", "NUM", "PRON")
 
 
@@ -119,6 +120,12 @@ class Morphology:
         return max(uses, key=uses.__getitem__, default="")
 
     def _by_ending(self, base: str) -> str:
+        if self._dictionary.is_rich and self._dictionary.covers("NOUN"):
+            like = (
+                own.slots[0] for *_, own in islice(self._dictionary.like(base, "NOUN"), _VOTERS)
+            )
+            votes = Counter(filter(None, (values_of(slot).get("Gender") for slot in like)))
+            return max(votes, key=votes.__getitem__, default="").partition(",")[0]
         for length in range(_LONGEST_ENDING, 0, -1):
             if (genders := self._endings.get(base[-length:])) and genders.total() >= _WITNESSES:
                 return genders.most_common(1)[0][0]

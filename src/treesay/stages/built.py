@@ -36,7 +36,7 @@ class BuiltReading(Reading):
     def __init__(self, line: Line, rows: list[int], phrasings: Phrasings) -> None:
         self._line, self._rows, self._phrasings, self._number = line, rows, phrasings, 0
         self.score, self.derivation, self.choices = sum(phrasings.scores), [], {}
-        self.settled = None
+        self.settled, self.doubt = None, 0.0
 
     @cached_property
     def skeleton(self) -> Skeleton:  # type: ignore[override]

@@ -1,7 +1,7 @@
 """What every engine returns: for each head, the order in which its dependents are spoken."""
 
 import heapq
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from treesay.trees.batch import Batch
@@ -47,6 +47,17 @@ class Engine(Protocol):
     def order(self, trees: Batch, k: int = 1) -> list[Derivation]:
         """Derive each tree, with up to `k` options for each head, all of which obey the hints."""
         ...
+
+
+# Derives some of the same trees, by their numbers, with up to so many options.
+Again = Callable[[Sequence[int], int], list[Derivation]]
+
+
+@runtime_checkable
+class ScoreKeepingEngine(Protocol):
+    """An engine that can find more options later without scoring a tree again."""
+
+    def order_for_now(self, trees: Batch, k: int) -> tuple[list[Derivation], Again]: ...
 
 
 @runtime_checkable

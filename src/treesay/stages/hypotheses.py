@@ -39,6 +39,7 @@ class Hypothesis(NamedTuple):
     # A node, the folded form that it must take, and that form's score.
     demand: tuple[int, str, float] | None = None
     settled: Settled | None = None
+    doubt: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Reading:
         self.skeleton: Skeleton = hypotheses.trees.skeletons[number]
         member = hypotheses.members[number]
         self.score, self.derivation, self.choices, self.order = member[2:6]
-        self.settled = member.settled
+        self.settled, self.doubt = member.settled, member.doubt
 
     def text(self) -> str:
         return self._phrasings.text(self._number)

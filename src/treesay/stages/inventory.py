@@ -12,6 +12,7 @@ from treesay.errors import TreeWarning, shorten
 from treesay.formats.schemes import other_scheme
 from treesay.modelfile import Contents, Part
 from treesay.ready import ANY_LANGUAGE, common_lemmas, list_languages, ready_path
+from treesay.stages.doubt import arc_kind
 from treesay.trees.skeleton import Node, Skeleton
 from treesay.trees.tree import Tree, tree_error, tree_warning
 
@@ -82,7 +83,13 @@ def take_inventory(
         words[upos] += count
         covered[upos] += count * (lemmas[lemma] > threshold)
     bundles = {node.feats for tree in (*skeletons, *spoken_as) for node in tree.nodes} | {*listed}
+    arcs = Counter(
+        arc_kind(tree.nodes[head].upos, node.relation, node.upos)
+        for tree in skeletons
+        for node, head in zip(tree.nodes[1:], tree.heads[1:], strict=True)
+    )
     inventory = {
+        "arcs": sorted(kind for kind, count in arcs.items() if count >= _MIN_COUNT),
         "relations": sorted({node.relation for node in nodes}),
         "upos": sorted({node.upos for node in nodes}),
         "features": sorted({feature for feats in bundles for feature in _split(feats)}),
@@ -111,6 +118,7 @@ class Inventory:
     def __init__(self, part: Part, pronouns: Iterable[str] = ()) -> None:
         inventory: dict[str, Any] = part.json("inventory")
         self.relations = frozenset(inventory["relations"])
+        self.arcs = frozenset(inventory.get("arcs", ()))
         self._universal = frozenset(name.partition(":")[0] for name in self.relations)
         # A whole treebank that lacks one of UD's relations has another for the purpose.
         if len(self._universal & _UNIVERSAL) >= _MOST_RELATIONS:

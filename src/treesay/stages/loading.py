@@ -19,6 +19,7 @@ from treesay.stages.built import Builder
 from treesay.stages.completion.learnt import Completer
 from treesay.stages.completion.stage import Completing
 from treesay.stages.derivation import Engine
+from treesay.stages.doubt import Doubting
 from treesay.stages.engines import ENGINES, engines_of
 from treesay.stages.hypotheses import Stage
 from treesay.stages.inventory import Inventory
@@ -58,6 +59,7 @@ class Stages:
             self.lexicon_doubts = LexiconDoubts(lexicon, self.word.vocabulary) if lexicon else None
             self.engine = kind.load(model.part(kind.part), self.word)
             self.order = Ordering(self.engine, language)
+            self.doubt = Doubting(self.inventory.arcs)
             self.free = _free_writing(model, language, self.engine, lexicon) if free else None
 
     def __reduce__(self) -> tuple[Any, ...]:

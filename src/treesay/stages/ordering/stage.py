@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from itertools import islice
 
 from treesay.language import Language
-from treesay.stages.derivation import Decision, Engine, ranked_choices, spoken_order
+from treesay.stages.derivation import (
+    Again,
+    Decision,
+    Derivation,
+    Engine,
+    ScoreKeepingEngine,
+    ranked_choices,
+    spoken_order,
+)
+from treesay.stages.doubt import FAULT, MENDED
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request
 from treesay.stages.ordering.placement import merge_orders
 from treesay.stages.ordering.proofreading import OPTIONS, Proofreader
@@ -21,14 +30,17 @@ _SPARE = 2
 class Ordering:
     def __init__(self, engine: Engine, language: Language) -> None:
         self._engine, self._language = engine, language
+        self._keeping = engine if isinstance(engine, ScoreKeepingEngine) else None
 
     def __call__(self, request: Request, hypotheses: Hypotheses) -> Hypotheses:
         proofreader = Proofreader(self._language, request.style.contractions == "never")
         members, skeletons = list(hypotheses.members), hypotheses.trees.skeletons
         open_ = [n for n, member in enumerate(members) if member.unplaced != frozenset()]
         trees = hypotheses.trees.take(open_)
-        derived = self._derive(trees, [members[n] for n in open_], request.n_best)
-        self._mend(trees, derived, proofreader)
+        derivations, again = self._derive(trees, 2 * request.n_best - 1) if open_ else ([], None)
+        derived = [_derived(members[n], own) for n, own in zip(open_, derivations, strict=True)]
+        if again:
+            self._mend(trees, derived, proofreader, again)
         for number, member in zip(open_, derived, strict=True):
             members[number] = member
         for number, member in enumerate(members):
@@ -49,23 +61,18 @@ class Ordering:
             ]
         )
 
-    def _derive(self, trees: Batch, members: list[Hypothesis], n_best: int) -> list[Hypothesis]:
-        derivations = self._engine.order(trees, 2 * n_best - 1) if members else []
-        return [
-            Hypothesis(
-                *m[:2], m.score + sum([o[0].score for _, o in d]), d, {}, spoken_order(d), *m[6:]
-            )
-            for m, d in zip(members, derivations, strict=True)
-        ]
+    def _derive(self, trees: Batch, k: int) -> tuple[list[Derivation], Again]:
+        if self._keeping:
+            return self._keeping.order_for_now(trees, k)
+        return self._engine.order(trees, k), lambda some, k: self._engine.order(trees.take(some), k)
 
-    def _mend(self, trees: Batch, members: list[Hypothesis], proofreader: Proofreader) -> None:
+    def _mend(
+        self, trees: Batch, members: list[Hypothesis], proofreader: Proofreader, again: Again
+    ) -> None:
         """Where the best order has a fault, look for a better one among more options."""
-        faulty = [
-            n
-            for n in proofreader.suspects(trees, trees.words_of(m.order for m in members))
-            if proofreader.faults(trees.skeletons[n], members[n].derivation, {})
-        ]
-        wider = self._engine.order(trees.take(faulty), OPTIONS) if faulty else []
+        derivations = [member.derivation for member in members]
+        faulty = proofreader.faulty(trees, derivations, trees.words_of(m.order for m in members))
+        wider = again(faulty, OPTIONS) if faulty else []
         for number, more in zip(faulty, wider, strict=True):
             changes = proofreader.mend(trees.skeletons[number], more)
             score, derivation, choices = members[number].score, [], {}
@@ -77,9 +84,19 @@ class Ordering:
                     score -= max(0.0, options[0].score - change.score)
                 derivation.append(Decision(head, options))
             order = spoken_order(derivation, choices)
+            left = proofreader.faults(trees.skeletons[number], derivation, choices)
             members[number] = members[number]._replace(
-                score=score, derivation=derivation, choices=choices, order=order
+                score=score,
+                derivation=derivation,
+                choices=choices,
+                order=order,
+                doubt=MENDED + FAULT * left,
             )
+
+
+def _derived(member: Hypothesis, derivation: Derivation) -> Hypothesis:
+    score = member.score + sum([options[0].score for _, options in derivation])
+    return Hypothesis(*member[:2], score, derivation, {}, spoken_order(derivation), *member[6:])
 
 
 def _in_row_order(skeleton: Skeleton, given: Hypothesis, derived: Hypothesis) -> Hypothesis:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from treesay.grammar.arcs import VERBAL, Arcs, Word, has_role
 from treesay.grammar.base import Grammar
@@ -19,8 +20,8 @@ def implied(rules: Iterable[Implication], arcs: Arcs, word: Word) -> dict[str, s
     described = f"{head.relation} {head.upos} {head.lemma}" if head else ""
     for rule in rules:
         if (
-            re.match(rule.role, first.relation)
-            and re.match(rule.head, described)
+            _matches(rule.role, first.relation)
+            and _matches(rule.head, described)
             and _has(arcs, word, rule.below)
             and _has(arcs, head, rule.beside)
             and _has(arcs, head and head.head, rule.above)
@@ -33,8 +34,13 @@ def implied(rules: Iterable[Implication], arcs: Arcs, word: Word) -> dict[str, s
 def _has(arcs: Arcs, head: Word | None, pattern: str) -> bool:
     dependents = arcs.below(head) if head and pattern else ()
     return not pattern or any(
-        re.match(pattern, f"{w.relation} {w.lemma}", re.I) for w in dependents
+        _matches(pattern, f"{w.relation} {w.lemma}", re.I) for w in dependents
     )
+
+
+@lru_cache(maxsize=1 << 15)
+def _matches(pattern: str, text: str, flags: int = 0) -> bool:
+    return bool(re.match(pattern, text, flags))
 
 
 def verb_form(arcs: Arcs, verb: Word, grammar: Grammar) -> str:

@@ -81,6 +81,9 @@ class Tagger:
         # Otherwise a word without features keeps its plainest form.
         self._infers = "inference" in read_strings(part, "habits")
         self._periphrases = {(p.feature, upos): p for p in language.periphrases for upos in p.upos}
+        self._implications = lru_cache(maxsize=8192)(
+            lambda *tag: [rule for rule in language.implications if rule.concerns(*tag)]
+        )
         self._read = lru_cache(maxsize=50_000)(self._readings)
         self._candidates = lru_cache(maxsize=30_000)(self._fitting_tags)
 
@@ -207,10 +210,21 @@ class Tagger:
             feats = self._synonyms.translated(tag.feats)
         else:
             tags, idle = self._by_treebank(word.lemma, tag)
-            feats = joined_features(frozenset.intersection(*(feature_set(t.feats) for t in tags)))
+            feats = _shared_features(tags)
+            tags = tags[:1] if tags[1:] and self._are_alike(word.lemma, tags) else tags
         stated = feats if self._is_rich else tag.feats
-        rules = [rule for rule in self._language.implications if rule.concerns(*word[:3], stated)]
+        rules = [
+            r for r in self._implications(*word[1:3], stated) if r.lemmas.fullmatch(word.lemma)
+        ]
         return Readings(tags, stated if rules else feats, idle, rules)
+
+    def _are_alike(self, lemma: str, tags: tuple[Tag, ...]) -> bool:
+        """Whether a verb has one form for all these tags, as *walked* has for every person."""
+        cells, model_of = {tag.cell for tag in tags}, self._vocabulary.dictionary.model_of
+        if tags[0].upos != "VERB" or len(set(map(model_of, cells))) > 1:
+            return False
+        entries = self._vocabulary.entries(lemma)
+        return len({entry.form for entry in entries if entry.tag.cell in cells}) < 2
 
     def _with_own_features(self, lemma: str, tag: Tag) -> str:
         """A noun's gender is the lemma's. A possessive's person is its owner's."""
@@ -295,6 +309,11 @@ class Tagger:
                     advice = periphrasis.advice if periphrasis else "add a word that expresses it"
                     fix = f"{advice}, or leave it out"
                     yield word, Note("feature without effect", cause, fix, number)
+
+
+@lru_cache(maxsize=4096)
+def _shared_features(tags: tuple[Tag, ...]) -> str:
+    return joined_features(frozenset.intersection(*(feature_set(tag.feats) for tag in tags)))
 
 
 def _feats_of(word: Word) -> str:

@@ -141,7 +141,7 @@ def _bleu(
     """BLEU when every word gets its true form, so that only the order counts."""
     trees = Batch(example.skeleton for example in dev)
     derivations = (
-        derive(learner, learner.vocabulary.keys, lift_threshold, trees, 1, seams) if dev else []
+        derive(learner, learner.vocabulary.keys, lift_threshold, trees, 1, seams)[0] if dev else []
     )
     outputs, references = [], []
     for (skeleton, tree), derivation in zip(dev, derivations, strict=True):

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import compress
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.stages.derivation import Decision, Derivation, Option
+from treesay.stages.derivation import Again, Decision, Derivation, Option
 from treesay.stages.network.running import MAX_RUN, Floats, Inputs, encode
 from treesay.stages.ordering.neural.families import (
     Family,
@@ -75,11 +76,20 @@ def derive(
     trees: Batch,
     k: int,
     seams: Seams = NO_SEAMS,
-) -> list[Derivation]:
+) -> tuple[list[Derivation], Again]:
     """Order trees. A word is lifted if the chance that it should be is above the threshold."""
-    derivations: list[Derivation] = [[] for _ in range(len(trees))]
     lifting = partial(_likely_lifts, trees, lift_threshold)
-    if found := _search(network, vocabulary, trees, lifting, k, seams):
+    found = _search(network, vocabulary, trees, lifting, k, seams)
+
+    def again(some: Sequence[int], k: int) -> list[Derivation]:
+        return _derivations(found and _widened(found, some, k), some)
+
+    return _derivations(found, range(len(trees))), again
+
+
+def _derivations(found: _Searched | None, trees: Sequence[int]) -> list[Derivation]:
+    derivations: dict[int, Derivation] = {tree: [] for tree in trees}
+    if found:
         ranked = _options(found.members, found.scored.starts, found.orders, found.scores)
         for tree, part, options in zip(found.owners, found.families, ranked, strict=True):
             head, derivation = part.members[0], derivations[tree]
@@ -87,7 +97,20 @@ def derive(
                 inner = derivation.pop().options[0]
                 options = tuple(_around(inner, ring, head) for ring in options)
             derivation.append(Decision(head, options))
-    return derivations
+    return list(derivations.values())
+
+
+def _widened(found: _Searched, trees: Sequence[int], k: int) -> _Searched | None:
+    """The families of some trees, searched anew by the scores that they have."""
+    kept, sizes = np.isin(found.owners, trees), np.diff(found.scored.starts)
+    if not kept.any():
+        return None
+    members, pairs = kept.repeat(sizes), kept.repeat(sizes * (sizes - 1))
+    scored = _Scored(found.scored.pairs[pairs], _starts(sizes[kept]), found.scored.before[members])
+    families, owners = list(compress(found.families, kept)), list(compress(found.owners, kept))
+    return _Searched(
+        families, owners, found.members[members], scored, *best_orders(*scored, BEAM_WIDTH, k)
+    )
 
 
 def likelihoods(

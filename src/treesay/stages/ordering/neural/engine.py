@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from treesay.modelfile import Part
-from treesay.stages.derivation import Derivation
+from treesay.stages.derivation import Again, Derivation
 from treesay.stages.network.running import Floats, Inputs
 from treesay.stages.network.session import Graph
 from treesay.stages.ordering.neural.decoding import MAX_LIFT, derive, likelihoods
@@ -29,6 +29,9 @@ class NeuralEngine:
         self._scorer = Graph(part, "scorer")
 
     def order(self, trees: Batch, k: int = 1) -> list[Derivation]:
+        return self.order_for_now(trees, k)[0]
+
+    def order_for_now(self, trees: Batch, k: int) -> tuple[list[Derivation], Again]:
         return derive(self, self._vocabulary, self._lift_threshold, trees, k, self._seams)
 
     def likelihoods(self, trees: Batch) -> list[float]:

@@ -1,0 +1,327 @@
+"""Orders of a head and its dependents that are never right, whatever a model finds likely."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from treesay.grammar.arcs import NOUNS, VERBAL, Arcs, Word, has_role, lemma_of
+from treesay.grammar.base import Grammar
+from treesay.grammar.subjects import finite_verb
+from treesay.language import Language
+from treesay.trees.marks import CLOSER, OPENER, QUOTE, kind_of
+
+YEAR = re.compile(r"(1\d|20)\d\d")
+REGNAL = re.compile("(?=..)X{0,2}(IX|IV|V?I{0,3})")
+_DAY = re.compile(r"([12]?\d|3[01])(\.|er|st|nd|rd|th|º|°)?")
+# Writers too sometimes put a verb elsewhere, so that counts for less than a whole fault.
+_VERB = 0.4
+_SUBJECTS = ("nsubj", "csubj", "expl")
+# These do not count as a clause's first phrase.
+_OUTSIDE = ("punct", "cc", "discourse", "vocative", "dislocated")
+# These may not follow a verb that closes its clause.
+_MIDDLE = ("nsubj", "obj", "iobj", "expl", "advmod", "mark")
+_SHORT = ("det", "amod", "compound", "nummod", "nmod:poss")
+
+
+class Family(NamedTuple):
+    """A head and its dependents in an order, each dependent standing for its phrase."""
+
+    arcs: Arcs
+    head: Word
+    order: list[Word]
+
+    def before(self, word: Word) -> list[Word]:
+        return self.order[: self.order.index(word)]
+
+    def after(self, word: Word) -> list[Word]:
+        return self.order[self.order.index(word) + 1 :]
+
+    def has(self, *relations: str) -> bool:
+        return bool(self.arcs.below(self.head, *relations))
+
+
+class WordOrder:
+    """`uncontracted` says that words must be spoken in full, which rules some orders out."""
+
+    def __init__(self, language: Language, grammar: Grammar, uncontracted: bool) -> None:
+        self._language, self._grammar, self.tables = language, grammar, language.order
+        inverting = (entry for entry in language.contractions if entry.inverted is not None)
+        self.not_before_subject = {entry.full for entry in inverting if uncontracted}
+        own, clitics = self.tables, language.enclitics
+        rules: list[tuple[object, str, float, Callable[[Family], int]]] = [
+            (own.adjectives, "has the adjectives out of order", 1, self._unsorted_adjectives),
+            (own.before_noun, "puts a determiner after its noun", 1, self._late_determiners),
+            (own.numerals_first, "puts a number after its noun", 1, _late_numerals),
+            (own.dates, "puts a ruler's number before the name", 1, self._early_regnals),
+            (own.dates, "has a date out of order", 1, self._is_odd_date),
+            (True, "parts a bracket from its noun", 1, _parted_brackets),
+            (language.name, "puts the speaker inside the quotation marks", 1, _quoted_speakers),
+            (self.not_before_subject, "needs a contraction", 1, self._uncontracted),
+            (own.subjects_first, "starts a statement with its verb", 1, _starts_with_verb),
+            # Worse than a stranded comma, which the wording can drop.
+            (own.subjects_first, "puts a comma between subject and verb", 2, _pauses_after_subject),
+            (
+                own.subjects_first or own.verb_second,
+                "puts a question as a statement",
+                1,
+                self._is_uninverted,
+            ),
+            (
+                clitics,
+                "parts a pronoun from the verb that it must follow",
+                1,
+                self._stray_enclitics,
+            ),
+            (own.verb_second, "does not have the verb second", _VERB, self._is_not_second),
+            (own.verb_last, "does not have the verb last", _VERB, self._is_not_last),
+            (
+                own.verb_last,
+                "puts a verb or a particle before its objects",
+                _VERB,
+                self._is_unclosed,
+            ),
+        ]
+        self._rules = [rule[1:] for rule in rules if rule[0]]
+
+    def faults(self, family: Family) -> Iterator[tuple[str, float]]:
+        """What may be said against an order, and how much each objection counts in this one."""
+        return ((objection, weight * count(family)) for objection, weight, count in self._rules)
+
+    def adjective_classes(self, words: list[Word]) -> dict[Word, int]:
+        """The class of each adjective that the language's table knows, and no hint places."""
+        free = [w for w in words if w.relation == "amod" and not w.hint]
+        names = {w: "^" if w.lemma[0].isupper() else w.lemma for w in free}
+        return {
+            word: self.tables.adjective_classes[name]
+            for word, name in names.items()
+            if name in self.tables.adjective_classes and word.feats.get("Degree") != "Sup"
+        }
+
+    def _unsorted_adjectives(self, family: Family) -> int:
+        classes = self.adjective_classes(family.before(family.head)).values()
+        return sum(a > b for a, b in pairwise(classes))
+
+    def _late_determiners(self, family: Family) -> int:
+        return sum(
+            has_role(word, "det", "amod") and not family.arcs.below(word)
+            for word in family.after(family.head)
+            if word.lemma in self.tables.before_noun and family.head.upos in NOUNS
+        )
+
+    def _early_regnals(self, family: Family) -> int:
+        if family.head.upos != "PROPN" or self.tables.dates == ["ymd"]:
+            return 0
+        return sum(bool(REGNAL.fullmatch(word.lemma)) for word in family.before(family.head))
+
+    def _is_odd_date(self, family: Family) -> bool:
+        """A day, a month and a year stand in one of the language's orders, each with its number."""
+        parts = {word: part for word in family.order if (part := self._date_part(family, word))}
+        if family.head not in parts:
+            return False
+        spoken = "".join(parts.values())
+        if family.head.lemma in self.tables.date_units:
+            numbers = [word for word in family.order if word.lemma.isdigit() and word not in parts]
+            if len(numbers) == 1 and family.before(family.head)[-1:] != numbers:
+                return True
+        is_date = ("m" in spoken or bool(self.tables.date_units)) and len(set(spoken)) == len(
+            spoken
+        )
+        is_date &= not any(
+            family.arcs.below(word, "case")
+            for word in parts
+            if self.tables.date_units and word is not family.head
+        )
+        fitting = ("".join(c for c in order if c in spoken) for order in self.tables.dates)
+        return is_date and spoken not in fitting
+
+    def _date_part(self, family: Family, word: Word) -> str:
+        if word is not family.head and has_role(word, "conj", "appos", "parataxis", "punct"):
+            return ""
+        if units := self.tables.date_units:
+            # Some treebanks make the unit the head, and some the number.
+            lemma = ((word is not family.head and family.arcs.first(word, "clf")) or word).lemma
+            return units.get(lemma[-1:], "") * (len(lemma) == 1 or lemma[:1].isdigit())
+        if lemma_of(word) in self.tables.months:
+            return "m"
+        return "y" if YEAR.fullmatch(word.lemma) else "d" * bool(_DAY.fullmatch(word.lemma))
+
+    def _uncontracted(self, family: Family) -> int:
+        return sum(
+            any(has_role(other, "nsubj", "expl") for other in family.after(word))
+            for verb, word in pairwise(family.order)
+            if word.lemma in self.not_before_subject and verb.upos in VERBAL
+        )
+
+    def _is_uninverted(self, family: Family) -> bool:
+        """Whether a question of one clause starts with a subject that asks nothing."""
+        first, last = family.order[0], family.order[-1]
+        if family.head.head or last.lemma != "?" or not has_role(first, "nsubj"):
+            return False
+        if family.has("ccomp", "conj", "discourse", "parataxis") or first is family.head:
+            return False
+        asking = self._grammar.tables.question_words
+        is_asked = any(lemma_of(word) in asking for word in family.arcs.phrase(first))
+        return not is_asked and (self.tables.verb_second or family.has("aux", "cop"))
+
+    def _stray_enclitics(self, family: Family) -> int:
+        """How many pronouns are not right after a verb that they must follow: *dímelo*.
+
+        Where they fuse with it, one of the third person comes last.
+        """
+        (arcs, head, _), table = family, self._language.enclitics
+        assert table
+        stated = "|".join(map("=".join, head.feats.items()))
+        if not re.search(table.hosts, stated) or family.has("aux", "cop"):
+            return 0
+        negation = self._grammar.tables.negation
+        if "Mood=Imp" in stated and any(lemma_of(word) in negation for word in arcs.below(head)):
+            return 0
+        clitics = [
+            word
+            for word in family.order
+            if word.upos == "PRON" and not arcs.below(word)
+            if has_role(word, "obj", "iobj", "expl", "obl:arg")
+            if word.feats.get("PronType", "Prs" * ("Person" in word.feats)) == "Prs"
+        ]
+        is_object = [
+            word.relation == "obj"
+            and word.feats.get("Person") == "3"
+            and "Reflex" not in word.feats
+            for word in clitics
+        ]
+        strays = set(clitics) - set(family.after(head)[: len(clitics)])
+        return len(strays) + (is_object != sorted(is_object, reverse=not table.fuse))
+
+    def _finite(self, family: Family) -> Word | None:
+        """The finite verb of a clause that has a subject, unless that has moved to another."""
+        verb = (
+            finite_verb(family.arcs, family.head, self._grammar) if family.has(*_SUBJECTS) else None
+        )
+        return verb if verb in family.order else None
+
+    def _is_not_second(self, family: Family) -> bool:
+        """Whether a main statement has other than one phrase before its finite verb."""
+        arcs, head, _ = family
+        is_main = not head.head or (head.relation == "conj" and not head.head.head)
+        if not is_main or family.has("mark") or not (verb := self._finite(family)):
+            return False
+        if verb.feats.get("Mood") == "Imp" or any(word.lemma == "?" for word in arcs.words):
+            return False
+        phrases = [w for w in family.before(verb) if w is head or not has_role(w, *_OUTSIDE)]
+        if head in phrases and head.upos != "VERB":
+            return False  # A predicate's own modifiers come with it.
+        return len(phrases) - any(w.relation == "parataxis" for w in phrases[:-1]) != 1
+
+    def _is_not_last(self, family: Family) -> bool:
+        """Whether more follows the finite verb of a relative clause, or one that a link opens."""
+        arcs, head, _ = family
+        links = [lemma_of(word) for word in arcs.below(head, "mark")]
+        is_linked = has_role(head, "acl") or not self.tables.verb_last.isdisjoint(links)
+        if not is_linked or len(arcs.below(head, "aux")) > 1 or not (verb := self._finite(family)):
+            return False
+        late = (*_MIDDLE, "aux", "cop") if self.tables.finite_verb_last else _MIDDLE
+        return any(
+            self.tables.finite_verb_last if w is head else has_role(w, *late)
+            for w in family.after(verb)
+        )
+
+    def _is_unclosed(self, family: Family) -> bool:
+        """Whether the middle field goes on after an infinitive, a participle or a particle."""
+        arcs, head, order = family
+        is_dependent = family.has("aux") or head.feats.get("VerbForm") == "Inf"
+        closing = arcs.first(head, "compound:prt") if not is_dependent else head
+        if head.upos != "VERB" or closing not in order:
+            return False
+        if (
+            closing is head
+            and self._finite(family) in family.after(head)
+            and not family.has("mark")
+            and not has_role(head, "acl")
+        ):
+            return False  # It opens the clause: "Gelesen hat sie es nicht".
+        assert closing
+        is_early = (
+            closing is not head
+            and head in family.after(closing)
+            and not family.has("mark")
+            and not head.head
+        )
+        return is_early or any(
+            w is not head and has_role(w, *_MIDDLE) for w in family.after(closing)
+        )
+
+
+def _late_numerals(family: Family) -> int:
+    """Unless it is stated to be singular, *box* with *3* is *3 boxes*, and not *box 3*."""
+    head = family.head
+    if head.upos != "NOUN" or head.xpos or head.feats not in ({}, {"Number": "Plur"}):
+        return 0
+    return sum(word.relation == "nummod" for word in family.after(head))
+
+
+def _parted_brackets(family: Family) -> int:
+    """How many phrases in brackets have left the noun that they remark on."""
+    arcs, head, order = family
+    count, place = 0, order.index(head)
+    for at, word in enumerate(order):
+        if len(below := arcs.below(word)) < 2 or word is head or word.relation == "conj":
+            continue
+        if not {OPENER, CLOSER} <= {kind_of(mark.lemma) for mark in below}:
+            continue
+        if word.head is not head:
+            count += 1
+        elif head.upos != "VERB" and at < place:
+            count += word.relation in ("appos", "parataxis")
+        elif head.upos != "VERB":
+            count += any(other.relation == "conj" for other in order[place + 1 : at])
+    return count
+
+
+def _quoted_speakers(family: Family) -> int:
+    """How many clauses such as *she said* stand between a pair of the family's own quotes."""
+    arcs, head, order = family
+    marks = [
+        n for n, word in enumerate(order) if word.upos == "PUNCT" and kind_of(word.lemma) == QUOTE
+    ]
+    if len(marks) % 2 or not marks:
+        return 0
+    quoted = [
+        w for start, end in zip(marks[::2], marks[1::2], strict=True) for w in order[start:end]
+    ]
+    speeches = [word for word in quoted if word.relation == "ccomp" and word is not head]
+    if head in quoted and head.upos == "VERB" and speeches and order[marks[0] + 1] in speeches:
+        return int(_reports(arcs, head, "obj", "xcomp"))
+    return sum(
+        word.relation == "parataxis" and _reports(arcs, word, "obj", "xcomp", "ccomp")
+        for word in quoted
+        if word is not head
+    )
+
+
+def _reports(arcs: Arcs, verb: Word, *complements: str) -> bool:
+    """Whether a verb has a third person for its subject, and nothing else to say."""
+    subject = arcs.first(verb, "nsubj")
+    if verb.upos != "VERB" or not subject or subject.relation == "nsubj:pass":
+        return False
+    has_quotes = sum(kind_of(word.lemma) == QUOTE for word in arcs.below(verb)) and verb.head
+    is_told = [word for word in arcs.below(verb, *complements) if word.upos != "PROPN"]
+    return subject.feats.get("Person", "3") == "3" and not is_told and not has_quotes
+
+
+def _starts_with_verb(family: Family) -> bool:
+    """Whether a statement's verb comes first, with nothing to excuse its late subject."""
+    _, head, order = family
+    if order[0] is not head or head.upos != "VERB" or head.head or order[-1].lemma == "?":
+        return False
+    return family.has("nsubj") and not family.has("aux", "ccomp", "expl", "parataxis")
+
+
+def _pauses_after_subject(family: Family) -> bool:
+    """Whether a lone comma parts a short subject from its verb: *We, sailed*."""
+    arcs, head, order = family
+    for subject, mark, verb in zip(order, family.before(head)[1:], order[2:], strict=False):
+        if mark.lemma == "," and has_role(subject, "nsubj", "expl"):
+            is_short = all(word.relation in _SHORT for word in arcs.below(subject))
+            return is_short and (verb is head or has_role(verb, "aux", "cop"))
+    return False

@@ -1,0 +1,81 @@
+"""Orders that are never right, and that the ready models do not choose."""
+
+from functools import cache
+
+import pytest
+from notation import bracketed
+
+import treesay
+from treesay.grammar.arcs import Arcs
+from treesay.grammar.families import grammar_of
+from treesay.grammar.word_order import Family, WordOrder
+from treesay.language import FOLDERS, Language, read_tables
+
+SIMPLE = "(lesen VERB Tense=Pres nsubj(Anna PROPN) obj(Buch NOUN) advmod(heute ADV){})"
+PERFECT = "(lesen VERB VerbForm=Part nsubj(Anna PROPN) obj(Buch NOUN) aux(haben AUX Mood=Ind){})"
+PARTICLE = "(holen VERB Tense=Pres nsubj(Anna PROPN) obj(Buch NOUN) compound:prt(ab ADP))"
+SPEECH = (
+    '(rise VERB Tense=Pres nsubj(tide NOUN) punct-1(" PUNCT) punct+1(, PUNCT) punct+2(” PUNCT) '
+    "parataxis(say VERB Tense=Past nsubj(Anna PROPN)) punct+3(. PUNCT))"
+)
+QUESTION = "(leave VERB nsubj(we PRON) aux(may AUX) advmod(not PART) punct+1(? PUNCT))"
+CHINESE_DATE = (
+    "(日 NOUN nummod(30 NUM) compound(月 NOUN nummod(4 NUM)) nmod(年 NOUN nummod(1955 NUM)))"
+)
+load = cache(treesay.load)
+
+
+@pytest.mark.parametrize(
+    ("code", "tree", "lemmas", "objection"),
+    [
+        ("de", SIMPLE.format(""), "heute lesen Anna Buch", ""),
+        ("de", SIMPLE.format(""), "heute Anna lesen Buch", "verb second"),
+        ("de", SIMPLE.format(""), "lesen Anna heute Buch", "verb second"),
+        ("de", SIMPLE.format(" punct(? PUNCT)"), "lesen Anna heute Buch ?", ""),
+        ("de", SIMPLE.format(" punct(? PUNCT)"), "Anna lesen heute Buch ?", "as a statement"),
+        ("de", SIMPLE.format(" cc(und CCONJ)"), "und Anna lesen heute Buch", ""),
+        ("de", PERFECT.format(""), "Anna haben Buch lesen", ""),
+        ("de", PERFECT.format(""), "lesen haben Anna Buch", ""),
+        ("de", PERFECT.format(""), "Anna Buch haben lesen", "verb second"),
+        ("de", PERFECT.format(""), "Anna haben lesen Buch", "before its objects"),
+        ("de", PERFECT.format(" mark(dass SCONJ)"), "dass Anna Buch lesen haben", ""),
+        ("de", PERFECT.format(" mark(dass SCONJ)"), "dass Anna haben Buch lesen", "verb last"),
+        ("de", PERFECT.format(" mark(denn SCONJ)"), "denn Anna haben Buch lesen", ""),
+        ("de", PARTICLE, "Anna holen Buch ab", ""),
+        ("de", PARTICLE, "Anna holen ab Buch", "before its objects"),
+        ("sv", SIMPLE.format(""), "heute Anna lesen Buch", "verb second"),
+        ("sv", "(oktober NOUN case(i ADP) nummod(2015 NUM))", "i oktober 2015", ""),
+        ("sv", "(oktober NOUN case(i ADP) nummod(2015 NUM))", "i 2015 oktober", "date"),
+        ("en", "(May PROPN nummod(5 NUM) nmod(2015 NUM))", "May 5 2015", ""),
+        ("en", "(May PROPN nummod(5 NUM) nmod(2015 NUM))", "May 2015 5", "date"),
+        ("en", "(Catherine PROPN nummod(II NUM))", "II Catherine", "ruler"),
+        ("en", SPEECH, '" tide rise , ” say .', ""),
+        ("en", SPEECH, '" tide rise , say ” .', "speaker"),
+        ("en", QUESTION, "we may not leave ?", "as a statement"),
+        ("es", "(documento NOUN amod(dicho ADJ))", "documento dicho", "determiner"),
+        ("zh", CHINESE_DATE, "年 月 30 日", ""),
+        ("zh", CHINESE_DATE, "年 30 月 日", "date"),
+        ("zh", CHINESE_DATE, "月 年 30 日", "date"),
+    ],
+)
+def test_an_order_has_one_fault_or_none(code, tree, lemmas, objection):
+    tree, language = bracketed(tree), Language(read_tables(FOLDERS / code))
+    family = Family(Arcs(tree.words), tree.root, [tree.find(lemma) for lemma in lemmas.split()])
+    found = [name for name, n in WordOrder(language, grammar_of(code), False).faults(family) if n]
+    assert [objection in name for name in found] == [True] * bool(objection)
+
+
+@pytest.mark.parametrize("engine", ["neural", "grammar"])
+@pytest.mark.parametrize(
+    ("code", "tree", "text"),
+    [
+        ("en", "(Catherine PROPN nummod(II NUM))", "Catherine II"),
+        ("en", QUESTION, "May we not leave?"),
+        ("sv", "(oktober NOUN case(i ADP) nummod(2015 NUM))", "I oktober 2015"),
+        ("es", "(documento NOUN amod(dicho ADJ))", "Dicho documento"),
+        ("zh", CHINESE_DATE, "1955年4月30日"),
+        ("de", PARTICLE, "Anna holt Buch ab"),
+    ],
+)
+def test_no_engine_chooses_an_order_with_a_fault(code, engine, tree, text):
+    assert load(code, engine=engine).realize(bracketed(tree)).text == text
