@@ -13,8 +13,8 @@ from treesay.errors import (
 from treesay.formats.reader import AMBIGUOUS
 from treesay.sentence import Sentence, Snapshot
 from treesay.stages.completion.flaws import deep_flaws, is_stated, require_sayable, stated_flaws
-from treesay.stages.cut_lemmas import with_whole_lemmas
 from treesay.stages.hypotheses import Hypotheses, Hypothesis, Request, Stage
+from treesay.stages.lemma_habits import with_plain_lemmas
 from treesay.stages.loading import Stages
 from treesay.stages.ordering.stated import StatedOrder
 from treesay.stages.settled import Settled, as_written
@@ -103,7 +103,7 @@ def take(
             stages.inventory.require_known_scheme(tree, skeleton)
         except TreeError as error:
             return error
-        skeleton = with_whole_lemmas(tree, skeleton, stages.language)
+        skeleton = with_plain_lemmas(tree, skeleton, stages.language, stages.word.vocabulary.script)
         flaws += stages.inventory.warnings(tree, skeleton)
     if stages.lexicon_doubts:
         flaws += stages.lexicon_doubts.near_misses(skeleton)
@@ -129,7 +129,7 @@ def _built(
 ) -> Sentence | TreeError:
     require_sayable(stages, tree, skeleton)
     try:
-        reorder = wishes.order and partial(_reordered, wishes.order)
+        reorder = partial(_reordered, wishes.order) if wishes.order else None
         reading, unknown = stages.builder.say(skeleton, wishes.style, reorder)
     except TreeError as error:
         return tree_error(tree, error.cause, error.fix)
@@ -147,11 +147,8 @@ def _built(
 
 def _reordered(step: Stage, skeleton: Skeleton, order: list[int]) -> list[int]:
     request = Request(Batch([skeleton]), [False], [None])
-    return (
-        step(request, Hypotheses(request.trees, [Hypothesis(0, None, order=order)]))
-        .members[0]
-        .order
-    )
+    ordered = step(request, Hypotheses(request.trees, [Hypothesis(0, None, order=order)]))
+    return ordered.members[0].order
 
 
 def _holds_lemmas(stages: Stages, skeleton: Skeleton) -> bool:

@@ -242,6 +242,8 @@ class Language:
         self.separable: bool = tables.get("separable", False)
         # It does not inflect, so a lemma that is a part of its word's form has lost the rest.
         self.cut_lemmas: bool = tables.get("cut_lemmas", False)
+        # Some of its treebanks write every lemma in capitals.
+        self.capital_lemmas: bool = tables.get("capital_lemmas", False)
         self.enclitics = Enclitics(**tables["enclitics"]) if "enclitics" in tables else None
         self.fusions = [FusionRule(**entry) for entry in tables.get("fusions", ())]
         self.fusing_classes = {

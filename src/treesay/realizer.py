@@ -37,8 +37,8 @@ def load(
     `path` is a model file, or else one of the codes that `list_languages` gives.
     `lexicon` is a file of the user's own forms, which win over the model's. `lm` is a causal
     language model, by its name on the Hugging Face hub or its folder, that chooses among the best
-    sentences; `lm_weight` is how much it counts. `free` lifts the text2text engine's constraints,
-    so that it may drop or invent words.
+    sentences; `lm_weight` is how much it counts. `free` lifts the constraints of the text2text
+    or the preorder engine, so that it may disobey the tree.
     """
     return Realizer(load_stages(path, engine, lexicon, lm, lm_weight, free))
 

@@ -12,12 +12,12 @@ import pytest
 import treesay
 from treesay.morphology.tags import Tag
 from treesay.progress import silent
-from treesay.training import silver_forms
 from treesay.training.networks.batching import common_features, in_batches
 from treesay.training.networks.settings import Settings
 from treesay.training.ordering import silver as streaming
 from treesay.training.ordering.lessons import lesson_of
 from treesay.training.tally import KeyCounts
+from treesay.training.text import silver_forms
 from treesay.training.text.silver import read_silver
 from treesay.training.treebanks import read_treebank
 
@@ -70,7 +70,7 @@ def test_a_stopped_training_goes_on_only_with_the_same_silver_trees(toy_treebank
         treesay.train(toy_treebank, other, progress=stop, **options)
 
 
-def test_each_silver_tree_is_seen_once_and_the_last_epochs_have_none(tmp_path, monkeypatch):
+def test_each_silver_tree_is_seen_twice_and_the_last_epochs_have_none(tmp_path, monkeypatch):
     monkeypatch.setattr(streaming, "_BLOCK", 2)
     text = "".join(phrase(f"a{number}") for number in range(6000)) + noun("nets", "net")
     silver = read_silver([written(tmp_path / "parsed", text)], "auto", [], tmp_path / "m", silent)
@@ -82,7 +82,7 @@ def test_each_silver_tree_is_seen_once_and_the_last_epochs_have_none(tmp_path, m
         for _, batch in learner.steps(epoch, [[0]], np.random.default_rng(0)):
             seen.update(learner.sentences[n][0].skeleton.nodes[1].lemma for n in batch)
             assert len(learner.sentences) <= 1001
-    assert sum(epochs, Counter()) == {"old": 4} | {f"a{number}": 1 for number in range(6000)}
+    assert sum(epochs, Counter()) == {"old": 4} | {f"a{number}": 2 for number in range(6000)}
     assert epochs[3] == {"old": 1}
 
 

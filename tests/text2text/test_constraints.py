@@ -5,7 +5,8 @@ from random import Random
 
 from helpers import random_tree
 
-from treesay.stages.text2text.constraints import START, Constraints, next_nodes
+from treesay.stages.ordering.sentences import next_nodes
+from treesay.stages.text2text.constraints import START, Constraints
 from treesay.trees.skeleton import skeleton_of
 from treesay.trees.tree import phrase
 

@@ -84,7 +84,7 @@ def test_whatever_the_network_writes_is_a_tree_in_every_format(realizers, base):
         ("--keep-order", "keep the order"),
         ("--keep-forms", "or the forms"),
         ("--contractions=never", "when to contract"),
-        ("--engine=grammar", "only the text2text engine"),
+        ("--engine=grammar", "only the text2text and preorder engines"),
         ("--lexicon=forms.tsv", "lexicon"),
     ],
 )

@@ -53,8 +53,8 @@ def regenerate(
     stages: Stages, trees: Iterable[Tree | TreeError], strict: bool
 ) -> Iterator[Sentence | TreeError]:
     """Each tree said again in its own order, or the reason why it cannot be checked."""
-    if stages.engine_name == "text2text":
-        cause = "the text2text engine knows the odds of a few orders only, so it cannot check"
+    if (name := stages.engine_name) in ("text2text", "preorder"):
+        cause = f"the {name} engine knows the odds of a few orders only, so it cannot check"
         raise TreesayError(cause, "use the grammar engine, or a neural one")
     return realize_stream(stages, map(_spoken, trees), Wishes(keep_order=True, strict=strict))
 

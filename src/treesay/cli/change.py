@@ -68,6 +68,7 @@ def change(
     """
     files, what = files or ["-"], _parsed(changes or [])
     is_of_a_noun = not what.keys().isdisjoint((*OF_A_NOMINAL, "count", "det"))
+    is_of_a_noun &= not what.get("everyone")
     at = ("root/nsubj" if is_of_a_noun else "root") if at is None else at
     trees = options.read_inputs(files, input)
     stages = options.stages_for(files, model, None, lexicon)

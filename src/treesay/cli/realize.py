@@ -65,7 +65,7 @@ def realize(
     lm_weight: options.LanguageModelWeight = None,
     free: Annotated[
         bool,
-        Option("--free", help="Lift the text2text engine's constraints, and count its slips."),
+        Option("--free", help="Lift the constraints of text2text or preorder, and count slips."),
     ] = False,
     jobs: options.Jobs = 1,
     cluster: options.ClusterAddress = None,

@@ -21,6 +21,7 @@ class TrainedEngine(StrEnum):
     neural = "neural"
     grammar = "grammar"
     text2text = "text2text"
+    preorder = "preorder"
 
 
 class InflectorName(StrEnum):
@@ -66,7 +67,7 @@ def train(
     ] = None,
     engine: Annotated[
         TrainedEngine,
-        Option(help="neural and text2text need torch, and train the grammar as well."),
+        Option(help="neural and text2text need torch. Each trains the grammar as well."),
     ] = TrainedEngine.neural,
     pretrained: Annotated[
         str | None,

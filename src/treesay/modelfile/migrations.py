@@ -20,6 +20,7 @@ SCHEMAS = {
     "inventory": 1,
     "language": 1,
     "neural": 2,
+    "preorder": 1,
     "seq2seq": 1,
     "text2text": 1,
     "wording": 3,

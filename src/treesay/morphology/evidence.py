@@ -206,7 +206,7 @@ class Witnesses:
         best = max(votes, key=votes.__getitem__, default=None)
         is_doubtful = best not in real and not self._dictionary.last_part(base, cell)
         if (is_doubtful or best is None) and (
-            found := self._real(lemma, base, cell, entries, edits.get(best))
+            found := self._real(lemma, base, cell, entries, edits.get(best or ""))
         ):
             return found
         total = sum(votes.values())

@@ -22,11 +22,11 @@ class Script:
         habits = read_strings(part, "habits")
         self._senses = "senses" in habits
         self._morphemes = "morphemes" in habits
-        self._upper = "upper" in habits
+        self.is_upper = "upper" in habits
         letters = [pair.split("\t") for pair in read_strings(part, "letters", 2)]
         part.check(all(len(letter) == 1 for letter, _ in letters), "letters")
         self._letters = {ord(letter): written for letter, written in letters}
-        self.is_plain = not (self._senses or self._morphemes or self._letters or self._upper)
+        self.is_plain = not (self._senses or self._morphemes or self._letters or self.is_upper)
 
     def key(self, lemma: str) -> str:
         """The name under which a lemma is stored. In a transliteration, capitals are letters."""
@@ -37,7 +37,7 @@ class Script:
 
     def cased(self, lemma: str) -> str:
         """A lemma without the capitals that its treebank gives to all of them."""
-        return fold(lemma) if self._upper and lemma.isupper() else lemma
+        return fold(lemma) if self.is_upper and lemma.isupper() else lemma
 
     def spell(self, lemma: str) -> str:
         """The lemma as it would be written in a sentence, uninflected."""

@@ -36,9 +36,16 @@ def _text2text(part: Part, wording: "Wording") -> Engine:
     return Text2TextEngine(part, wording)
 
 
+def _preorder(part: Part, wording: "Wording") -> Engine:
+    from treesay.stages.preorder.engine import PreorderEngine
+
+    return PreorderEngine(part, wording)
+
+
 ENGINES = {
     "neural": EngineKind("neural", lambda part, _: _neural(part)),
     "text2text": EngineKind("text2text", _text2text),
+    "preorder": EngineKind("preorder", _preorder),
     "grammar": EngineKind("grammar", lambda part, _: _grammar(part)),
     "grammar-2019": EngineKind("grammar", lambda part, _: _grammar(part, wholes=True)),
 }

@@ -11,14 +11,13 @@ from typing import Any
 
 from treesay.errors import ModelError, TreesayError, TreeWarning, check_choice, shorten
 from treesay.grammar.families import grammar_of
-from treesay.language import Language, language_of
+from treesay.language import language_of
 from treesay.modelfile import Model, open_model
 from treesay.modelfile.archive import damaged
 from treesay.morphology.lexicon import Lexicon, read_lexicon
 from treesay.stages.built import Builder
 from treesay.stages.completion.learnt import Completer
 from treesay.stages.completion.stage import Completing
-from treesay.stages.derivation import Engine
 from treesay.stages.doubt import Doubting
 from treesay.stages.engines import ENGINES, engines_of
 from treesay.stages.hypotheses import Stage
@@ -60,7 +59,7 @@ class Stages:
             self.engine = kind.load(model.part(kind.part), self.word)
             self.order = Ordering(self.engine, language)
             self.doubt = Doubting(self.inventory.arcs)
-            self.free = _free_writing(model, language, self.engine, lexicon) if free else None
+            self.free = _free_writing(self) if free else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Stages, (self.model, self.engine_name, self.lexicon, self.reranker, bool(self.free))
@@ -125,18 +124,19 @@ def _loading(model: Model) -> Iterator[None]:
         raise damaged(model.file, what) from error
 
 
-def _free_writing(
-    model: Model, language: Language, engine: Engine, lexicon: Lexicon | None
-) -> Stage:
+def _free_writing(stages: Stages) -> Stage:
+    from treesay.stages.preorder.engine import FreeTranslation, PreorderEngine
     from treesay.stages.text2text.engine import Text2TextEngine
     from treesay.stages.text2text.free import FreeWriting
 
-    if not isinstance(engine, Text2TextEngine):
-        fix = "use that engine, of a model trained with --engine text2text"
-        raise ModelError("only the text2text engine decodes freely", fix, file=model.file)
-    if lexicon is not None:
+    if not isinstance(engine := stages.engine, Text2TextEngine | PreorderEngine):
+        cause = "only the text2text and preorder engines decode freely"
+        raise ModelError(cause, "use a model that was trained with one", file=stages.model.file)
+    if stages.lexicon is not None:
         raise TreesayError("free decoding cannot be held to a lexicon", "leave one of them out")
-    return FreeWriting(model, language, engine)
+    if isinstance(engine, PreorderEngine):
+        return FreeTranslation(engine, stages.complete, stages.word)
+    return FreeWriting(stages.model, stages.language, engine)
 
 
 def _choose_engine(model: Model, engine: str | None) -> str:

@@ -23,27 +23,34 @@ def checksum_of(files: Iterable[Name]) -> str:
 
 def reusable_networks(earlier: Name, info: dict[str, Any]) -> dict[str, Part]:
     """A model's networks, if a training that `info` describes would learn them from the same."""
-    model = open_model(earlier)
-    ours, theirs = _inputs(info), _inputs(model.info)
-    if changed := [name for name, value in theirs.items() if ours[name] != value]:
-        cause = f"its networks are trained anew, for these have changed: {', '.join(changed)}"
-        warnings.warn(TreeWarning(cause, kind="not reused", file=model.file), stacklevel=1)
-        return {}
+    model, options = open_model(earlier), info["options"]
     wanted = {
-        "neural": info["options"]["engine"] == "neural",
-        "completion": info["options"]["deep"],
+        "neural": options["engine"] == "neural",
+        "completion": options["deep"],
+        "seq2seq": options["inflector"] == "seq2seq",
     }
-    wanted["seq2seq"] = info["options"]["inflector"] == "seq2seq"
-    return {name: part for name, part in model.parts.items() if wanted.get(name)}
+    kept = {}
+    for name in filter(wanted.get, model.parts):
+        ours, theirs = _inputs(info, name), _inputs(model.info, name)
+        if changed := [key for key, value in theirs.items() if ours.get(key) != value]:
+            cause = f"its {name} network is trained anew, for these have changed: "
+            warning = TreeWarning(cause + ", ".join(changed), kind="not reused", file=model.file)
+            warnings.warn(warning, stacklevel=1)
+        else:
+            kept[name] = model.parts[name]
+    return kept
 
 
-def _inputs(info: dict[str, Any]) -> dict[str, Any]:
-    """What the networks depend on. Not every model holds a checksum of its trees."""
-    options, silver = info.get("options", {}), info.get("resources", ())
-    return {
+def _inputs(info: dict[str, Any], network: str) -> dict[str, Any]:
+    """What a network depends on. Not every model holds checksums of its trees."""
+    inputs = {
         "treebanks": [(b["file"], b["trees"], b["words"]) for b in info.get("treebanks", ())],
-        "silver trees": [file["file"] for file in silver if file["kind"] in ("silver", "text")],
         "dev trees": info.get("dev"),
-        "options": [options.get(name) for name in ("epochs", "width", "encoder")],
         "seed": info.get("seed"),
     } | ({"the trees' text": info["inputs"]} if "inputs" in info else {})
+    if network == "neural":
+        options, files = info.get("options", {}), info.get("resources", ())
+        inputs["options"] = [options.get(name) for name in ("epochs", "width", "encoder")]
+        names = [file["file"] for file in files if file["kind"] in ("silver", "text")]
+        inputs["silver trees"] = names and [names, info.get("silver")]
+    return inputs

@@ -27,6 +27,7 @@ from treesay.task.deep import deepen, guess_language
 from treesay.task.shallow import to_reference
 from treesay.training.completion.pairs import pairs_of
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
+from treesay.training.preorder import train_preorder
 from treesay.training.repositories import sources_of
 from treesay.training.reuse import checksum_of, reusable_networks
 from treesay.training.text.silver import read_silver
@@ -46,7 +47,7 @@ def train(
     encoder: Name | None = None,
     parses: Name | None = None,
     silver: Name | Iterable[Name] = (),
-    engine: Literal["neural", "grammar", "text2text"] = "neural",
+    engine: Literal["neural", "grammar", "text2text", "preorder"] = "neural",
     pretrained: Name | None = None,
     deep: bool = False,
     inflector: Literal["lexicon", "seq2seq"] = "lexicon",
@@ -74,7 +75,7 @@ def train(
     they learnt from the same trees with the same options. `progress` is given a stage, its fraction
     done and a remark.
     """
-    check_choice("engine", engine, ("neural", "grammar", "text2text"))
+    check_choice("engine", engine, ("neural", "grammar", "text2text", "preorder"))
     if (engine == "text2text") != bool(pretrained):
         raise ValueError('engine="text2text" and pretrained, the model that it tunes, go together')
     check_choice("inflector", inflector, ("lexicon", "seq2seq"))
@@ -83,7 +84,7 @@ def train(
     shape: dict[str, Any] = {
         key: n for key, n in (("epochs", epochs), ("width", width)) if n is not None
     }
-    if shape and (engine == "grammar" or min(shape.values()) < 1 or (width or 0) % 4):
+    if shape and (engine in ("grammar", "preorder") or min(shape.values()) < 1 or (width or 0) % 4):
         raise ValueError("epochs and width go with the neural engine, and width is a multiple of 4")
     if pretrained and width:
         raise ValueError("width goes with the neural engine; a pretrained model has its own")
@@ -116,13 +117,14 @@ def train(
         from treesay.training.text.parsing import parse_texts
 
         teachers = [example.tree for example in examples]
-        trees = parse_texts(text, teachers, encoder and os.fspath(encoder), folder, jobs, progress)
+        name = os.fspath(encoder) if encoder else None
+        trees = parse_texts(text, teachers, name, folder, jobs, progress)
     parsed = (
         read_silver([*silver, *trees], input, tests, output, progress) if silver or text else None
     )
     if parsed:
-        for file, name in zip(parsed.files[len(silver) :], text, strict=True):
-            file |= {"file": Path(name).name, "kind": "text"}
+        for file, path in zip(parsed.files[len(silver) :], text, strict=True):
+            file |= {"file": Path(path).name, "kind": "text"}
         resources.files += parsed.files
         resources.names = parsed.forms.names()
         listed = {base for base, _ in resources.forms}
@@ -139,7 +141,8 @@ def train(
         "options": options,
         "seed": seed,
         "dev": {"files": [bank.description()["file"] for bank in dev_banks], "trees": len(tests)},
-        "inputs": checksum_of([*files, *dev, *silver, *text]),
+        "inputs": checksum_of([*files, *dev]),
+        "silver": checksum_of([*silver, *text]),
     }
     kept = reusable_networks(reuse, info) if reuse else {}
 
@@ -171,6 +174,9 @@ def train(
         parts.append(Part.of("text2text", contents))
         tests = tests[:: 1 + len(tests) // SCORED_TREES]
         info["dev"]["trees"] = len(tests)
+    if engine == "preorder":
+        vocabulary = Stages(Model.of({}, parts), "grammar").word.vocabulary
+        parts.append(Part.of("preorder", train_preorder(examples, vocabulary, seed, progress)))
     scores = dev_scores(Model.of({}, parts), tests, progress)
     if holding_out:  # Counting again is cheap, and the model then knows every word it was given.
         progress = _renamed(progress, "{}, all")

@@ -189,7 +189,8 @@ class Tree:
         predicate: `lemma`, `tense`, `negated`, `perfect`, `progressive`, `passive`, `modal`,
         `question`. Function words come and go as the `language` demands, which is otherwise told
         from the lemmas. What cannot be done rightly raises `TreeError`, and leaves the tree as it
-        was. What can have no effect is a warning.
+        was. What can have no effect is a warning. With `everyone=True`, `gender` goes to all the
+        sentence's people who have the other gender.
         """
         from treesay.grammar.changes.change import change  # The grammar itself is made of trees.
 

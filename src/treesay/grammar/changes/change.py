@@ -9,6 +9,7 @@ from treesay.grammar.arcs import VERBAL, Concord, has_role, update
 from treesay.grammar.base import Grammar
 from treesay.grammar.changes import built, determiners, nominals
 from treesay.grammar.changes.clauses import change_clause, restate
+from treesay.grammar.changes.everyone import regender
 from treesay.grammar.changes.languages import grammar_for
 from treesay.grammar.changes.revision import Revision
 from treesay.grammar.clause import NoEffectError
@@ -21,7 +22,7 @@ from treesay.trees.tree import Tree, Word, editing, undone_on_error
 
 OF_A_NOMINAL = ("plural", "person", "gender")
 _OF_A_CLAUSE = ("tense", "perfect", "progressive", "passive", "negated", "modal", "question")
-CHANGES = ("lemma", *OF_A_NOMINAL, "count", "det", *_OF_A_CLAUSE)
+CHANGES = ("lemma", *OF_A_NOMINAL, "everyone", "count", "det", *_OF_A_CLAUSE)
 _OTHER = "choose another word, or edit the tree by hand"
 
 
@@ -29,8 +30,10 @@ def check_changes(what: Mapping[str, Any]) -> None:
     if not what or not what.keys() <= set(CHANGES):
         unknown = "".join(f"there is no change {name}=; " for name in what.keys() - CHANGES)
         raise TypeError(f"{unknown}say what is to change: {', '.join(CHANGES)}")
+    if "everyone" in what and what.get("gender") not in ("masculine", "feminine"):
+        raise TypeError('everyone= goes with gender="masculine" or "feminine"')
     for name, value in what.items():
-        if name in KEYWORDS or name == "question":
+        if name in KEYWORDS or name in ("question", "everyone"):
             check_choice(name, value, tuple(KEYWORDS.get(name, KEYWORDS["plural"])[1]))
         elif name == "count":
             numeral(value)
@@ -45,6 +48,9 @@ def change(tree: Tree, word: Word, language: str | None, what: Mapping[str, Any]
     check_changes(what)
     is_deep, notes = tree.track == "deep", list[str]()
     grammar = grammar_of(language or "") if is_deep else grammar_for(tree.words, language)
+    what = dict(what)
+    if what.pop("everyone", False):
+        what["everyone"] = what.pop("gender")
     with undone_on_error(tree):
         for names, *edits in _STEPS:
             if asked := {name: what[name] for name in names if name in what}:
@@ -127,6 +133,14 @@ def _inflect_verb(revision: Revision, word: Word, features: dict[str, str]) -> N
                 raise NoEffectError(f"{shorten(word.lemma)} has no subject to agree with", _OTHER)
 
 
+def _everyone(revision: Revision, word: Word, what: dict[str, Any]) -> None:
+    regender(revision, features_for(gender=what["everyone"])["Gender"])
+
+
+def _everyone_built(revision: Revision, word: Word, what: dict[str, Any]) -> None:
+    raise TreeError("everyone= is for parsed trees", "build the sentence with the other words")
+
+
 def _determine(revision: Revision, word: Word, what: dict[str, Any]) -> None:
     if word.upos not in ("NOUN", "PROPN", "X", "SYM"):
         raise TreeError(
@@ -167,6 +181,7 @@ def _clause(revision: Revision, word: Word, what: dict[str, Any]) -> None:
 # The keywords that are dealt with together, in this order, for a shallow and for a deep tree.
 _STEPS: list[tuple[tuple[str, ...], Callable[..., None], Callable[..., None]]] = [
     (("lemma",), _lemma, built.change_built_lemma),
+    (("everyone",), _everyone, _everyone_built),
     (OF_A_NOMINAL, _inflect, built.change_built_nominal),
     (("det", "count"), _determine, built.change_built_determiner),
     (_OF_A_CLAUSE, _clause, built.change_built_clause),

@@ -96,7 +96,8 @@ class Ordering:
 
 def _derived(member: Hypothesis, derivation: Derivation) -> Hypothesis:
     score = member.score + sum([options[0].score for _, options in derivation])
-    return Hypothesis(*member[:2], score, derivation, {}, spoken_order(derivation), *member[6:])
+    order = spoken_order(derivation)
+    return member._replace(score=score, derivation=derivation, choices={}, order=order)
 
 
 def _in_row_order(skeleton: Skeleton, given: Hypothesis, derived: Hypothesis) -> Hypothesis:

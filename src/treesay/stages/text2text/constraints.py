@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from treesay.stages.ordering.sentences import next_nodes
 from treesay.trees.skeleton import Skeleton
 
 Subwords = tuple[int, ...]
@@ -42,27 +43,3 @@ class Constraints:
                     for spelling in self._spellings[node]:
                         following[spelling[0]][Parse((*order, node), spelling[1:])] = None
         return ((token, tuple(own)[:_MOST_PARSES]) for token, own in following.items())
-
-
-def next_nodes(skeleton: Skeleton, order: Sequence[int]) -> Iterator[int]:
-    """The nodes that may follow an unfinished order. A phrase that is begun must be ended first."""
-    spoken, head = set(order), order[-1] if order else 0
-    while not _next_members(skeleton, head, spoken):
-        head = skeleton.heads[head]
-    phrases = [head]
-    for head in phrases:
-        for member in _next_members(skeleton, head, spoken):
-            if member == head:
-                yield head
-            else:
-                phrases.append(member)
-
-
-def _next_members(skeleton: Skeleton, head: int, spoken: set[int]) -> list[int]:
-    """Of a head and its dependents, the unspoken ones that wait for no other by their hints."""
-    hints = {n: skeleton.nodes[n].hint for n in skeleton.dependents[head] if n not in spoken}
-    chained = {node: hint for node, hint in hints.items() if hint}
-    chained |= {} if head in spoken else {head: 0}
-    lowest = min(chained.values(), default=0)
-    free = [node for node, hint in hints.items() if not hint]
-    return [node for node, hint in chained.items() if hint == lowest] + free

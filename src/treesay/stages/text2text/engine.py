@@ -1,13 +1,12 @@
 """The text-to-text engine: a network writes the sentence under constraints, and so orders it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 from treesay.modelfile import Part
 from treesay.morphology.edits import with_capitals
 from treesay.stages.derivation import Decision, Derivation, Option
+from treesay.stages.ordering.sentences import decisions_of
 from treesay.stages.text2text.constraints import START, Constraints, Subwords
 from treesay.stages.text2text.network import TunedNetwork
 from treesay.stages.text2text.notation import tag_of
@@ -103,7 +102,10 @@ class Text2TextEngine:
         end = self.tuned.notation.end
         moves = Constraints(piece.skeleton, piece.spellings, end).moves
         found = beam_search(self.tuned.network, piece.source, START, moves, end)
-        return _decisions(piece.skeleton, [(score, parses[0].order) for score, parses in found])
+        sentences, rows = [(score, parses[0].order) for score, parses in found], piece.skeleton.rows
+        for head, options in decisions_of(piece.skeleton, sentences):
+            own = (o._replace(order=tuple(rows[node] for node in o.order)) for o in options)
+            yield Decision(rows[head], tuple(own))
 
 
 def _phrase(skeleton: Skeleton, head: int, most: int) -> list[int]:
@@ -112,24 +114,6 @@ def _phrase(skeleton: Skeleton, head: int, most: int) -> list[int]:
     for node in nodes:
         nodes += skeleton.dependents[node][: most + 1 - len(nodes)]
     return nodes
-
-
-def _decisions(
-    piece: Skeleton, sentences: Sequence[tuple[float, Sequence[int]]]
-) -> Iterator[Decision]:
-    """Each head's orders in the sentences found, with their shares of those sentences' probability.
-
-    The best sentence's order comes first, even if the others together outweigh it.
-    """
-    total = float(np.logaddexp.reduce([score for score, _ in sentences]))
-    for head, dependents in enumerate(piece.dependents):
-        shares: dict[tuple[int, ...], float] = {}
-        for score, order in sentences if dependents else ():
-            own = tuple(piece.rows[node] for node in order if node == head or node in dependents)
-            shares[own] = float(np.logaddexp(shares.get(own, -np.inf), score - total))
-        if options := [Option(order, min(share, 0.0)) for order, share in shares.items()]:
-            others = sorted(options[1:], key=lambda option: -option.score)
-            yield Decision(piece.rows[head], (options[0], *others))
 
 
 def _nested(rings: list[Decision]) -> Decision:

@@ -58,9 +58,8 @@ class Contractions:
         for place in reversed(range(1, len(forms))):
             is_free = place not in hosts and place not in line.fixed and place - 1 not in line.fixed
             if is_free and forms[place] in self._by_word:
-                for site in self._site(
-                    place, *forms[place - 1 : place + 1], skeleton, order, place
-                ):
+                before, form = forms[place - 1 : place + 1]
+                for site in self._site(place, before, form, skeleton, order, place):
                     forms[place - 1 : place + 1] = site.host, site.clitic
                     hosts.append(place - 1)
         return hosts

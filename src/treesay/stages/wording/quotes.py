@@ -49,7 +49,7 @@ def _opens(mark: str, own: str) -> bool | None:
 
 
 def _paired(marks: list[tuple[int, str]], own: str) -> dict[int, int]:
-    sides, waiting = {}, list[tuple[int, str]]()
+    sides, waiting = dict[int, int](), list[tuple[int, str]]()
     for row, mark in marks:
         partners = [n for n, (_, opener) in enumerate(waiting) if mark in _CLOSERS[opener]]
         if partners:

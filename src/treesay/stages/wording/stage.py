@@ -125,7 +125,7 @@ class Wording:
         return words, joints, originals
 
     def _join(self, speech: Speech, words: Inflected, originals: Originals) -> Joints:
-        joints, changes = Joints([], {}, set()), {}
+        joints, changes = Joints([], {}, set()), dict[int, str]()
         if not self.joiner.has_rules:
             return joints
         feats = gathered([tag.feats for tag in words.tags.values], words.tags.numbers)

@@ -149,7 +149,8 @@ class Typography:
             spaces[row] = spaces[row] if ruled is None else ruled
         # The apostrophe of "Jonas' Rad" is no elision.
         is_name = words.tags.map(lambda tag: tag.upos == "PROPN" and "Case=Gen" in tag.feats)
-        for row in np.flatnonzero(is_name[:-1] & words.spelt.map(lambda f: f[-1] == "'")[:-1]):
+        ends_in_apostrophe = words.spelt.map(lambda form: form[-1] == "'")
+        for row in np.flatnonzero((is_name & ends_in_apostrophe)[:-1]).tolist():
             spaces[row] = spaces[row] or _is_spaced_letter(forms[row + 1][0])
         for row in tight:
             spaces[row] = False

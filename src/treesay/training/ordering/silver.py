@@ -18,6 +18,7 @@ _BLOCK = 40
 # The silver trees are spread over this share of the epochs, and the rest have the treebanks alone.
 # Had they all come first, weight decay would leave little of what they taught.
 _MIXED = 0.75
+_PASSES = 2
 # The share of them that is shown under other conventions.
 _REANNOTATED = 0.4
 
@@ -29,7 +30,7 @@ def blocks_of(silver: Silver) -> Iterator[list[Skeleton]]:
 
 
 class SilverLearner(OrderLearner):
-    """Sees each silver tree once, among the treebanks' trees of the earlier epochs."""
+    """Sees each silver tree twice, among the treebanks' trees of the earlier epochs."""
 
     def __init__(
         self,
@@ -41,7 +42,8 @@ class SilverLearner(OrderLearner):
     ) -> None:
         super().__init__(sentences, vocabulary, settings)
         self._treebank, self._silver = sentences, silver
-        pieces = np.random.default_rng(seed % 2**64).permutation(silver.pieces)
+        random = np.random.default_rng(seed % 2**64)
+        pieces = np.concatenate([random.permutation(silver.pieces) for _ in range(_PASSES)])
         self._shares = np.array_split(pieces, max(1, int(_MIXED * settings.epochs)))
 
     def steps(

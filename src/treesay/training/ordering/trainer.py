@@ -1,6 +1,7 @@
 """From a treebank's trees to the neural engine's part of a model file."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -75,6 +76,8 @@ def train_neural(
     trees = [lesson.skeleton for versions in lessons for lesson in versions]
     sizes = [len(versions[0].skeleton) for versions in lessons]
     settings = ordering_settings(sum(sizes), width, epochs)
+    if silver and silver.words > sum(sizes):  # There is less to learn by heart.
+        settings = replace(settings, dropout=settings.dropout / 2)
     # Other silver trees make another training, as another seed does.
     run = seed + (silver.checksum if silver else 0)
     saved = Checkpoint(checkpoint, trees, settings, run) if checkpoint else None

@@ -59,23 +59,20 @@ class Attacher:
         self._network.eval()
 
     @torch.no_grad()
-    def attach(self, sentences: Sequence[Any]) -> list[float]:
-        """Tag and attach UDPipe's sentences anew. Gives the chance of each one's least sure arc."""
+    def attach(self, sentences: Sequence[Any]) -> None:
+        """Tag and attach UDPipe's sentences anew."""
         # Iterating over UDPipe's words would copy them.
         words = [[own.words[n] for n in range(1, len(own.words))] for own in sentences]
-        vectors, chances = self._vectors([[w.form for w in own] for own in words]), {}
+        vectors = self._vectors([[w.form for w in own] for own in words])
         for batch in plan_epoch(
             list(map(len, vectors)), 4 * _BATCH_WORDS, np.random.default_rng(0)
         ):
             scores = self._scores([vectors[n] for n in batch])
             labels = torch.stack([own.argmax(2) for own in scores], 2)[:, 1:].tolist()
-            sureness = scores[0].softmax(2).amax(2)[:, 1:]
-            for n, own, sure in zip(batch, labels, sureness, strict=True):
-                chances[n] = float(sure[: len(words[n])].min())
+            for n, own in zip(batch, labels, strict=True):
                 for word, (head, relation, tag) in zip(words[n], own, strict=False):
                     word.head, word.deprel = head, self._relations[relation]
                     word.upostag, word.xpostag, word.feats = self._tags[tag]
-        return [chances[n] for n in range(len(sentences))]
 
     def _scores(self, vectors: list[Tensor], truth: Tensor | None = None) -> list[Tensor]:
         sizes = torch.tensor(list(map(len, vectors)))
@@ -93,8 +90,9 @@ class Attacher:
         sizes = list(map(len, encoded.input_ids))
         for batch in plan_epoch(sizes, 2 * _BATCH_WORDS, np.random.default_rng(0)):
             ids = [torch.tensor(encoded.input_ids[n]) for n in batch]
-            padded = nn.utils.rnn.pad_sequence(ids, True, tokenizer.pad_token_id)
-            states = network(padded, padded != tokenizer.pad_token_id).last_hidden_state
+            padded = nn.utils.rnn.pad_sequence(ids, True, tokenizer.pad_token_id or 0)
+            mask = nn.utils.rnn.pad_sequence([torch.ones_like(own) for own in ids], True)
+            states = network(padded, mask).last_hidden_state
             for n, own in zip(batch, states, strict=True):
                 words = torch.tensor([0 if w is None else w + 1 for w in encoded.word_ids(n)])
                 shares = functional.one_hot(words, len(sentences[n]) + 1).T.to(own.dtype)

@@ -80,13 +80,12 @@ class _Parser:
             plain = (" ".join(normalize("NFC", line).split()) for line in block)
             parsed = [s for line in plain for s in self._udpipe.sentences(line)]
             parsed = [s for s in parsed if 2 < len(s.words) <= _LONGEST]
-            chances = self._attacher.attach(parsed) if self._attacher and parsed else []
-            for n, sentence in enumerate(parsed):
+            if self._attacher and parsed:
+                self._attacher.attach(parsed)
+            for sentence in parsed:
                 if _is_tree([word.head for word in sentence.words]):
                     kept += 1
-                    yield f"# sure = {chances[n] if chances else 1:.2f}\n" + self._udpipe.conllu(
-                        sentence
-                    )
+                    yield self._udpipe.conllu(sentence)
             done += len(block)
             show(done / size, counted(kept, "tree"))
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from treesay.errors import TreesayError, require
 from treesay.formats.writer import format_conllu
-from treesay.trees.tree import Tree, written_text
+from treesay.trees.tree import Tree, Word, written_text
 
 # Passes of the tokeniser, with and without spaces between words, of the tagger and of the parser.
 _SPACED, _UNSPACED, _TAGGER, _PARSER = 2, 10, 3, 6
@@ -27,6 +27,7 @@ class UDPipe:
 
     def __init__(self, trees: Sequence[Tree], parses: bool, show: Callable[[float], None]) -> None:
         self._library, self._parses = require("ufal.udpipe", "train"), parses
+        trees = [tree for tree in trees if all(map(_fits, tree.words))]
         texts = [written_text(tree) for tree in trees]
         gaps = sum(text.count(" ") + 1 for text in texts) / sum(map(len, trees))
         # A treebank that does not record its spacing cannot teach a tokeniser.
@@ -63,6 +64,11 @@ class UDPipe:
 
     def conllu(self, sentence: Any) -> str:
         return str(self._library.OutputFormat.newConlluOutputFormat().writeSentence(sentence))
+
+
+def _fits(word: Word) -> bool:
+    """UDPipe keeps a word's length in one byte."""
+    return max(len(text.encode()) for text in (word.form or "", word.lemma)) < 200
 
 
 def _passes(arguments: list[str]) -> Iterator[None]:
