@@ -3,8 +3,8 @@
     python benchmarks/quality.py MODELS [NAME...] [--track deep] [--engine ENGINE] [--lm NAME]
 
 MODELS is a folder that keeps the models, so that each is trained once, and the outputs. A NAME is a
-language or a test set; the default is all. With a grammar engine, a missing model is trained
-without torch. Tune with --dev, which scores the task's dev inputs.
+language or a test set; the default is all. With a grammar engine or preorder, a missing model is
+trained without torch. Tune with --dev, which scores the task's dev inputs.
 """
 
 import argparse
@@ -25,18 +25,18 @@ from treesay.task.shallow import to_shallow
 PUBLISHED = {"bme_2020": "BME-TUW", "ims_2020a": "IMS", "best_published": "Best published"}
 
 
-def model_of(language, folder, needs_torch):
+def model_of(language, folder, engine):
     """The language's model. The task's deep training files are used where there are any."""
-    full, light = folder / f"{language}.treesay", folder / f"{language}-grammar.treesay"
-    path = full if needs_torch or full.exists() else light
+    full, light = folder / f"{language}.treesay", folder / f"{language}-{engine}.treesay"
+    path = full if engine == "neural" or (engine == "grammar" and full.exists()) else light
     if path.exists():
         return path
     data = data_folder()
     (sets,) = [row for row in table("training-sets.tsv") if row["language"] == language]
     flags = [data / name for name in sets["train"].split()]
     flags += [f"--dev={data / name}" for name in sets["dev"].split() if name != "-"]
-    if not needs_torch:
-        flags.append("--engine=grammar")
+    if engine != "neural":
+        flags.append(f"--engine={engine}")
     elif any((r["language"], r["track"]) == (language, "deep") for r in table("test-sets.tsv")):
         flags += ["--deep", *sorted(data.glob(f"sr19/T2-train/{language}_*"))]
     if status := command(["train", f"--output={path}", *map(str, flags)]):
@@ -84,14 +84,14 @@ def main():
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", treesay.TreeWarning)
     arguments.models.mkdir(parents=True, exist_ok=True)
-    needs_torch = arguments.engine == "neural" or arguments.track == "deep"
+    trained = "neural" if arguments.track == "deep" else arguments.engine.removesuffix("-2019")
     settings = {key: getattr(arguments, key) for key in ("engine", "lm", "lm_weight")}
     system = arguments.engine + (f"+{Path(arguments.lm).name}" if arguments.lm else "")
 
     columns = ["BLEU", "95% interval", "NIST", "DIST", "Exact text, %", *PUBLISHED.values()]
     print_header("Test set", *columns, "ms a word")
     for row in chosen_rows(arguments):
-        path = arguments.model or model_of(row["language"], arguments.models, needs_torch)
+        path = arguments.model or model_of(row["language"], arguments.models, trained)
         output = arguments.models / f"{row['name']}.{row['track']}.{system}.jsonl"
         result, exact, seconds = score(row, treesay.load(path, **settings), output)
         bleu, nist, dist = (f"{result.scores[name]:.2f}" for name in ("bleu", "nist", "dist"))

@@ -1,35 +1,47 @@
-"""Minimal pairs for subject-verb agreement, from raw text: each sentence, the same with its subject
-in the other number, and that with the verb left as it was.
+"""From a treebank to a benchmark of minimal pairs, and a small language model's score on it.
 
-    pip install spacy && python -m spacy download en_core_web_sm
-    python examples/minimal_pairs.py [TEXT_FILE]
+    pip install ".[lm]"
+    python examples/minimal_pairs.py TREEBANK.conllu pairs.jsonl [-m CODE] [--lm NAME]
+
+A language model gets a pair right if it finds the grammatical sentence the likelier of the two.
 """
 
-import sys
+import argparse
+import json
+from collections import defaultdict
 from pathlib import Path
+from statistics import mean
 
-import spacy
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import treesay
 
-TEXT = "An old ferry is late again. These engines don't start in winter. She has read the report."
+parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+parser.add_argument("treebank")
+parser.add_argument("benchmark", type=Path)
+parser.add_argument("-m", "--model", default="en")
+parser.add_argument("--lm", default="distilbert/distilgpt2")
+given = parser.parse_args()
 
-text = Path(sys.argv[1]).read_text(encoding="utf-8") if len(sys.argv) > 1 else TEXT
-realizer = treesay.load()
+pairs = list(treesay.load(given.model).pairs(treesay.read(given.treebank)))
+lines = (json.dumps(pair.to_dict(), ensure_ascii=False) + "\n" for pair in pairs)
+given.benchmark.write_text("".join(lines), encoding="utf-8")
+
+tokenizer = AutoTokenizer.from_pretrained(given.lm)
+network = AutoModelForCausalLM.from_pretrained(given.lm).eval()
 
 
-def say(tree):
-    return realizer.realize(tree, keep_order=True, keep_forms=True).text
+@torch.no_grad()
+def log_probability(sentence):
+    tokens = tokenizer.encode(sentence, add_special_tokens=False)
+    ids = torch.tensor([[tokenizer.bos_token_id, *tokens]])
+    return -network(ids, labels=ids).loss.item() * len(tokens)
 
 
-for tree in treesay.trees_from(spacy.load("en_core_web_sm")(text)):
-    subjects = [word for word in tree.dependents(tree.root) if word.relation.startswith("nsubj")]
-    if not subjects:
-        continue
-    original, verbs = say(tree), {word: word.form for word in tree if "Tense" in word.feats}
-    tree.change(subjects[0], plural=subjects[0].feats.get("Number") != "Plur")
-    good = say(tree)
-    for verb, form in verbs.items():
-        verb.form = form  # Plain assignment changes nothing else.
-    if (bad := say(tree)) != good:  # Most past forms show no number.
-        print(original, good, f"*{bad}", sep="\t")
+results = defaultdict(list)
+for pair in pairs:
+    is_right = log_probability(pair.sentence_good) > log_probability(pair.sentence_bad)
+    results[pair.violation + ", past an attractor" * bool(pair.attractors)].append(is_right)
+for kind, own in sorted(results.items()):
+    print(f"{kind}: {mean(own):.0%} of {len(own)}")

@@ -238,6 +238,11 @@ class Language:
         self.respellings: Rewrites = tables.get("respellings", ())
         # What an underscore between the words of a lemma is written as.
         self.underscore: str = tables.get("underscore", "_")
+        # What may stand between the parts of a compound, which a lemma gives as "paard_sport".
+        self.compound_links: list[str] = tables.get("compound_links", [])
+        self.bare_verb_before = frozenset(tables.get("bare_verb_before", "").split())
+        # Words that its treebanks call names, and that have no capital.
+        self.small_names = frozenset(tables.get("small_names", "").split())
         # A verb's lemma may hold a particle that the tree has as a word too.
         self.separable: bool = tables.get("separable", False)
         # It does not inflect, so a lemma that is a part of its word's form has lost the rest.

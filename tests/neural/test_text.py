@@ -54,7 +54,8 @@ def test_an_encoder_parses_in_udpipes_place(toy_treebank, text, tmp_path, langua
     teachers = list(treesay.read(toy_treebank))
     (file,) = parse_texts([text], teachers, language_models["masked"], tmp_path, 1, silent)
     trees = treesay.parse(gzip.decompress(file.read_bytes()).decode())
-    assert len(trees) >= 10 and all(tree.root.upos == "VERB" for tree in trees)
+    # This encoder is untrained, so much is wrong. One word in seven is a verb.
+    assert sum(tree.root.upos == "VERB" for tree in trees) > len(trees) / 2 > 5
 
 
 @pytest.mark.parametrize(

@@ -108,30 +108,26 @@ def test_links(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
-@pytest.mark.parametrize(
-    ("script", "line"),
-    [
-        ("report", "The order #18 contains 2 shelves, 12 mice and 40 batteries."),
-        (
-            "minimal_pairs",
-            "She has read the report.\tThey have read the report.\t*They has read the report.",
-        ),
-        ("borrowed_order", "Cheannaigh an fear bád mór . -> an fear Cheannaigh mór bád ."),
-    ],
-)
-def test_examples(capsys, monkeypatch, script, line):
-    if script == "minimal_pairs":
-        pytest.importorskip("en_core_web_sm", reason="spaCy's English pipeline is not installed")
-    monkeypatch.setattr(sys, "argv", [script])
-    runpy.run_path(str(ROOT / "examples" / f"{script}.py"))
-    assert line in capsys.readouterr().out.splitlines()
+def printed_by(script, capsys, monkeypatch, *arguments):
+    monkeypatch.setattr(sys, "argv", [script, *map(str, arguments)])
+    runpy.run_path(str(ROOT / "examples" / f"{script}.py"), run_name="__main__")
+    return capsys.readouterr().out
 
 
-def test_the_report_is_pyrealbs_and_no_longer(capsys):
-    outputs, lengths = [], []
-    for path in (ROOT / "examples/report.py", ROOT / "tests/building/pyrealb_report.py"):
-        runpy.run_path(str(path))
-        outputs.append(capsys.readouterr().out)
-        code = path.read_text(encoding="utf-8").rpartition('"""')[2]
-        lengths.append(len(re.findall(r"\w+|\S", code)))
-    assert outputs[0] == outputs[1] and lengths[0] <= lengths[1]
+def test_the_example_of_a_borrowed_order(capsys, monkeypatch):
+    printed = printed_by("borrowed_order", capsys, monkeypatch)
+    assert "Cheannaigh an fear bád mór . -> an fear Cheannaigh mór bád ." in printed
+
+
+def test_the_example_of_a_report_in_eight_languages(capsys, monkeypatch):
+    expected = Path(__file__).with_name("report.txt").read_text(encoding="utf-8")
+    assert printed_by("report", capsys, monkeypatch) == expected
+
+
+def test_the_example_of_a_benchmark(capsys, monkeypatch, tmp_path, language_models):
+    files = ROOT / "docs/samples/ferries.conllu", tmp_path / "pairs.jsonl"
+    printed = printed_by(
+        "minimal_pairs", capsys, monkeypatch, *files, "--lm", language_models["causal"]
+    )
+    assert re.search(r"subject-verb:Number: \d+% of 1", printed)
+    assert '"sentence_bad": "An old ferry don\'t sail to Oslo."' in files[1].read_text()

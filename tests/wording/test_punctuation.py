@@ -103,3 +103,28 @@ def test_other_conventions_keep_the_sentence_and_cross_no_arcs():
         assert not true_lifts(other) and not true_lifts(reannotated(skeleton, random))
         moved += other.heads != skeleton.heads
     assert moved > 3
+
+
+def test_any_tree_is_still_a_tree_under_other_conventions():
+    """A parser's trees have shapes that no treebank has. A cycle would lose words."""
+    random = Random(0)
+    relations = [
+        "nummod",
+        "nummod",
+        "clf",
+        "flat",
+        "compound",
+        "nmod",
+        "ccomp",
+        "parataxis",
+        "punct",
+        "det",
+    ]
+    for _ in range(4000):
+        tree, size = treesay.Tree(), random.randint(2, 7)
+        for _ in range(size):
+            head = random.choice(tree.words) if tree.words else None
+            upos, relation = random.choice(["NUM", "PROPN", "VERB"]), random.choice(relations)
+            tree.add("1955", upos, head=head, relation=head and relation)
+        random.shuffle(tree.words)
+        assert len(reannotated(skeleton_of(tree), random)) == size

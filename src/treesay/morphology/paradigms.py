@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -21,6 +22,11 @@ from treesay.morphology.vocabulary import Vocabulary
 _LISTED, _LATER, _LATER_DERIVATION = 2.0, 0.8, 0.2
 # A guess may be wrong even if it has no rival.
 _DOUBT = math.log(0.85)
+# In a Dutch compound: the endings that take an s, and the vowels that a hyphen parts.
+_TAKES_S = re.compile("(ing|heid|teit|schap)$")
+_CLASHING = frozenset(
+    ["aa", "ai", "au", "ee", "ei", "eu", "ie", "oe", "oi", "oo", "ou", "ui", "uu"]
+)
 
 
 class Form(NamedTuple):
@@ -106,13 +112,30 @@ class Paradigms:
                 fold(modern), cell
             )
             return modern if is_known and not dictionary.match(fold(lemma), cell) else lemma
-        if "_" in lemma and language.underscore != "_" and tag.upos not in ("X", "SYM", "PUNCT"):
+        if "_" not in lemma.strip("_") or tag.upos in ("X", "SYM", "PUNCT"):
+            return lemma
+        if language.compound_links:
+            return reduce(partial(self._compound, tag.upos), filter(None, lemma.split("_")))
+        if language.underscore != "_":
             is_abbreviated = self._dictionary.lists(fold(lemma), tag.upos) and "Abbr=" in tag.feats
             if not is_abbreviated and all(
                 map(self._vocabulary.words.spelling, fold(lemma).split("_"))
             ):
                 return lemma.replace("_", language.underscore)
         return lemma
+
+    def _compound(self, upos: str, first: str, last: str) -> str:
+        """Two parts as the word list joins them, or else as the first part's ending suggests."""
+        if upos == "VERB":
+            return first + last
+        if (
+            not (first.islower() and first.isalpha() and last.islower())
+            or first[-1] + last[0] in _CLASHING
+        ):
+            return f"{first}-{last}"
+        links, spelling = self._language.compound_links, self._vocabulary.words.spelling
+        listed = (first + link + last for link in links if spelling(first + link + last))
+        return next(listed, first + "s" * bool(_TAKES_S.search(first)) + last)
 
     def affix(self, lemma: str, tag: Tag) -> Affix | None:
         """The rule that makes a word's form from another, unless a listed form has its feature."""

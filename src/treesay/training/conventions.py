@@ -120,7 +120,9 @@ def _turn_classifiers(rows: _Rows, random: Random) -> None:
     units = [n for n in range(1, len(heads)) if (heads[n - 1], relations[n - 1]) == (n, "nummod")]
     for unit in reversed(units):
         last = unit + 2
-        if last in units and heads[unit] in (heads[last], heads[heads[last]], last):
+        if last not in units or unit in _ancestry(heads, last):
+            continue
+        if heads[unit] in (heads[last], heads[heads[last]], last):
             is_part = relations[last] == link and heads[last] == last + 2
             heads[unit], relations[unit] = heads[last] if is_flat and is_part else last, link
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -42,13 +43,17 @@ class Joiner:
         self._language, self._liaisons = language, liaisons
         self._clitics = frozenset(language.enclitics.pronouns.split() if language.enclitics else ())
         self._fusion = lru_cache(maxsize=8192)(self._find_fusion)
-        self.has_rules = bool(language.liaisons or language.fusions or language.enclitics)
+        self.has_rules = any(
+            (language.liaisons, language.fusions, language.enclitics, language.separable)
+        )
 
     def join(self, line: Line) -> Joints:
         """Respell a sentence in place. Words that meet as they did in their file are left alone."""
         joints, language, forms = Joints([], {}, set()), self._language, line.forms
         if language.separable:
             _part_particles(line)
+        if language.bare_verb_before:
+            _strip_verbs(line, language.bare_verb_before)
         if language.enclitics:
             self._attach_enclitics(line, joints)
         free = [n for n in range(len(forms) - 1) if n not in line.fixed and n not in line.untouched]
@@ -123,5 +128,16 @@ def _part_particles(line: Line) -> None:
         if node.relation == "compound:prt" and verb not in line.given:
             lemma, particle = line.nodes[verb].lemma, fold(form)
             is_whole = lemma.startswith(particle) and line.forms[verb].startswith(particle)
+            is_whole &= "_" not in lemma or lemma.startswith(f"{particle}_")
             if is_whole and len(lemma) > len(particle) + 2:
                 line.forms[verb] = line.forms[verb].removeprefix(particle).lstrip("_ ")
+
+
+def _strip_verbs(line: Line, subjects: frozenset[str]) -> None:
+    """Dutch *je gaat*, but *ga je*. The t of *zitten* is the stem's."""
+    for place, (verb, subject) in enumerate(pairwise(line.nodes)):
+        is_inverted = subject.relation.startswith("nsubj") and subject.lemma in subjects
+        is_own = line.heads[place + 1] in (place, line.heads[place])
+        is_free = place not in line.given and not verb.lemma.endswith("ten")
+        if is_inverted and is_own and is_free and "Tense=Pres" in line.feats[place]:
+            line.forms[place] = re.sub("(?<=a)at$|t$", "", line.forms[place])

@@ -114,7 +114,7 @@ class Typography:
         for tree, skeleton in enumerate(trees.skeletons):
             if is_phrase(skeleton, speech.orders[tree]):
                 free[speech.starts[tree]] = False
-        is_guessed = free & ~words.given
+        is_guessed = free & ~words.given & ~words.spelt.map(self._language.small_names.__contains__)
         rows = np.flatnonzero(is_guessed)
         features, cases = context.features(self._case_templates, rows), np.zeros(len(free), np.intp)
         scores = [self._cases.scores(features, case) + CASE_PRIORS[case] for case in (1, 2)]

@@ -13,7 +13,9 @@ from treesay.trees.batch import Batch
 _WEIGHTS = (0.17, 0.08)
 _DISCOUNT = 0.8
 # For each view, so many pairs are counted at a time, and so many are kept.
-_ROOM, _KEPT = 1_000_000, 300_000
+_ROOM, _KEPT = 1_000_000, 100_000
+# Bonuses are rounded to this, and then pack into half the room.
+_STEP = 1 / 32
 
 
 def count_seams(batches: Iterable[Batch]) -> Seams:
@@ -31,7 +33,8 @@ def count_seams(batches: Iterable[Batch]) -> Seams:
         keys.append(pair_keys(left, right)[kept])
         bonuses.append(weight * _surprise(left, right, tally.counts)[kept])
     distinct, places = np.unique(np.concatenate(keys), return_index=True)
-    return Seams(distinct, np.concatenate(bonuses)[places].astype(np.float16))
+    rounded = np.round(np.concatenate(bonuses)[places] / _STEP) * _STEP
+    return Seams(distinct[rounded > 0], rounded[rounded > 0].astype(np.float16))
 
 
 def _surprise(left: Keys, right: Keys, counts: NDArray[np.int64]) -> NDArray[np.float64]:
