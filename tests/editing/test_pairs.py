@@ -150,3 +150,9 @@ def test_a_change_reaches_any_depth_and_names_its_words(cli, keys):
 def test_refusals_are_counted_by_cause(cli, keys):
     _, out, err = cli("change", "--set=plural", "--at=obj", stdin=keys * 2)
     assert out == "" and "2  no word is at obj" in err
+
+
+def test_a_title_keeps_its_capital_when_it_no_longer_opens_the_sentence(cli, loaded_once):
+    words = "Mr~mr/NOUN/2/nmod/Sing Lee/PROPN/3/nsubj/Sing votes~vote/VERB/0/root/Pres,3s"
+    out = cli("change", "--set=question", stdin=format_conllu(parsed(words.split()))).out
+    assert "\tDoes Mr Lee vote" in out

@@ -61,7 +61,11 @@ def verb_forms(arcs: Arcs, word: Word, grammar: Grammar) -> dict[Word, str]:
     """The `VerbForm` of each verb of a clause: as stated, or else as its role calls for."""
     verbs, forms = verbs_of(arcs, word, grammar), dict[Word, str]()
     for before, verb in zip([None, *verbs], verbs, strict=False):
-        forms[verb] = grammar.verb_form(verb) or (
+        stated = grammar.verb_form(verb)
+        # After "have", a verb that is tagged as finite is a participle spelt like the past.
+        if stated == "Fin" and before and lemma_of(before) in grammar.tables.perfect:
+            stated = "" if verb.upos == "VERB" and forms[before] == "Fin" else stated
+        forms[verb] = stated or (
             grammar.form_after(before, verb) if before else _first_form(arcs, verb, grammar)
         )
     return forms

@@ -144,6 +144,7 @@ class Syntax(Grammar):
         """*Have*, or *be* for a verb of motion or change, which has no object then."""
         lemma = governed[0].text.split()[0] if governed else self.whole_lemma(clause)
         is_transitive = not governed and any(not p.below("case") for p in clause.parts("obj"))
+        is_transitive &= lemma not in self.tables.copulas
         return self.tables.perfect[-(self.is_unaccusative(lemma) and not is_transitive)]
 
     def is_unaccusative(self, lemma: str) -> bool:

@@ -161,10 +161,8 @@ def _is_modifier(arcs: Arcs, word: Word, grammar: Grammar) -> bool:
     is_declined = word.upos in ("DET", "ADJ", "NUM") or (
         word.upos in ("VERB", "PRON") and has_role(word, "amod", "det")
     )
-    is_attached = has_role(word, "det", "amod", "nummod") or (word.upos, word.relation) == (
-        "DET",
-        "dep",
-    )
+    is_mislabelled = (word.upos, word.relation) == ("DET", "dep")
+    is_attached = has_role(word, "det", "amod", "nummod") or is_mislabelled
     return is_declined and is_attached and grammar.declines(word)
 
 

@@ -72,6 +72,8 @@ def turn_voice(clause: Clause, passive: bool, syntax: Syntax) -> None:
     subject = clause.part("nsubj")
     if subject and (subject.asks or syntax.has_question_word(subject)):
         raise TreeError("the subject is a question word or a relative pronoun", _OTHER)
+    if subject and subject.words and has_role(subject.words[0], "cc") and not subject.below("conj"):
+        raise TreeError("the sentence's conjunction hangs on its subject", _OTHER)
     if subject in clause.middle and not syntax.inverts:
         raise TreeError("the subject is a pronoun that follows its verb", _OTHER)
     new, *others = _to_passive(clause, syntax) if passive else _to_active(clause, subject, syntax)
@@ -98,7 +100,9 @@ def _to_passive(clause: Clause, syntax: Syntax) -> list[Part]:
         p.top.upos == "VERB" and not p.below("mark") for p in clause.parts("xcomp")
     )
     is_light = any(part.top.relation == "obj:lvc" for part in objects)
-    if len(objects) > 1 or has_infinitive or is_light or clause.part("csubj"):
+    # What somebody wants to do does not want to be done.
+    is_willed = clause.verbal.modal in syntax.tables.no_passive
+    if len(objects) > 1 or has_infinitive or is_light or is_willed or clause.part("csubj"):
         raise TreeError(f"{shorten(clause.verb.lemma)} has no passive here", _OTHER)
     if not clause.part("nsubj") and not syntax.drops_subjects:
         raise TreeError("the clause has no subject of its own", _OTHER)

@@ -1,7 +1,7 @@
 """Changing a noun or a pronoun: its number, person, gender or lemma."""
 
 from treesay.errors import TreeError, shorten
-from treesay.grammar.arcs import NOUNS, Concord, Word, has_role, lemma_of, spelling_of, update
+from treesay.grammar.arcs import NOUNS, Arcs, Concord, Word, has_role, lemma_of, spelling_of, update
 from treesay.grammar.changes.determiners import requantify
 from treesay.grammar.changes.revision import Revision
 from treesay.grammar.clause import NoEffectError
@@ -149,10 +149,19 @@ def _renumber(revision: Revision, word: Word, number: str) -> None:
         for w in arcs.below(word, "flat", "appos", "fixed")
         if w.upos != "NOUN" or has_role(w, "appos")
     ]
+    # Some treebanks call the name of "his uncle Jang" a modifier.
+    names += [w for w in arcs.below(word, "nmod") if _follows_bare(arcs, w, word)]
     if names:
         raise _refusal(word, "has a name beside it")
+    if is_counted and any(numeral.upos == "NOUN" for numeral in arcs.below(word, "nummod:gov")):
+        raise _refusal(word, "is counted by a noun")
     set_number(revision, word, number)
     follow_with_predicate(revision, word, was.number, number)
+
+
+def _follows_bare(arcs: Arcs, name: Word, noun: Word) -> bool:
+    is_bare = not arcs.below(name, "case") and name.feats.get("Case") != "Gen"
+    return name.upos == "PROPN" and is_bare and arcs.places[name] == arcs.places[noun] + 1
 
 
 def set_number(revision: Revision, word: Word, number: str, may_be_bare: bool = False) -> None:

@@ -178,7 +178,12 @@ class Originals:
                     forms[n] = _like(forms[n], was, word.lemma)
                 opened = bool(was and was.opens)
                 has_moved = opened != (n == opener) or (opened and forms[n] != kept)
-                if has_moved and not is_fixed[n] and (n == opener or word.upos != "PROPN"):
+                # A title keeps its capital with the name: "Is Mr Lee here?"
+                is_title = (
+                    word.upos == "NOUN" and n + 1 in own and self._word(n + 1).upos == "PROPN"
+                )
+                is_name = word.upos == "PROPN" or is_title
+                if has_moved and not is_fixed[n] and (n == opener or not is_name):
                     forms[n] = _opening(forms[n], word.lemma, n == opener and settled.capital)
 
     def _spacing(self, form: str) -> tuple[int, bool]:
