@@ -81,3 +81,12 @@ def test_each_table_and_list_is_read_and_documented():
         tables = tomllib.loads((FOLDERS / code / "words.toml").read_text("utf-8"))
         for key in (*tables, *tables["lists"]):
             assert f'"{key}"' in source and f"`{key}`" in page
+
+
+def test_a_long_list_is_said_as_a_short_one_is():
+    def said(count):
+        things = [build.noun("Kunde", "neu", det="der")] * count
+        return load("de").realize(build.clause("helfen", build.pronoun("er"), things)).text
+
+    assert said(3) == "Er hilft dem neuen Kunden, dem neuen Kunden und dem neuen Kunden."
+    assert said(103) == said(3).replace("hilft ", "hilft " + "dem neuen Kunden, " * 100)

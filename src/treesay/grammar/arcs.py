@@ -11,6 +11,8 @@ from treesay.trees.word import Word as Word
 VERBAL = ("VERB", "AUX")
 NOUNS = ("NOUN", "PROPN")
 
+_WIDE = 50
+
 
 class Concord(NamedTuple):
     """What other words agree with. What is not known is empty."""
@@ -32,6 +34,7 @@ class Arcs:
         self.words = list(words)
         self.places = {word: place for place, word in enumerate(self.words)}
         self._below: dict[Word | None, list[Word]] = {}
+        self._asked: dict[tuple[Word, tuple[str, ...]], list[Word]] = {}
         for word in self.words:
             self._below.setdefault(word.head, []).append(word)
 
@@ -60,7 +63,12 @@ class Arcs:
         if not (dependents and relations):
             return dependents
         wanted = _matching(relations)
-        return [word for word in dependents if wanted[word.relation]]
+        if len(dependents) < _WIDE:
+            return [word for word in dependents if wanted[word.relation]]
+        # Each member of a long list asks the same of the first.
+        if (head, relations) not in self._asked:
+            self._asked[head, relations] = [word for word in dependents if wanted[word.relation]]
+        return self._asked[head, relations]
 
     def first(self, head: Word, *relations: str) -> Word | None:
         return next(iter(self.below(head, *relations)), None)

@@ -117,6 +117,7 @@ def _require_no_negative(clause: Clause, syntax: Syntax) -> None:
     for part in clause.parts("nsubj", "obj"):
         first = lemma_of(part.words[0])
         is_partitive = spelling_of(part.words[0]) in ("de", "d'") and part.role == "obj"
+        is_partitive &= part.words[0].feats.get("Definite") != "Def"
         needs_one = clause.verbal.negated and (first in tables.polarity_items or is_partitive)
         is_doer = part.role == "nsubj" or syntax.genders
         if needs_one or first in tables.negation or (is_doer and set(negatives) & {*part.words}):
