@@ -231,6 +231,9 @@ class Arguments:
         if node.is_speech or (node.upos == "VERB" and is_bare):
             self._add_complement(node)
             return
+        if node.place == "First" and self._words.has("coordinators", node.lemma):
+            self.add(speaker.fixed(node.lemma, "CCONJ", node), "cc")
+            return
         is_date = node.feats.get("Format") == "Date"
         use = self._inner("predicate" if node.upos == "ADJ" else "modifier", "Acc")
         phrase = behind(speaker, self._words.said("date link") * is_date, node, use)
@@ -242,7 +245,9 @@ class Arguments:
         elif node.place == "First" and (phrase.verbal or phrasing.opening_comma):
             phrase.words += speaker.mark(",", phrase.top)
         relation = {"VERB": "advcl", "ADV": "advmod", "ADJ": "advmod"}.get(node.upos, "obl")
-        self.add(phrase, relation, node.place, role)
+        # Such an adjective says how the object is, or else the subject, and agrees with it.
+        is_predicate = node.upos == "ADJ" and self._grammar.late_modifiers_agree and not link
+        self.add(phrase, "xcomp" if is_predicate else relation, node.place, role)
 
 
 def _place_of(modifiers: list[Stated]) -> Stated | None:
