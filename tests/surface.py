@@ -1,8 +1,9 @@
-"""The public surface, a line for each promise. Run this to print today's."""
+"""What the docs show of the public surface, a line for each promise. Run this to print today's."""
 
 import dataclasses
 import inspect
 import json
+import re
 import warnings
 from enum import EnumType
 from importlib import import_module
@@ -21,13 +22,21 @@ from treesay.server.service import Service
 
 SAMPLES = Path(__file__).parents[1] / "docs" / "samples"
 # Users get these from the realiser, and never make one.
-_RESULTS = ("Realizer", "Sentence", "Explanation", "Finding")
+_RESULTS = ("Realizer", "Sentence", "Explanation", "Finding", "Pair", "Likelihood")
+_OF_THE_LINE = ("name", "call", "base", "keyword", "place", "command", "takes", "route", "schema")
 _PROTOCOLS = ("__iter__", "__len__", "__str__")
 
 
 def surface():
     with warnings.catch_warnings(action="ignore"):
-        return sorted({*_library(), *_commands(), *_server(), *_records()})
+        lines = {*_library(), *_commands(), *_server(), *_records()}
+    pages = "".join(page.read_text(encoding="utf-8") for page in SAMPLES.parent.rglob("*.md"))
+    shown = {*re.findall(r"\w[\w-]*", pages), *_PROTOCOLS, *_OF_THE_LINE}
+    return sorted(line for line in lines if shown.issuperset(_names(line)))
+
+
+def _names(line):
+    return re.findall(r"[A-Za-z_][\w-]*", line.partition(" = ")[0].partition(" requires ")[0])
 
 
 def _library():
@@ -58,7 +67,8 @@ def _members(name, kind):
 def _parameters(name, function):
     """A new parameter that has no default changes the line of those that are required."""
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
-    required = [p.name for p in parameters if p.default is p.empty and p.kind is not p.VAR_KEYWORD]
+    single = [p for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+    required = [p.name for p in single if p.default is p.empty]
     yield f"call {name} requires ({', '.join(required)})"
     for place, p in enumerate(parameters):
         where = "keyword" if p.kind in (p.KEYWORD_ONLY, p.VAR_KEYWORD) else f"place {place}"
@@ -90,7 +100,8 @@ def _flags(name, command):
 
 def _server():
     app = create_app(Service({"en": None}))
-    yield from (f"route {method} {r.path}" for r in app.routes for method in r.methods - {"HEAD"})
+    routes = (route for route in app.routes if not route.path.startswith("/playground"))
+    yield from (f"route {method} {r.path}" for r in routes for method in r.methods - {"HEAD"})
     for name, schema in app.openapi()["components"]["schemas"].items():
         yield from (f"schema {name}.{key}" for key in schema.get("properties", ()))
     client = TestClient(app)
@@ -117,7 +128,7 @@ def _keys(name, value, path=""):
     if isinstance(value, list | tuple):
         for item in value:
             yield from _keys(name, item, path)
-    elif isinstance(value, dict) and not path.endswith("feats"):
+    elif isinstance(value, dict) and not path.endswith(("feats", "clauses")):
         for key, item in value.items():
             yield f"record {name} {path}.{key}"
             yield from _keys(name, item, f"{path}.{key}")

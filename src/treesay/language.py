@@ -180,6 +180,10 @@ class OrderTable:
     numerals_first: bool = False
     subjects_first: bool = False
     verb_second: bool = False
+    # Subjects may follow the verb, but a statement about a named one had better open with it.
+    names_first: bool = False
+    # A dash stands for the copula: "Москва — столица".
+    copula_dash: bool = False
     # The conjunctions after which the verbs close their clause, and whether the finite one is last.
     verb_last: frozenset[str] = frozenset()
     finite_verb_last: bool = False

@@ -27,12 +27,15 @@ def test_the_sentence_is_right(code, text, tree):
 
 
 @pytest.mark.parametrize("code", treesay.list_languages())
-def test_a_model_is_small_and_whole_and_credits_its_sources(code):
+def test_a_model_is_whole_and_credits_its_sources(code):
     info, is_deep = load(code).info, code in ("en", "es", "fr")
-    assert (FOLDERS / code / "model.treesay").stat().st_size <= (9e6 if is_deep else 4e6)
     assert {"neural", "grammar"} <= {*info["engines"]} and ("deep" in info["tracks"]) == is_deep
     for source in (*info["treebanks"], *info["resources"]):
         assert source["credit"] and source["licence"] and "-NC" not in source["licence"]
+
+
+def test_the_models_leave_room_in_a_wheel_of_65_mb():
+    assert sum(path.stat().st_size for path in FOLDERS.glob("*/model.treesay")) < 63.5e6
 
 
 @pytest.mark.parametrize("code", SENTENCES)

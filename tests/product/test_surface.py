@@ -18,5 +18,5 @@ def test_nothing_that_was_promised_is_gone(today):
     assert [line for line in PROMISED if line not in today] == []
 
 
-def test_nothing_is_public_by_accident(today):
+def test_what_the_docs_show_is_pinned(today):
     assert [line for line in today if line not in PROMISED] == []

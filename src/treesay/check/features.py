@@ -75,6 +75,8 @@ class FeatureCheck:
         odds, other = rival_of(feats, shares_of([feats, *others], alike, seen))
         uses = self._by_class[upos, ""]
         name = min(feature_set(feats) - feature_set(other)).partition("=")[0]
+        if not seen and upos in NOUNS and name in ("Gender", "Animacy"):
+            return None  # These are the word's own, and nothing is known of the word.
         wrong = [f for f in others if f != other and values_of(f)[name] != values_of(feats)[name]]
         odds += slip_odds((uses[feats] + 1) / (sum(uses[f] for f in (feats, *wrong)) + 1))
         odds = min(odds, _ATTESTED) if seen[feats] > 2 or name in _JUDGED else odds

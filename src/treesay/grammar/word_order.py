@@ -13,9 +13,10 @@ from treesay.trees.marks import CLOSER, OPENER, QUOTE, kind_of
 
 YEAR = re.compile(r"(1\d|20)\d\d")
 REGNAL = re.compile("(?=..)X{0,2}(IX|IV|V?I{0,3})")
+DASHES = ("—", "–")
 _DAY = re.compile(r"([12]?\d|3[01])(\.|er|st|nd|rd|th|º|°)?")
 # Writers too sometimes put a verb elsewhere, so that counts for less than a whole fault.
-_VERB = 0.4
+_VERB, _LATE_NAME = 0.4, 0.1
 _SUBJECTS = ("nsubj", "csubj", "expl")
 # These do not count as a clause's first phrase.
 _OUTSIDE = ("punct", "cc", "discourse", "vocative", "dislocated")
@@ -46,8 +47,12 @@ class WordOrder:
 
     def __init__(self, language: Language, grammar: Grammar, uncontracted: bool) -> None:
         self._language, self._grammar, self.tables = language, grammar, language.order
-        inverting = (entry for entry in language.contractions if entry.inverted is not None)
+        inverting = [entry for entry in language.contractions if entry.inverted is not None]
         self.not_before_subject = {entry.full for entry in inverting if uncontracted}
+        self._inverting = {entry.full for entry in inverting}
+        # There is no "mayn't", whatever the user wishes.
+        hosts = {host for entry in inverting for host in entry.host_forms(inverted=True)}
+        self._no_hosts = set(grammar.tables.auxiliary_modals) - hosts
         own, clitics = self.tables, language.enclitics
         rules: list[tuple[object, str, float, Callable[[Family], int]]] = [
             (own.adjectives, "has the adjectives out of order", 1, self._unsorted_adjectives),
@@ -57,7 +62,7 @@ class WordOrder:
             (own.dates, "has a date out of order", 1, self._is_odd_date),
             (True, "parts a bracket from its noun", 1, _parted_brackets),
             (language.name, "puts the speaker inside the quotation marks", 1, _quoted_speakers),
-            (self.not_before_subject, "needs a contraction", 1, self._uncontracted),
+            (inverting, "needs a contraction", 1, self._uncontracted),
             (own.subjects_first, "starts a statement with its verb", 1, _starts_with_verb),
             # Worse than a stranded comma, which the wording can drop.
             (own.subjects_first, "puts a comma between subject and verb", 2, _pauses_after_subject),
@@ -73,6 +78,8 @@ class WordOrder:
                 1,
                 self._stray_enclitics,
             ),
+            (own.names_first, "starts a statement with its verb", _LATE_NAME, _has_late_name),
+            (own.copula_dash, "has no dash between subject and predicate", 1, _lacks_dash),
             (own.verb_second, "does not have the verb second", _VERB, self._is_not_second),
             (own.verb_last, "does not have the verb last", _VERB, self._is_not_last),
             (
@@ -150,7 +157,8 @@ class WordOrder:
         return sum(
             any(has_role(other, "nsubj", "expl") for other in family.after(word))
             for verb, word in pairwise(family.order)
-            if word.lemma in self.not_before_subject and verb.upos in VERBAL
+            if word.lemma in self._inverting and verb.upos in VERBAL
+            if self.not_before_subject or verb.lemma in self._no_hosts
         )
 
     def _is_uninverted(self, family: Family) -> bool:
@@ -260,6 +268,17 @@ def _late_numerals(family: Family) -> int:
     return sum(word.relation == "nummod" for word in family.after(head))
 
 
+def _lacks_dash(family: Family) -> bool:
+    """Whether a clause of two nouns has a dash, and none where its copula would be."""
+    arcs, head, order = family
+    subject, dashes = arcs.first(head, "nsubj"), [w for w in order if w.lemma in DASHES]
+    if not (dashes and subject and subject in order) or family.has("cop", "parataxis"):
+        return False
+    start, end = sorted(map(order.index, (subject, head)))
+    is_nominal = head.upos in NOUNS and subject.upos in NOUNS
+    return is_nominal and not any(dash in order[start:end] for dash in dashes)
+
+
 def _parted_brackets(family: Family) -> int:
     """How many phrases in brackets have left the noun that they remark on."""
     arcs, head, order = family
@@ -315,6 +334,15 @@ def _starts_with_verb(family: Family) -> bool:
     if order[0] is not head or head.upos != "VERB" or head.head or order[-1].lemma == "?":
         return False
     return family.has("nsubj") and not family.has("aux", "ccomp", "expl", "parataxis")
+
+
+def _has_late_name(family: Family) -> bool:
+    """Whether a statement opens with its verbs, and a name is its subject: *Ha cantado Ana*."""
+    arcs, head, order = family
+    subject = arcs.first(head, "nsubj")
+    is_opened = head.upos == "VERB" and (order[0] is head or has_role(order[0], "aux"))
+    is_plain = not head.head and order[-1].lemma == "." and not family.has("ccomp", "parataxis")
+    return is_opened and is_plain and subject is not None and subject.upos == "PROPN"
 
 
 def _pauses_after_subject(family: Family) -> bool:

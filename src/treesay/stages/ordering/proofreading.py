@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from treesay.grammar.arcs import Arcs
 from treesay.grammar.families import grammar_of
-from treesay.grammar.word_order import REGNAL, Family, WordOrder
+from treesay.grammar.word_order import DASHES, REGNAL, Family, WordOrder
 from treesay.language import Language
 from treesay.stages.derivation import Derivation, Option, spoken_order
 from treesay.trees.batch import Batch, Indices
@@ -81,6 +81,10 @@ class Proofreader:
         )
         if tables.subjects_first:
             is_odd |= is_subject_ & ((following == PAUSE) | is_late)
+        if tables.names_first:
+            is_odd |= is_subject_ & is_late & lexemes.map(lambda word: word.upos == "PROPN")
+        if tables.copula_dash:
+            is_odd |= lexemes.map(lambda word: word.lemma in DASHES)
         if tables.numerals_first:
             is_odd |= is_late & relations.map("nummod".__eq__)
         if tables.verb_second:
