@@ -9,6 +9,7 @@ the future, a subject, an object.
 
 import argparse
 import warnings
+from itertools import cycle
 from random import Random
 
 from common import data_folder
@@ -61,10 +62,11 @@ def main():
     for code in given.codes:
         realizer, trees = treesay.load(code), list(treesay.read(data_folder() / FILES[code]))
         Random(given.seed).shuffle(trees)
+        drawn = map(treesay.Tree.copy, cycle(reversed(trees)))
         operations = [name for name in OPERATIONS if name not in LACKING.get(code, ())]
         for number in range(30):
             operation = operations[number * len(operations) // 30]
-            while not (change := change_of(tree := trees.pop(), operation)):
+            while not (change := change_of(tree := next(drawn), operation)):
                 pass
             before = realizer.realize(tree, keep_order=True, keep_forms=True).text
             try:

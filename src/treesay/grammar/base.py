@@ -138,7 +138,8 @@ class Grammar:
     def is_agreeing_predicate(self, arcs: Arcs, word: Word) -> bool:
         is_pronoun = word.upos in ("PRON", "DET") and "Dem" in word.feats.get("PronType", "")
         is_phrase = arcs.below(word, "case") or (word.upos == "ADJ" and arcs.below(word, "det"))
-        is_superlative = not arcs.below(word, "case") and arcs.below(word, "advmod")
+        adverbs = {lemma_of(w) for w in arcs.below(word, "advmod")} - {*self.tables.negation}
+        is_superlative = not arcs.below(word, "case") and adverbs
         return (word.upos == "ADJ" or is_pronoun) and bool(not is_phrase or is_superlative)
 
     def predicate_agreement(self, word: Word, concord: Concord) -> dict[str, str]:

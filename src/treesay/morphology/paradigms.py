@@ -20,6 +20,7 @@ from treesay.morphology.vocabulary import Vocabulary
 
 # How many sightings a dictionary's word is worth, and each later one of a slot against that.
 _LISTED, _LATER, _LATER_DERIVATION = 2.0, 0.8, 0.2
+_SETTLED = 3
 # A guess may be wrong even if it has no rival.
 _DOUBT = math.log(0.85)
 # In a Dutch compound: the endings that take an s, and the vowels that a hyphen parts.
@@ -176,6 +177,9 @@ class Paradigms:
         spelt = self._script.spell(lemma)
         base, (sightings, guesses, listed) = fold(spelt), evidence
         weights = dict(sightings)
+        # A root has many derivations, and one that was never seen means something else.
+        if self._language.root_lemmas and sum(sightings.values()) >= _SETTLED:
+            listed = [form for form in listed if form in sightings]
         for form, share in [
             *guesses.items(),
             *((f, _LISTED * self._later**n) for n, f in enumerate(listed)),
