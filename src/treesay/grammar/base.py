@@ -190,8 +190,4 @@ class Grammar:
     def pronoun_form(self, arcs: Arcs, word: Word) -> str:
         """A personal pronoun's form before any elision, or nothing if the tables cannot say."""
         pronoun: Pronoun | None = self.pronouns.of(word)
-        if not pronoun:
-            return ""
-        # Of two forms that serve, such as Dutch "zij" and "ze", the lemma says which is meant.
-        use = self.pronoun_use(arcs, word)
-        return word.lemma if word.lemma in pronoun.spellings.get(use, ()) else pronoun.form(use)
+        return pronoun.form(self.pronoun_use(arcs, word)) if pronoun else ""

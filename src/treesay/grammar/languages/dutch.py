@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from treesay.grammar.arcs import Word, lemma_of, new_word
+from treesay.grammar.arcs import Arcs, Word, lemma_of, new_word
 from treesay.grammar.clause import Clause, Verbal
 from treesay.grammar.germanic import VerbLast
 from treesay.grammar.syntax import Auxiliary
@@ -21,6 +21,12 @@ class Dutch(VerbLast):
         if [auxiliary.layer for auxiliary in found[-2:]] == ["perfect", "passive"]:
             found[-2:] = [Auxiliary("passive", self.tables.perfect[-1], "Part")]
         return found
+
+    def pronoun_form(self, arcs: Arcs, word: Word) -> str:
+        """*Zij* and *ze* serve alike, and the lemma says which is meant."""
+        pronoun = self.pronouns.of(word)
+        serving = pronoun.spellings.get(self.pronoun_use(arcs, word), ()) if pronoun else ()
+        return word.lemma if word.lemma in serving else super().pronoun_form(arcs, word)
 
     def read(self, clause: Clause, finite: Word) -> Verbal:
         passive = clause.auxiliary("passive")

@@ -104,6 +104,9 @@ class Tagger:
             for node, tag in self._settle(arcs, own, nodes).items():
                 tags.numbers[start + node] = numbers.setdefault(tag, len(numbers))
             for node in nodes:
+                # An object's role says more than the case that its lemma has most often.
+                if "Case=" not in own[node].feats and has_role(arcs.words[node], "obj", "iobj"):
+                    update(arcs.words[node], {} if self._grammar.cases else {"Case": ""})
                 if form := self._pronoun_form(arcs, arcs.words[node]):
                     pronouns[start + node] = form
         return Tagged(Column(list(numbers), tags.numbers), pronouns)
