@@ -8,7 +8,7 @@ from notation import bracketed
 import treesay
 from treesay.grammar.arcs import Arcs
 from treesay.grammar.families import grammar_of
-from treesay.grammar.word_order import Family, WordOrder
+from treesay.grammar.word_order import Arrangement, WordOrder
 from treesay.language import FOLDERS, Language, read_tables
 
 SIMPLE = "(lesen VERB Tense=Pres nsubj(Anna PROPN) obj(Buch NOUN) advmod(heute ADV){})"
@@ -60,7 +60,9 @@ load = cache(treesay.load)
 )
 def test_an_order_has_one_fault_or_none(code, tree, lemmas, objection):
     tree, language = bracketed(tree), Language(read_tables(FOLDERS / code))
-    family = Family(Arcs(tree.words), tree.root, [tree.find(lemma) for lemma in lemmas.split()])
+    family = Arrangement(
+        Arcs(tree.words), tree.root, [tree.find(lemma) for lemma in lemmas.split()]
+    )
     found = [name for name, n in WordOrder(language, grammar_of(code), False).faults(family) if n]
     assert [objection in name for name in found] == [True] * bool(objection)
 

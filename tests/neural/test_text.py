@@ -32,6 +32,7 @@ def test_one_command_parses_the_text_and_learns_from_it(cli, toy_treebank, text,
     assert code == 0 and sorted(tmp_path.iterdir()) == [model, text]
     (source,) = treesay.load(model).info["resources"]
     assert (source["file"], source["kind"]) == ("news.txt", "text")
+    assert "news.txt: " in cli("info", model).out
 
 
 def test_the_parser_learns_from_the_treebank_whatever_its_longest_word(

@@ -161,7 +161,7 @@ def test_what_spacy_parses_is_said_again(german, nlp, text):
 
 @pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 def test_parsed_news_keeps_its_quality(german, nlp, data):
-    lines = islice(read_lines(data / "text/de-ntrex.txt.xz"), 1000, 1150)
+    lines = islice(read_lines(data / "text/de-ntrex.txt.xz"), 1300, 1450)
     trees = list(treesay.trees_from(nlp.pipe(lines)))
     outputs = [sentence.format("tokens") for sentence in german.realize_all(trees)]
     assert corpus_scores(outputs, [" ".join(tree.tokens()) for tree in trees])["bleu"] >= 68

@@ -8,7 +8,7 @@ from treesay.check.doubts import Doubt, shared
 from treesay.check.features import FeatureCheck
 from treesay.check.habits import LabelUse, labels_of, with_habits
 from treesay.check.regeneration import OPTIONS, form_doubts, order_doubts
-from treesay.check.relations import Attachment, RelationCheck, attachments
+from treesay.check.relations import ArcEvidence, RelationCheck, attachments
 from treesay.executors import batched
 from treesay.grammar.arcs import Arcs
 from treesay.grammar.families import grammar_of
@@ -31,7 +31,7 @@ class Examined(NamedTuple):
     forms: list[str]
     lines: list[int | None]
     labels: list[LabelUse]
-    attachments: list[Attachment | None]
+    attachments: list[ArcEvidence | None]
     demands: Demands
     doubts: list[tuple[int, Doubt]]
     # For each head in an unexpected order, the words that may be to blame.

@@ -32,7 +32,7 @@ class Edge(NamedTuple):
     before: bool
 
 
-class Attachment(NamedTuple):
+class ArcEvidence(NamedTuple):
     """A relation, and all that speaks for or against it."""
 
     relation: str
@@ -68,7 +68,7 @@ class RelationCheck:
         self._uses: Counter[str] = Counter()
         self._twins: Counter[str] = Counter()
 
-    def note(self, word: Attachment) -> None:
+    def note(self, word: ArcEvidence) -> None:
         for relation in (word.relation, None):
             self._heads[word.edge.head_upos, relation, word.in_clause] += 1
             self._heads[word.edge.head_upos, relation, None] += 1
@@ -77,7 +77,7 @@ class RelationCheck:
         self._uses[word.relation] += 1
         self._twins[word.relation] += universal(word.relation) in word.siblings
 
-    def doubts(self, word: Attachment) -> Iterator[Doubt]:
+    def doubts(self, word: ArcEvidence) -> Iterator[Doubt]:
         """The likeliest rival. One that differs only in its subtype hides no other."""
         shares = self._shares(word.edge, word.relation)
         weights = {
@@ -93,14 +93,14 @@ class RelationCheck:
             yield Doubt("relation", min(odds, _SUBTYPE), word.relation, other)
             weights[word.relation] += weights.pop(other)
 
-    def _slip_odds(self, word: Attachment, right: str) -> float:
+    def _slip_odds(self, word: ArcEvidence, right: str) -> float:
         """A label may be rare for the word's class, and rare for any."""
         upos, marked = word.edge.upos, self._marked
         wrong = marked[upos, None, None] - marked[upos, right, None]
         in_class = slip_odds(marked[upos, word.relation, None] / wrong)
         return in_class + slip_odds(self._uses[word.relation] / self._uses.total(), _RARE)
 
-    def _fit_of_head(self, word: Attachment, relation: str) -> float:
+    def _fit_of_head(self, word: ArcEvidence, relation: str) -> float:
         """The chance that the head is a predicate or not, as it is. A noun that is takes an obl."""
         upos, heads = word.edge.head_upos, self._heads
         itself = relation == word.relation
@@ -108,7 +108,7 @@ class RelationCheck:
         alike = heads[upos, relation, word.in_clause] - itself + usual
         return alike / (heads[upos, relation, None] - itself + 1)
 
-    def _fit(self, word: Attachment, relation: str) -> float:
+    def _fit(self, word: ArcEvidence, relation: str) -> float:
         """The chance of the word's markers and twin, if it had this relation."""
         upos, marked = word.edge.upos, self._marked
         itself = relation == word.relation  # A word is no witness for its own label.
@@ -141,7 +141,7 @@ class RelationCheck:
         return counts
 
 
-def attachments(reading: Reading) -> Iterator[Attachment | None]:
+def attachments(reading: Reading) -> Iterator[ArcEvidence | None]:
     """Each word's attachment, as spoken. The root has none."""
     skeleton = reading.skeleton
     nodes, heads = skeleton.nodes, skeleton.heads
@@ -157,4 +157,6 @@ def attachments(reading: Reading) -> Iterator[Attachment | None]:
         siblings = [
             universal(name) for name, n in below[heads[node]].items() if n > (name == word.relation)
         ]
-        yield Attachment(word.relation, edge, "".join(sorted(markers)), shared(frozenset(siblings)))
+        yield ArcEvidence(
+            word.relation, edge, "".join(sorted(markers)), shared(frozenset(siblings))
+        )

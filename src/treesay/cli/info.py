@@ -18,6 +18,7 @@ _KINDS = {
     "words": "Words",
     "pronunciations": "Sounds",
     "silver": "Silver",
+    "text": "Text",
 }
 
 

@@ -16,7 +16,9 @@ REGNAL = re.compile("(?=..)X{0,2}(IX|IV|V?I{0,3})")
 DASHES = ("—", "–")
 _DAY = re.compile(r"([12]?\d|3[01])(\.|er|st|nd|rd|th|º|°)?")
 # Writers too sometimes put a verb elsewhere, so that counts for less than a whole fault.
-_VERB, _LATE_NAME = 0.4, 0.1
+_VERB = 0.4
+# These orders are right where a sentence before has prepared them, and a tree stands alone.
+_LATE_NAME, _FRONTED = 0.1, 0.25
 _SUBJECTS = ("nsubj", "csubj", "expl")
 # These do not count as a clause's first phrase.
 _OUTSIDE = ("punct", "cc", "discourse", "vocative", "dislocated")
@@ -25,7 +27,7 @@ _MIDDLE = ("nsubj", "obj", "iobj", "expl", "advmod", "mark")
 _SHORT = ("det", "amod", "compound", "nummod", "nmod:poss")
 
 
-class Family(NamedTuple):
+class Arrangement(NamedTuple):
     """A head and its dependents in an order, each dependent standing for its phrase."""
 
     arcs: Arcs
@@ -54,7 +56,7 @@ class WordOrder:
         hosts = {host for entry in inverting for host in entry.host_forms(inverted=True)}
         self._no_hosts = set(grammar.tables.auxiliary_modals) - hosts
         own, clitics = self.tables, language.enclitics
-        rules: list[tuple[object, str, float, Callable[[Family], int]]] = [
+        rules: list[tuple[object, str, float, Callable[[Arrangement], int]]] = [
             (own.adjectives, "has the adjectives out of order", 1, self._unsorted_adjectives),
             (own.before_noun, "puts a determiner after its noun", 1, self._late_determiners),
             (own.numerals_first, "puts a number after its noun", 1, _late_numerals),
@@ -80,6 +82,7 @@ class WordOrder:
             ),
             (own.names_first, "starts a statement with its verb", _LATE_NAME, _has_late_name),
             (own.copula_dash, "has no dash between subject and predicate", 1, _lacks_dash),
+            (own.verb_second, "opens a short statement with a circumstance", _FRONTED, _is_fronted),
             (own.verb_second, "does not have the verb second", _VERB, self._is_not_second),
             (own.verb_last, "does not have the verb last", _VERB, self._is_not_last),
             (
@@ -91,7 +94,7 @@ class WordOrder:
         ]
         self._rules = [rule[1:] for rule in rules if rule[0]]
 
-    def faults(self, family: Family) -> Iterator[tuple[str, float]]:
+    def faults(self, family: Arrangement) -> Iterator[tuple[str, float]]:
         """What may be said against an order, and how much each objection counts in this one."""
         return ((objection, weight * count(family)) for objection, weight, count in self._rules)
 
@@ -105,23 +108,23 @@ class WordOrder:
             if name in self.tables.adjective_classes and word.feats.get("Degree") != "Sup"
         }
 
-    def _unsorted_adjectives(self, family: Family) -> int:
+    def _unsorted_adjectives(self, family: Arrangement) -> int:
         classes = self.adjective_classes(family.before(family.head)).values()
         return sum(a > b for a, b in pairwise(classes))
 
-    def _late_determiners(self, family: Family) -> int:
+    def _late_determiners(self, family: Arrangement) -> int:
         return sum(
             has_role(word, "det", "amod") and not family.arcs.below(word)
             for word in family.after(family.head)
             if word.lemma in self.tables.before_noun and family.head.upos in NOUNS
         )
 
-    def _early_regnals(self, family: Family) -> int:
+    def _early_regnals(self, family: Arrangement) -> int:
         if family.head.upos != "PROPN" or self.tables.dates == ["ymd"]:
             return 0
         return sum(bool(REGNAL.fullmatch(word.lemma)) for word in family.before(family.head))
 
-    def _is_odd_date(self, family: Family) -> bool:
+    def _is_odd_date(self, family: Arrangement) -> bool:
         """A day, a month and a year stand in one of the language's orders, each with its number."""
         parts = {word: part for word in family.order if (part := self._date_part(family, word))}
         if family.head not in parts:
@@ -142,7 +145,7 @@ class WordOrder:
         fitting = ("".join(c for c in order if c in spoken) for order in self.tables.dates)
         return is_date and spoken not in fitting
 
-    def _date_part(self, family: Family, word: Word) -> str:
+    def _date_part(self, family: Arrangement, word: Word) -> str:
         if word is not family.head and has_role(word, "conj", "appos", "parataxis", "punct"):
             return ""
         if units := self.tables.date_units:
@@ -153,7 +156,7 @@ class WordOrder:
             return "m"
         return "y" if YEAR.fullmatch(word.lemma) else "d" * bool(_DAY.fullmatch(word.lemma))
 
-    def _uncontracted(self, family: Family) -> int:
+    def _uncontracted(self, family: Arrangement) -> int:
         return sum(
             any(has_role(other, "nsubj", "expl") for other in family.after(word))
             for verb, word in pairwise(family.order)
@@ -161,7 +164,7 @@ class WordOrder:
             if self.not_before_subject or verb.lemma in self._no_hosts
         )
 
-    def _is_uninverted(self, family: Family) -> bool:
+    def _is_uninverted(self, family: Arrangement) -> bool:
         """Whether a question of one clause starts with a subject that asks nothing."""
         first, last = family.order[0], family.order[-1]
         if family.head.head or last.lemma != "?" or not has_role(first, "nsubj"):
@@ -172,7 +175,7 @@ class WordOrder:
         is_asked = any(lemma_of(word) in asking for word in family.arcs.phrase(first))
         return not is_asked and (self.tables.verb_second or family.has("aux", "cop"))
 
-    def _stray_enclitics(self, family: Family) -> int:
+    def _stray_enclitics(self, family: Arrangement) -> int:
         """How many pronouns are not right after a verb that they must follow: *dímelo*.
 
         Where they fuse with it, one of the third person comes last.
@@ -201,14 +204,14 @@ class WordOrder:
         strays = set(clitics) - set(family.after(head)[: len(clitics)])
         return len(strays) + (is_object != sorted(is_object, reverse=not table.fuse))
 
-    def _finite(self, family: Family) -> Word | None:
+    def _finite(self, family: Arrangement) -> Word | None:
         """The finite verb of a clause that has a subject, unless that has moved to another."""
         verb = (
             finite_verb(family.arcs, family.head, self._grammar) if family.has(*_SUBJECTS) else None
         )
         return verb if verb in family.order else None
 
-    def _is_not_second(self, family: Family) -> bool:
+    def _is_not_second(self, family: Arrangement) -> bool:
         """Whether a main statement has other than one phrase before its finite verb."""
         arcs, head, _ = family
         is_main = not head.head or (head.relation == "conj" and not head.head.head)
@@ -221,7 +224,7 @@ class WordOrder:
             return False  # A predicate's own modifiers come with it.
         return len(phrases) - any(w.relation == "parataxis" for w in phrases[:-1]) != 1
 
-    def _is_not_last(self, family: Family) -> bool:
+    def _is_not_last(self, family: Arrangement) -> bool:
         """Whether more follows the finite verb of a relative clause, or one that a link opens."""
         arcs, head, _ = family
         links = [lemma_of(word) for word in arcs.below(head, "mark")]
@@ -234,7 +237,7 @@ class WordOrder:
             for w in family.after(verb)
         )
 
-    def _is_unclosed(self, family: Family) -> bool:
+    def _is_unclosed(self, family: Arrangement) -> bool:
         """Whether the middle field goes on after an infinitive, a participle or a particle."""
         arcs, head, order = family
         is_dependent = family.has("aux") or head.feats.get("VerbForm") == "Inf"
@@ -260,7 +263,7 @@ class WordOrder:
         )
 
 
-def _late_numerals(family: Family) -> int:
+def _late_numerals(family: Arrangement) -> int:
     """Unless it is stated to be singular, *box* with *3* is *3 boxes*, and not *box 3*."""
     head = family.head
     if head.upos != "NOUN" or head.xpos or head.feats not in ({}, {"Number": "Plur"}):
@@ -268,7 +271,7 @@ def _late_numerals(family: Family) -> int:
     return sum(word.relation == "nummod" for word in family.after(head))
 
 
-def _lacks_dash(family: Family) -> bool:
+def _lacks_dash(family: Arrangement) -> bool:
     """Whether a clause of two nouns has a dash, and none where its copula would be."""
     arcs, head, order = family
     subject, dashes = arcs.first(head, "nsubj"), [w for w in order if w.lemma in DASHES]
@@ -279,7 +282,7 @@ def _lacks_dash(family: Family) -> bool:
     return is_nominal and not any(dash in order[start:end] for dash in dashes)
 
 
-def _parted_brackets(family: Family) -> int:
+def _parted_brackets(family: Arrangement) -> int:
     """How many phrases in brackets have left the noun that they remark on."""
     arcs, head, order = family
     count, place = 0, order.index(head)
@@ -297,7 +300,7 @@ def _parted_brackets(family: Family) -> int:
     return count
 
 
-def _quoted_speakers(family: Family) -> int:
+def _quoted_speakers(family: Arrangement) -> int:
     """How many clauses such as *she said* stand between a pair of the family's own quotes."""
     arcs, head, order = family
     marks = [
@@ -328,7 +331,7 @@ def _reports(arcs: Arcs, verb: Word, *complements: str) -> bool:
     return subject.feats.get("Person", "3") == "3" and not is_told and not has_quotes
 
 
-def _starts_with_verb(family: Family) -> bool:
+def _starts_with_verb(family: Arrangement) -> bool:
     """Whether a statement's verb comes first, with nothing to excuse its late subject."""
     _, head, order = family
     if order[0] is not head or head.upos != "VERB" or head.head or order[-1].lemma == "?":
@@ -336,7 +339,7 @@ def _starts_with_verb(family: Family) -> bool:
     return family.has("nsubj") and not family.has("aux", "ccomp", "expl", "parataxis")
 
 
-def _has_late_name(family: Family) -> bool:
+def _has_late_name(family: Arrangement) -> bool:
     """Whether a statement opens with its verbs, and a name is its subject: *Ha cantado Ana*."""
     arcs, head, order = family
     subject = arcs.first(head, "nsubj")
@@ -345,7 +348,15 @@ def _has_late_name(family: Family) -> bool:
     return is_opened and is_plain and subject is not None and subject.upos == "PROPN"
 
 
-def _pauses_after_subject(family: Family) -> bool:
+def _is_fronted(family: Arrangement) -> bool:
+    """*Im Garten hat der Hund geschlafen.*"""
+    arcs, head, order = family
+    subject = arcs.first(head, "nsubj")
+    is_short = not head.head and order[-1].lemma == "." and len(order) <= 5
+    return bool(is_short and subject and arcs.first(subject, "det") and has_role(order[0], "obl"))
+
+
+def _pauses_after_subject(family: Arrangement) -> bool:
     """Whether a lone comma parts a short subject from its verb: *We, sailed*."""
     arcs, head, order = family
     for subject, mark, verb in zip(order, family.before(head)[1:], order[2:], strict=False):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from treesay.grammar.arcs import Arcs
 from treesay.grammar.families import grammar_of
-from treesay.grammar.word_order import DASHES, REGNAL, Family, WordOrder
+from treesay.grammar.word_order import DASHES, REGNAL, Arrangement, WordOrder
 from treesay.language import Language
 from treesay.stages.derivation import Derivation, Option, spoken_order
 from treesay.trees.batch import Batch, Indices
@@ -156,12 +156,12 @@ class Proofreader:
     def _family_faults(self, skeleton: Skeleton, head: int, order: Sequence[int]) -> float:
         return sum([cost for _, cost in self._rules.faults(self._family(skeleton, head, order))])
 
-    def _family(self, skeleton: Skeleton, head: int, order: Sequence[int]) -> Family:
+    def _family(self, skeleton: Skeleton, head: int, order: Sequence[int]) -> Arrangement:
         known = self._arcs
         if not known or known[0] is not skeleton:
             known = self._arcs = skeleton, Arcs.of(skeleton)
         words = known[1].words
-        return Family(known[1], words[head], [words[member] for member in order])
+        return Arrangement(known[1], words[head], [words[member] for member in order])
 
 
 def _kind(node: Node) -> int:

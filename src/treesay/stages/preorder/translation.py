@@ -18,7 +18,7 @@ Phrases = Mapping[str, Sequence[tuple[Sequence[int], Sequence[str], int]]]
 Constraint = Callable[[tuple[int, ...]], Container[int]]
 
 
-class Translation(NamedTuple):
+class PartialTranslation(NamedTuple):
     """So far. The score counts each word that is still to come by its frequency alone."""
 
     score: float
@@ -30,13 +30,13 @@ class Translation(NamedTuple):
 
 def translate(
     draft: Sequence[str], phrases: Phrases, model: NgramModel, allowed: Constraint | None
-) -> list[Translation]:
+) -> list[PartialTranslation]:
     """The best translations, best first."""
     score = cache(model.score)
     options = [list(_options(draft, start, phrases)) for start in range(len(draft))]
     alone = [score((word,)) for word in draft]
-    stacks: list[dict[object, Translation]] = [{} for _ in range(len(draft) + 1)]
-    stacks[0][()] = Translation(0.0, (), (EDGE,) * (ORDER - 1), 0)
+    stacks: list[dict[object, PartialTranslation]] = [{} for _ in range(len(draft) + 1)]
+    stacks[0][()] = PartialTranslation(0.0, (), (EDGE,) * (ORDER - 1), 0)
     for stack in stacks[:-1]:
         ranked = sorted(stack.values(), reverse=True)
         # One that has left no gap can always be finished.
@@ -49,7 +49,9 @@ def translate(
                     score(words[n - ORDER : n]) for n in range(len(old.words) + 1, len(words) + 1)
                 )
                 gain -= sum(alone[place] for place in places)
-                new = Translation(old.score + gain, old.places + places, words, start + len(places))
+                new = PartialTranslation(
+                    old.score + gain, old.places + places, words, start + len(places)
+                )
                 rivals = stacks[len(new.places)]
                 rivals[new.places] = max(new, rivals.get(new.places, new))
     return sorted(stacks[-1].values(), reverse=True)[:_BEAM]
@@ -73,7 +75,7 @@ def _options(draft: Sequence[str], start: int, phrases: Phrases) -> Iterator[_Op
 
 
 def _steps(
-    old: Translation, options: list[list[_Option]], allowed: Constraint | None
+    old: PartialTranslation, options: list[list[_Option]], allowed: Constraint | None
 ) -> Iterator[tuple[int, _Option]]:
     done = set(old.places)
     gap = next(place for place in range(len(options)) if place not in done)
