@@ -156,3 +156,10 @@ def test_a_title_keeps_its_capital_when_it_no_longer_opens_the_sentence(cli, loa
     words = "Mr~mr/NOUN/2/nmod/Sing Lee/PROPN/3/nsubj/Sing votes~vote/VERB/0/root/Pres,3s"
     out = cli("change", "--set=question", stdin=format_conllu(parsed(words.split()))).out
     assert "\tDoes Mr Lee vote" in out
+
+
+def test_a_no_break_space_is_in_both_sentences(cli, keys):
+    text = "# text = The key to these\u00a0doors shows that they open.\n"
+    rows = "".join(row for row in keys.splitlines(True) if not row.startswith("# text"))
+    out = cli("pairs", "--violate=subject-verb:Number", "--format=text", stdin=text + rows).out
+    assert "\tThe key to these\u00a0doors show that they open.\n" in out

@@ -1,5 +1,6 @@
 """Saying each foil, and keeping those that differ from their sentence by one wrong word."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -86,10 +87,9 @@ class PairMaker:
             return NO_FORM
         form = bad.words[row].form
         (start, end), (other_start, other_end) = _offsets(good, row), _offsets(bad, row)
-        is_alone = (good.text[:start], good.text[end:]) == (
-            bad.text[:other_start],
-            bad.text[other_end:],
-        )
+        # An edited tree no longer knows which of its spaces were no-break ones.
+        ours, theirs = (re.sub(r"\s", " ", sentence.text) for sentence in (good, bad))
+        is_alone = ours[:start] == theirs[:other_start] and ours[end:] == theirs[other_end:]
         if not is_alone or any(
             map(self._stages.language.is_short, map(fold, (form, foil.word.form)))
         ):
@@ -131,7 +131,7 @@ def _pair(
     between = arcs.words[min(row, controller) + 1 : max(row, controller)]
     return Pair(
         sentence_good=good.text,
-        sentence_bad=bad.text,
+        sentence_bad=good.text[: own[0]] + bad.text[slice(*other)] + good.text[own[1] :],
         sent_id=good.sent_id,
         violation=f"{tie.kind}:{name}",
         features={name: (foil.word.feats.get(name, tie.features[name]), value)},

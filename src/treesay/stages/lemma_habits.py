@@ -17,13 +17,14 @@ def with_plain_lemmas(
     else:
         return skeleton
     forms = (tree.words[row].form.strip() for row in skeleton.rows)
-    nodes = [n._replace(lemma=mend(n, form)) for n, form in zip(skeleton.nodes, forms, strict=True)]
+    nodes = list(map(mend, skeleton.nodes, forms))
     return skeleton if nodes == skeleton.nodes else arrange(nodes, skeleton.heads, skeleton.rows)
 
 
-def _whole(node: Node, form: str) -> str:
+def _whole(node: Node, form: str) -> Node:
     """Where nothing inflects, a form that holds more than its lemma is the word: 认为, not 为."""
-    return form if node.lemma in form and form.isprintable() else node.lemma
+    is_cut = node.lemma in form and node.lemma != form and form.isprintable()
+    return node._replace(lemma=form, verbatim=True) if is_cut else node
 
 
 def _is_in_capitals(skeleton: Skeleton) -> bool:
@@ -33,7 +34,8 @@ def _is_in_capitals(skeleton: Skeleton) -> bool:
     return len(shouted) > max(1, len(words) / 2) and set(shouted) != {"NOUN"}
 
 
-def _without_capitals(node: Node, form: str) -> str:
+def _without_capitals(node: Node, form: str) -> Node:
     if node.verbatim or not node.lemma.isupper() or (form.isupper() and len(form) > 1):
-        return node.lemma
-    return node.lemma.title() if node.upos in ("PROPN", "X") else node.lemma.lower()
+        return node
+    is_name = node.upos in ("PROPN", "X")
+    return node._replace(lemma=node.lemma.title() if is_name else node.lemma.lower())
