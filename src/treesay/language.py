@@ -245,6 +245,8 @@ class Language:
         # What may stand between the parts of a compound, which a lemma gives as "paard_sport".
         self.compound_links: list[str] = tables.get("compound_links", [])
         self.bare_verb_before = frozenset(tables.get("bare_verb_before", "").split())
+        # Matches an adjective's lemma and its noun's, where the two are a place's name.
+        self.place_names: str = tables.get("place_names", "")
         # Words that its treebanks call names, and that have no capital.
         self.small_names = frozenset(tables.get("small_names", "").split())
         # A verb's lemma may hold a particle that the tree has as a word too.

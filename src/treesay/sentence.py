@@ -166,8 +166,9 @@ class Sentence:
     def confidence(self) -> float:
         """From 0 to 1: that probability, less for guesses, odd arcs, faults and warnings."""
         phrasing, nodes = self._reading.phrasing, self._reading.skeleton.nodes
+        # A lemma that lists its morphemes leaves little to guess.
         guesses = sum(
-            origin == "guessed" and form.lower() != node.lemma.lower()
+            origin == "guessed" and form.lower() != node.lemma.lower() and "+" not in node.lemma
             for origin, form, node in zip(phrasing.origins, phrasing.forms, nodes, strict=True)
         )
         doubt = self._reading.doubt + GUESS * guesses + WARNING * len(self.warnings)

@@ -15,22 +15,23 @@ pytestmark = pytest.mark.filterwarnings("ignore::treesay.TreeWarning")
 
 # Each is about half a point under the model's score on every third tree of a dev file.
 FLOORS = [
-    ("en", "neural", "ud-other/en_ewt-2.16-dev.conllu.gz", 87.2),
-    ("en", "neural", "ud-2.3/en_ewt-ud-dev.conllu.gz", 87.0),
-    ("en", "neural", "ud-2.3/en_partut-ud-train.conllu.gz", 83.3),
-    ("en", "grammar", "ud-other/en_ewt-2.16-dev.conllu.gz", 77.2),
-    ("cs", "neural", "ud-current/cs/cs_cac-dev.conllu.xz", 73.8),
-    ("de", "neural", "ud-current/de/de_gsd-dev.conllu.xz", 65.5),
-    ("es", "neural", "ud-current/es/es_gsd-dev.conllu.xz", 84.8),
-    ("fr", "neural", "ud-current/fr/fr_gsd-dev.conllu.xz", 89.8),
-    ("id", "neural", "ud-current/id/id_gsd-dev.conllu.xz", 74.2),
-    ("it", "neural", "ud-current/it/it_markit-dev.conllu.xz", 80.6),
+    ("en", "neural", "ud-other/en_ewt-2.16-dev.conllu.gz", 87.3),
+    ("en", "neural", "ud-2.3/en_ewt-ud-dev.conllu.gz", 87.2),
+    ("en", "neural", "ud-2.3/en_partut-ud-train.conllu.gz", 84.3),
+    ("en", "grammar", "ud-other/en_ewt-2.16-dev.conllu.gz", 77.5),
+    ("cs", "neural", "ud-current/cs/cs_cac-dev.conllu.xz", 77.3),
+    ("de", "neural", "ud-current/de/de_gsd-dev.conllu.xz", 70.9),
+    ("es", "neural", "ud-current/es/es_gsd-dev.conllu.xz", 85.9),
+    ("fr", "neural", "ud-current/fr/fr_gsd-dev.conllu.xz", 89.1),
+    ("id", "neural", "ud-current/id/id_gsd-dev.conllu.xz", 75.7),
+    ("it", "neural", "ud-current/it/it_markit-dev.conllu.xz", 81.3),
     ("ja", "neural", "ud-current/ja/ja_gsd29-dev.conllu.xz", 90.8),
-    ("ko", "neural", "ud-current/ko/ko_gsd-dev.conllu.xz", 80.8),
-    ("pt", "neural", "ud-current/pt/pt_bosque-dev.conllu.xz", 88.2),
-    ("ru", "neural", "ud-current/ru/ru_gsd-dev.conllu.xz", 77.9),
-    ("sv", "neural", "ud-current/sv/sv_talbanken-dev.conllu.xz", 76.9),
-    ("zh", "neural", "ud-current/zh/zh_gsdsimp-dev.conllu.xz", 86.7),
+    ("ko", "neural", "ud-current/ko/ko_gsd-dev.conllu.xz", 79.9),
+    ("nl", "neural", "ud-current/nl/nl_alpino-dev.conllu.xz", 74.0),
+    ("pt", "neural", "ud-current/pt/pt_bosque-dev.conllu.xz", 89.3),
+    ("ru", "neural", "ud-current/ru/ru_gsd-dev.conllu.xz", 78.4),
+    ("sv", "neural", "ud-current/sv/sv_talbanken-dev.conllu.xz", 81.6),
+    ("zh", "neural", "ud-current/zh/zh_gsdsimp-dev.conllu.xz", 88.4),
 ]
 
 

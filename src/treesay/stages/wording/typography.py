@@ -121,6 +121,12 @@ class Typography:
         cases[rows] = np.argmax([np.zeros(len(rows)), *scores], axis=0)
         cases = np.maximum(cases, CAPITAL * (opening & free & self._opens_with_capital))
         cases[is_guessed & speech.lexemes.map(_is_roman)] = ALL_CAPITALS
+        if pattern := self._language.place_names:
+            lemmas = speech.lexemes.map(lambda word: word.lemma, object)
+            is_adjective = is_guessed & speech.lexemes.map(lambda word: word.upos == "ADJ")
+            for row in np.flatnonzero(is_adjective[:-1]).tolist():
+                if re.fullmatch(pattern, f"{lemmas[row]} {lemmas[row + 1]}"):
+                    cases[row] = CAPITAL
         classes = speech.lexemes.map(lambda word: _NAMEABLE.get(word.upos, -1), np.intp)[rows]
         for row, number in zip(
             rows[classes >= 0].tolist(), classes[classes >= 0].tolist(), strict=True
