@@ -1,6 +1,7 @@
 """The search among one head's derivations. A set of members is a number with a bit for each."""
 
-from itertools import accumulate, count
+from functools import lru_cache
+from itertools import count
 
 from treesay.stages.ordering.grammar.matching import LEFT, RIGHT, Attachment, Matches
 from treesay.stages.ordering.grammar.odds import Odds
@@ -8,6 +9,8 @@ from treesay.stages.ordering.grammar.trie import MAX_DEPENDENTS
 
 # The members on the left and on the right.
 Sides = tuple[int, int]
+# The odds so far, negated so that the best comes first; what breaks a tie; and the rules.
+_Way = tuple[float, tuple[int, ...], tuple[Attachment, ...]]
 
 
 class Search:
@@ -30,23 +33,23 @@ class Search:
         ]
         self._rules: dict[int, Attachment | None] = {}
         self._steps: dict[tuple[int, int], list[int]] = {}
-        self._fit, self._rank, self._best = -1.0, tuple[int, ...](), tuple[Attachment, ...]()
 
     def best_derivation(self) -> tuple[Attachment, ...]:
         """Its rules, innermost first."""
         length = next(n for n in count(1) if self._next_steps(0, n))
-        self._finish((), (0, 0), 1.0, length)
-        return self._best
-
-    def _finish(self, rules: tuple[Attachment, ...], sides: Sides, fit: float, length: int) -> None:
-        if not length and (fit > self._fit or _rank(rules) < self._rank):
-            self._fit, self._rank, self._best = fit, _rank(rules), rules
-        for added in self._next_steps(sum(sides), length) if length else ():
-            rule = self._rule(added)
-            assert rule
-            share, grown = self._wrap(rule, sides)
-            if fit * share >= self._fit:  # Odds only ever fall.
-                self._finish((*rules, rule), grown, fit * share, length - 1)
+        # What can follow hangs on the sides alone, so only the best way to reach them goes on.
+        ways: dict[Sides, _Way] = {(0, 0): (-1.0, (0,), ())}
+        for left in range(length, 0, -1):
+            ways, earlier = {}, ways
+            for sides, (fit, rank, rules) in earlier.items():
+                for added in self._next_steps(sum(sides), left):
+                    rule = self._rule(added)
+                    assert rule
+                    share, grown = self._wrap(rule, sides)
+                    if grown not in ways or fit * share <= ways[grown][0]:
+                        way = fit * share, (rank[0] + _digits(rule.order), *rank), (*rules, rule)
+                        ways[grown] = min(way, ways.get(grown, way))
+        return min(ways.values())[2]
 
     def _wrap(self, rule: Attachment, sides: Sides) -> tuple[float, Sides]:
         """The odds of what a rule adds to a phrase, and the members on either side after that."""
@@ -91,17 +94,11 @@ class Search:
         return self._rules[members]
 
 
-def _rank(rules: tuple[Attachment, ...]) -> tuple[int, ...]:
-    """What breaks a tie in the odds: later members go to the right, and are attached late."""
-    digits = (
-        sum(
-            3**member * (1 + (place < rule.order.index(0)))
-            for place, member in enumerate(rule.order)
-            if member
-        )
-        for rule in rules
-    )
-    return tuple(accumulate(digits))[::-1]
+@lru_cache(maxsize=1 << 14)
+def _digits(order: tuple[int, ...]) -> int:
+    """Their sums break a tie in the odds: later members go to the right, and are attached late."""
+    head = order.index(0)
+    return sum(3**member * (1 + (place < head)) for place, member in enumerate(order) if member)
 
 
 def odds_beyond(odds: Odds) -> Odds:
