@@ -102,6 +102,7 @@ def test_seams_break_no_hint_and_do_not_depend_on_the_batch():
 
 
 def test_bonuses_rank_orders_as_a_kneser_ney_model_does(monkeypatch):
+    monkeypatch.setattr(counting, "_STEP", 1e-6)
     monkeypatch.setattr(counting, "_WEIGHTS", (1.0, 0.0))
     texts = ["abc", "abd", "cab", "dd", "bca", "abc"]
     seams = count_seams(Batch([skeleton(t, [-1] + [0] * (len(t) - 1))]) for t in texts)

@@ -1,5 +1,6 @@
 """Floors under each shipped model, on text that it did not learn from."""
 
+import math
 import os
 import re
 import subprocess
@@ -67,3 +68,19 @@ def test_a_run_writes_nothing_to_the_home_folder(cases, tmp_path):
     command = [sys.executable, "-m", "treesay", "realize", cases / "plain.conllu"]
     subprocess.run(command, env=clean | {"HOME": str(tmp_path)}, check=True, capture_output=True)
     assert list(tmp_path.rglob("*")) == []
+
+
+def test_a_program_that_only_builds_loads_no_network():
+    program = """import sys, treesay, treesay.build as b
+print(treesay.load("fr").realize(b.noun("chat", det="le")), "onnxruntime" in sys.modules)"""
+    run = subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
+    assert run.stdout.decode() == "le chat False\n"
+
+
+def test_confidence_falls_below_the_probability_for_a_guess_and_for_a_strange_arc(english):
+    def share(lemma, **dependents):
+        sentence = english().realize(treesay.phrase(lemma, "NOUN", "Number=Plur", **dependents))
+        return sentence.confidence / math.exp(sentence.score)
+
+    assert share("otter") == pytest.approx(1)
+    assert share("florp") < 0.6 and share("otter", aux=treesay.phrase("3", "NUM")) < 0.6
