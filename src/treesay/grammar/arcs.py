@@ -1,7 +1,7 @@
 """A sentence's words with their dependents at hand, and what their features say."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from treesay.trees.features import parse_features
@@ -39,22 +39,19 @@ class Arcs:
             self._below.setdefault(word.head, []).append(word)
 
     @classmethod
-    def of(cls, skeleton: Skeleton) -> "Arcs":
-        """Word `n` stands for node `n`. One that is spoken as it stands has that as its form."""
-        words = [
-            Word(
-                lemma=node.lemma,
-                upos=node.upos,
-                xpos=node.xpos,
-                feats=dict(parse_features(node.feats)),
-                relation=node.relation,
-                hint=node.hint,
-                form=node.lemma * node.verbatim,
-            )
-            for node in skeleton.nodes
-        ]
-        for word, head in zip(words[1:], skeleton.heads[1:], strict=True):
-            word.head = words[head]
+    def of(cls, skeleton: Skeleton, feats: Sequence[str] = ()) -> "Arcs":
+        """Word `n` stands for node `n`, with other `feats` if they are given.
+
+        One that is spoken as it stands has that as its form.
+        """
+        words: list[Word] = []
+        for (relation, hint, lemma, upos, xpos, _, verbatim), head, own in zip(
+            skeleton.nodes, skeleton.heads, feats or [n.feats for n in skeleton.nodes], strict=True
+        ):
+            word = Word(lemma=lemma, upos=upos, xpos=xpos, feats=_features(own).copy())
+            word.head, word.relation, word.hint = words[head] if words else None, relation, hint
+            word.form = lemma if verbatim else ""
+            words.append(word)
         return cls(words)
 
     def below(self, head: Word, *relations: str) -> list[Word]:
@@ -71,7 +68,8 @@ class Arcs:
         return self._asked[head, relations]
 
     def first(self, head: Word, *relations: str) -> Word | None:
-        return next(iter(self.below(head, *relations)), None)
+        found = self.below(head, *relations)
+        return found[0] if found else None
 
     def phrase(self, top: Word) -> list[Word]:
         """A word and all below it, in order."""
@@ -79,6 +77,11 @@ class Arcs:
         for word in found:
             found += self._below.get(word, ())
         return sorted(found, key=self.places.__getitem__)
+
+
+@lru_cache(maxsize=4096)
+def _features(cell: str) -> dict[str, str]:
+    return dict(parse_features(cell))
 
 
 class _Matching(dict[str, bool]):
@@ -121,7 +124,9 @@ def respell(word: Word, form: str) -> None:
 
 def update(word: Word, features: dict[str, str]) -> None:
     """Give a word features. One with an empty value is taken away."""
-    word.feats = {name: value for name, value in (word.feats | features).items() if value}
+    word.feats = feats = word.feats | features
+    if not all(feats.values()):
+        word.feats = {name: value for name, value in feats.items() if value}
 
 
 def overlap(values: str, others: str) -> bool:

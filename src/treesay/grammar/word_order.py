@@ -98,6 +98,10 @@ class WordOrder:
         """What may be said against an order, and how much each objection counts in this one."""
         return ((objection, weight * count(family)) for objection, weight, count in self._rules)
 
+    def weight(self, family: Arrangement) -> float:
+        """How much all the objections count."""
+        return sum([weight * count(family) for _, weight, count in self._rules])
+
     def adjective_classes(self, words: list[Word]) -> dict[Word, int]:
         """The class of each adjective that the language's table knows, and no hint places."""
         free = [w for w in words if w.relation == "amod" and not w.hint]
@@ -109,15 +113,16 @@ class WordOrder:
         }
 
     def _unsorted_adjectives(self, family: Arrangement) -> int:
+        if len(family.arcs.below(family.head, "amod")) < 2:
+            return 0
         classes = self.adjective_classes(family.before(family.head)).values()
         return sum(a > b for a, b in pairwise(classes))
 
     def _late_determiners(self, family: Arrangement) -> int:
-        return sum(
-            has_role(word, "det", "amod") and not family.arcs.below(word)
-            for word in family.after(family.head)
-            if word.lemma in self.tables.before_noun and family.head.upos in NOUNS
-        )
+        if family.head.upos not in NOUNS:
+            return 0
+        late = [w for w in family.after(family.head) if w.lemma in self.tables.before_noun]
+        return sum([has_role(word, "det", "amod") and not family.arcs.below(word) for word in late])
 
     def _early_regnals(self, family: Arrangement) -> int:
         if family.head.upos != "PROPN" or self.tables.dates == ["ymd"]:
@@ -126,9 +131,9 @@ class WordOrder:
 
     def _is_odd_date(self, family: Arrangement) -> bool:
         """A day, a month and a year stand in one of the language's orders, each with its number."""
-        parts = {word: part for word in family.order if (part := self._date_part(family, word))}
-        if family.head not in parts:
+        if not self._date_part(family, family.head):
             return False
+        parts = {word: part for word in family.order if (part := self._date_part(family, word))}
         spoken = "".join(parts.values())
         if family.head.lemma in self.tables.date_units:
             numbers = [word for word in family.order if word.lemma.isdigit() and word not in parts]
@@ -182,6 +187,8 @@ class WordOrder:
         """
         (arcs, head, _), table = family, self._language.enclitics
         assert table
+        if "PRON" not in [word.upos for word in family.order]:
+            return 0
         stated = "|".join(map("=".join, head.feats.items()))
         if not re.search(table.hosts, stated) or family.has("aux", "cop"):
             return 0
@@ -289,7 +296,8 @@ def _parted_brackets(family: Arrangement) -> int:
     for at, word in enumerate(order):
         if len(below := arcs.below(word)) < 2 or word is head or word.relation == "conj":
             continue
-        if not {OPENER, CLOSER} <= {kind_of(mark.lemma) for mark in below}:
+        kinds = [kind_of(mark.lemma) for mark in below]
+        if OPENER not in kinds or CLOSER not in kinds:
             continue
         if word.head is not head:
             count += 1

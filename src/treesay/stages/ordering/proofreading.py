@@ -5,7 +5,7 @@ with one candidate for each pair of marks that a phrase can begin and end in.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import pairwise
 
@@ -16,7 +16,7 @@ from treesay.grammar.arcs import Arcs
 from treesay.grammar.families import grammar_of
 from treesay.grammar.word_order import DASHES, REGNAL, Arrangement, WordOrder
 from treesay.language import Language
-from treesay.stages.derivation import Derivation, Option, spoken_order
+from treesay.stages.derivation import Decision, Derivation, Option, spoken_order
 from treesay.trees.batch import Batch, Indices
 from treesay.trees.marks import EDGE, HYPHEN, OPENER, PAUSE, QUOTE, WORD, clash, kind_of
 from treesay.trees.skeleton import Node, Skeleton, is_subject
@@ -39,7 +39,8 @@ class Proofreader:
     def __init__(self, language: Language, uncontracted: bool = False) -> None:
         self._language = language
         self._rules = WordOrder(language, grammar_of(language.name), uncontracted)
-        self._arcs: tuple[Skeleton, Arcs] | None = None
+        # By a skeleton's `id`: itself, its words, and the faults of each order that was weighed.
+        self._read: dict[int, tuple[Skeleton, Arcs, dict[tuple[int, ...], float]]] = {}
 
     def faulty(self, trees: Batch, derivations: Sequence[Derivation], spoken: Indices) -> list[int]:
         """The trees that have a fault in this order. Few may, and `faults` is slow."""
@@ -107,45 +108,56 @@ class Proofreader:
         self, skeleton: Skeleton, derivation: Derivation, choices: Mapping[int, int]
     ) -> float:
         """How many faults a sentence has. `choices` are those of `spoken_order`."""
-        spoken = (_kind(skeleton.nodes[node]) for node in spoken_order(derivation, choices))
         orders = ((head, options[choices.get(head, 0)].order) for head, options in derivation)
-        clashes = sum(_clash(*pair) for pair in pairwise([EDGE, *spoken, EDGE]))
+        clashes = _clashes(skeleton, spoken_order(derivation, choices))
         return clashes + sum(self._family_faults(skeleton, head, order) for head, order in orders)
 
     def mend(self, skeleton: Skeleton, derivation: Derivation) -> dict[int, Option]:
         """For the sentence that costs least, faults and all, the heads that change their order."""
+        best = [Decision(d.head, (self._least_faulty(skeleton, d),)) for d in derivation]
+        if _clashes(skeleton, spoken_order(best)):
+            return self._mend_marks(skeleton, derivation)
+        pairs = zip(best, derivation, strict=True)
+        return {head: new for (head, (new,)), old in pairs if new is not old.options[0]}
+
+    def _least_faulty(self, skeleton: Skeleton, decision: Decision) -> Option:
+        head, (best, *_) = decision
+        least = FAULT * self._family_faults(skeleton, head, best.order)
+        for option, cost in self._offers(skeleton, decision) if least else ():
+            if cost < least:
+                cost += FAULT * self._family_faults(skeleton, head, option.order)
+                best, least = (option, cost) if cost < least else (best, least)
+        return best
+
+    def _mend_marks(self, skeleton: Skeleton, derivation: Derivation) -> dict[int, Option]:
         phrases: list[_Phrases] = [{(kind, kind): (0.0, ())} for kind in map(_kind, skeleton.nodes)]
         for head, options in sorted(derivation, reverse=True):
             found: _Phrases = {}
-            is_plain = all(list(phrases[member]) == [(WORD, WORD)] for member in options[0].order)
-            for option in (*options, *self._with_sorted_adjectives(skeleton, head, options)):
-                cost = max(0.0, options[0].score - option.score)
-                if (
-                    is_plain
-                    and found
-                    and found[WORD, WORD][0]
-                    <= cost + sum(phrases[m][WORD, WORD][0] for m in option.order)
-                ):
-                    continue  # It has the same edges as a better one.
-                cost += FAULT * self._family_faults(skeleton, head, option.order)
+            for option, cost in self._offers(skeleton, Decision(head, options)):
                 change = () if option is options[0] else ((head, option),)
                 joined = reduce(_join, [phrases[member] for member in option.order])
                 for edges, (inner, changes) in joined.items():
-                    _keep(found, edges, cost + inner, changes + change)
+                    if edges not in found or cost + inner < found[edges][0]:
+                        faults = FAULT * self._family_faults(skeleton, head, option.order)
+                        _keep(found, edges, cost + faults + inner, changes + change)
             phrases[head] = found
         edge: _Phrases = {(EDGE, EDGE): (0.0, ())}
         return dict(_join(_join(edge, phrases[0]), edge)[EDGE, EDGE][1])
 
-    def _with_sorted_adjectives(
-        self, skeleton: Skeleton, head: int, options: Sequence[Option]
-    ) -> Iterator[Option]:
-        """Four adjectives have more orders than an engine gives, so the right one is made."""
-        arcs, word, words = self._family(skeleton, head, options[0].order)
-        classes = self._rules.adjective_classes(words[: words.index(word)])
-        ranked = iter(sorted(classes, key=classes.__getitem__))
-        made = tuple(arcs.places[next(ranked) if own in classes else own] for own in words)
-        if all(option.order != made for option in options):
-            yield Option(made, options[-1].score)
+    def _offers(self, skeleton: Skeleton, decision: Decision) -> list[tuple[Option, float]]:
+        """A head's options, each with how much less likely it is than the first.
+
+        Four adjectives have more orders than an engine gives, so the right one is made.
+        """
+        head, options = decision
+        if self._rules.tables.adjectives:
+            arcs, word, words = self._family(skeleton, head, options[0].order)
+            classes = self._rules.adjective_classes(words[: words.index(word)])
+            ranked = iter(sorted(classes, key=classes.__getitem__))
+            made = tuple(arcs.places[next(ranked) if own in classes else own] for own in words)
+            if all(option.order != made for option in options):
+                options += (Option(made, options[-1].score),)
+        return [(option, max(0.0, options[0].score - option.score)) for option in options]
 
     def objection(self, skeleton: Skeleton, head: int, chosen: Option, other: Option) -> str:
         """What is wrong with another order of a head's, for which `chosen` was put in its place."""
@@ -154,14 +166,19 @@ class Proofreader:
         return next((name for name, cost in theirs if cost > ours[name]), "")
 
     def _family_faults(self, skeleton: Skeleton, head: int, order: Sequence[int]) -> float:
-        return sum([cost for _, cost in self._rules.faults(self._family(skeleton, head, order))])
+        known, key = self._tree(skeleton)[2], (head, *order)
+        if key not in known:
+            known[key] = self._rules.weight(self._family(skeleton, head, order))
+        return known[key]
 
     def _family(self, skeleton: Skeleton, head: int, order: Sequence[int]) -> Arrangement:
-        known = self._arcs
-        if not known or known[0] is not skeleton:
-            known = self._arcs = skeleton, Arcs.of(skeleton)
-        words = known[1].words
-        return Arrangement(known[1], words[head], [words[member] for member in order])
+        arcs = self._tree(skeleton)[1]
+        return Arrangement(arcs, arcs.words[head], [arcs.words[member] for member in order])
+
+    def _tree(self, skeleton: Skeleton) -> tuple[Skeleton, Arcs, dict[tuple[int, ...], float]]:
+        if id(skeleton) not in self._read:
+            self._read[id(skeleton)] = skeleton, Arcs.of(skeleton), {}
+        return self._read[id(skeleton)]
 
 
 def _kind(node: Node) -> int:
@@ -170,22 +187,25 @@ def _kind(node: Node) -> int:
     return _DETERMINER if node.relation == "det" else WORD
 
 
-def _clash(first: int, second: int) -> bool:
-    return clash(first, second) or (first, second) == (_DETERMINER, HYPHEN)
+# Whether two kinds may not be neighbours.
+_CLASH = [
+    [clash(a, b) or (a, b) == (_DETERMINER, HYPHEN) for b in range(_DETERMINER + 1)]
+    for a in range(_DETERMINER + 1)
+]
+_CLASHES = np.array(_CLASH)
 
 
-_CLASHES = np.array(
-    [[_clash(a, b) for b in range(_DETERMINER + 1)] for a in range(_DETERMINER + 1)]
-)
+def _clashes(skeleton: Skeleton, order: list[int]) -> int:
+    spoken = [_kind(skeleton.nodes[node]) for node in order]
+    return sum([_CLASH[first][second] for first, second in pairwise([EDGE, *spoken, EDGE])])
 
 
 def _join(left: _Phrases, right: _Phrases) -> _Phrases:
     joined: _Phrases = {}
     for (first, before), (cost, choices) in left.items():
         for (after, last), (more, others) in right.items():
-            _keep(
-                joined, (first, last), cost + more + FAULT * _clash(before, after), choices + others
-            )
+            total = cost + more + FAULT * _CLASH[before][after]
+            _keep(joined, (first, last), total, choices + others)
     return joined
 
 

@@ -180,7 +180,8 @@ def _search(
     sizes = np.array([len(part.members) for part in parts])
     scored = _Scored(np.concatenate(pair_scores), _starts(sizes), np.concatenate(before))
     members = np.array([member for part in parts for member in part.members])
-    orders, scores = best_orders(*scored, BEAM_WIDTH, k)
+    # A wide family is nearly always doubtful, so the seams would have it searched twice.
+    orders, scores = best_orders(*scored, 0 if len(seams.keys) else BEAM_WIDTH, k)
     if len(seams.keys):
         words = members + trees.starts[owners].repeat(sizes)
         _reconsider(scored, orders, scores, trees, words, seams)

@@ -1,4 +1,4 @@
-"""The search over a family's orders, for many families of one size at once.
+"""The search over a family's orders, for many families at once.
 
 An order's score is a sum over pairs of members. A small family's orders are scored by one matrix
 product. For a larger one, what speaking a member adds depends only on the set already spoken and on
@@ -6,8 +6,10 @@ the last of them, so a lattice with a state for each such set holds every order.
 `width` sets have the same size, only the most promising are kept, which makes it a beam.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import permutations
+from math import factorial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +24,9 @@ PRECEDES, BOTH_LEFT, BOTH_RIGHT, NEXT_LEFT, NEXT_RIGHT = range(5)
 PAIR_SCORES = 5
 
 _LISTED = 6
+# Larger families share a lattice with others up to one of these sizes, for fewer and fuller steps.
+_SHARED = (8, 11, 16, 64)
+_KINDS = np.array([n if n <= _LISTED else min(m for m in _SHARED if m >= n) for n in range(64)])
 # Scores are rounded to multiples of this, so that their sums do not depend on the order of adding,
 # and with it on the batch.
 _GRAIN = 2.0**-16
@@ -38,25 +43,61 @@ def best_orders(
 ) -> tuple[Ints, Floats]:
     """Each family's `k` best orders, a column for each, and their log probabilities.
 
-    A family with fewer orders has -inf for the rest.
+    A family with fewer orders has -inf for the rest. With a `width` of 0, one that needs the lattice
+    gets a mere guess, which may break a hint, and has -inf too.
     """
-    sizes = np.diff(starts)
-    firsts = np.cumsum(sizes * (sizes - 1)) - sizes * (sizes - 1)
+    sizes = starts[1:] - starts[:-1]
+    firsts = (sizes * (sizes - 1)).cumsum() - sizes * (sizes - 1)
     rounded = np.rint(pair_scores.astype(np.float64) / _GRAIN) * _GRAIN
     orders, scores = np.zeros((len(before), k), np.int64), np.full((len(sizes), k), -np.inf)
-    for size in set(sizes.tolist()):
-        alike = np.flatnonzero(sizes == size)
-        room = len(_listing(size).orders) if size <= _LISTED else min(width, 2**size // 8) * size**2
-        step = max(1, _CHUNK // room)
-        for families in (alike[start : start + step] for start in range(0, len(alike), step)):
-            members = starts[families, None] + np.arange(size)
+    for size, families in _groups(sizes):
+        members = starts[families, None] + np.arange(size)
+        if size <= _LISTED:
             pairs = rounded[firsts[families, None] + np.arange(size * (size - 1))]
-            search = _by_listing if size <= _LISTED else _by_lattice
-            found, chances = search(pairs, before[members], width, k)
+            found, chances = _by_listing(pairs, before[members], k)
             orders[members, : chances.shape[1]] = found.transpose(0, 2, 1)
-            scores[families, : chances.shape[1]] = chances
+        else:
+            # A smaller family is filled up with members that score nothing, and must come last.
+            is_own = np.arange(size) < sizes[families, None]
+            table = _squares(rounded, firsts[families], is_own)
+            demands = np.where(is_own, before.take(members, mode="clip"), _bits(size) - 1)
+            found, chances = _by_lattice(table, demands, width, k) if width else _guess(table, demands)
+            orders[members[is_own], : chances.shape[1]] = found.transpose(0, 2, 1)[is_own]
+        scores[families, : chances.shape[1]] = chances
     scores[scores < _RULED_OUT] = -np.inf
     return orders, np.minimum(scores, 0.0)
+
+
+def _groups(sizes: Ints) -> Iterator[tuple[int, Ints]]:
+    """Families that are searched together, with the size of the largest."""
+    kinds = _KINDS[sizes]
+    for kind in set(kinds.tolist()):
+        alike = (kinds == kind).nonzero()[0]
+        size = int(sizes[alike].max())
+        step = max(1, _CHUNK // (factorial(size) if size <= _LISTED else size**3))
+        yield from ((size, alike[start : start + step]) for start in range(0, len(alike), step))
+
+
+def _squares(pairs: Floats, firsts: Ints, is_own: NDArray[np.bool_]) -> Floats:
+    """Some families' pair scores, by family, first member and second member."""
+    is_pair = is_own[:, :, None] & is_own[:, None] & ~np.eye(is_own.shape[1], dtype=np.bool_)
+    counts = is_pair.sum(axis=(1, 2))
+    rows = (firsts - counts.cumsum() + counts).repeat(counts)
+    table = np.zeros((*is_pair.shape, PAIR_SCORES))
+    table[is_pair] = pairs[rows + np.arange(len(rows))]
+    return table
+
+
+def _guess(pairs: Floats, before: Ints) -> tuple[Ints, Floats]:
+    """The members by how many others they would rather follow."""
+    wishes = pairs[..., PRECEDES] + (pairs[..., BOTH_LEFT] + pairs[..., BOTH_RIGHT]) / 2
+    wishes += _BROKEN * (before[:, :, None] & _bits(before.shape[1]) > 0)
+    follows = (wishes < wishes.transpose(0, 2, 1)).sum(axis=2)
+    return follows.argsort(axis=1, kind="stable")[:, None], np.full((len(pairs), 1), -np.inf)
+
+
+def _bits(size: int) -> Ints:
+    return 1 << np.arange(size)
 
 
 class _Listing(NamedTuple):
@@ -85,7 +126,7 @@ def counted_scores(a: Ints, b: Ints, head: Ints) -> NDArray[np.bool_]:
     return np.stack(kinds, axis=-1)
 
 
-def _by_listing(pairs: Floats, before: Ints, width: int, k: int) -> tuple[Ints, Floats]:
+def _by_listing(pairs: Floats, before: Ints, k: int) -> tuple[Ints, Floats]:
     orders, counted, first, second = _listing(before.shape[1])
     pairs[:, :, PRECEDES] += _BROKEN * (before[:, first] >> second & 1)
     totals = pairs.reshape(len(pairs), -1) @ counted
@@ -129,8 +170,7 @@ class _Tables(NamedTuple):
 
 def _by_lattice(pairs: Floats, before: Ints, width: int, k: int) -> tuple[Ints, Floats]:
     count, size = before.shape
-    table = np.zeros((PAIR_SCORES, size, count, size))
-    table.transpose(2, 1, 3, 0)[:, ~np.eye(size, dtype=np.bool_)] = pairs
+    table = np.ascontiguousarray(pairs.transpose(3, 1, 0, 2))
     # This shifts all orders alike, and makes unfinished orders comparable in the beam.
     table[PRECEDES] -= np.maximum(table[PRECEDES], table[PRECEDES].T)
     ahead = np.stack([table[PRECEDES], table[PRECEDES] + table[BOTH_RIGHT]])
@@ -168,7 +208,7 @@ def _next_layer(layer: _Layer, tables: _Tables, width: int) -> _Layer:
     bests[members, targets], origins[members, targets] = best, states
     tops = bests.max(axis=0)
     masses[members, targets] = np.exp(np.clip(total - tops[targets], -_STEEPEST, _STEEPEST))
-    kept = _most_promising(keys >> size, tops, width) if len(keys) > width else slice(None)
+    kept = _most_promising(keys >> size, tops, width)
     keys, steps = keys[kept], steps[kept]
     gains = layer.gains.take(states[steps], 2) + tables.changes.take(columns[steps], 2)
     sets = keys & (1 << size) - 1
@@ -176,7 +216,7 @@ def _next_layer(layer: _Layer, tables: _Tables, width: int) -> _Layer:
 
 
 def _most_promising(families: Ints, scores: Floats, width: int) -> Ints | slice:
-    if np.bincount(families).max() <= width:
+    if len(families) <= width or np.bincount(families).max() <= width:
         return slice(None)
     ranks = np.arange(len(families)) - np.searchsorted(families, families)
     return np.sort(np.lexsort((-scores, families))[ranks < width])
