@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,13 @@ DEFAULT = "en"
 Rewrites = Sequence[Sequence[str]]
 
 
+_compiled = lru_cache(maxsize=2048)(re.compile)
+
+
 def rewritten(text: str, rules: Rewrites) -> str:
     for pattern, replacement in rules:
-        text = re.sub(pattern, replacement, text)
+        if (compiled := _compiled(pattern)).search(text):
+            text = compiled.sub(replacement, text)
     return text
 
 

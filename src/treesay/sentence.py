@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
 from treesay.errors import TreeError, TreeWarning, check_choice
-from treesay.formats.drafts import Draft
 from treesay.formats.penman_graphs import escape_line_breaks
+from treesay.formats.rows import Draft
 from treesay.formats.writer import comment_key, format_conllu, format_failure, one_line
 from treesay.stages.derivation import Decision, Option
 from treesay.stages.doubt import GUESS, WARNING

@@ -11,7 +11,6 @@ from treesay.errors import TreeError, TreesayError, check_choice
 from treesay.files import Source, lines_or_faults, source_name
 from treesay.formats.blocks import Block, read_blocks
 from treesay.formats.detection import layout_shown, likely_layout, track_shown
-from treesay.formats.drafts import drafted_tree
 from treesay.formats.rows import build_tree
 from treesay.trees.tree import Layout, Track, Tree, draft_of, remember, tree_warning
 
@@ -132,9 +131,8 @@ class TreeRows(NamedTuple):
     def build(self, strict: bool = False, lazily: bool = False) -> Tree | TreeError:
         """`lazily` is quicker if the tree's words are never looked at, and slower if they are."""
         block, file, layout, track, hints, _ = self
-        tree = drafted_tree(block, file, layout, hints) if lazily and track == "shallow" else None
         try:
-            tree = build_tree(block, file, layout, track, hints) if tree is None else tree
+            tree = build_tree(block, file, layout, track, hints, lazily)
         except TreeError as error:
             return error
         if self.ambiguous:

@@ -96,6 +96,8 @@ class Dictionary:
         self._models = {(cell.upos, slot): cell for cell, slot in reversed(self._links.items())}
         self._lemmas, self._shared = cache(self._read_lemmas), cache(self._read_paradigm)
         self.paradigm = lru_cache(maxsize=30_000)(self._paradigm)
+        self.match = lru_cache(maxsize=30_000)(self._match)
+        self._ways = lru_cache(maxsize=8192)(self._find_ways)
         self._used = cache(self._edits_used)
 
     def slots(self, upos: str) -> tuple[str, ...]:
@@ -117,21 +119,25 @@ class Dictionary:
         match = self.match(base, cell)
         return [edit.apply(base) for edit in match.edits] if match else []
 
-    def match(self, base: str, cell: Cell) -> Fit | None:
+    def _match(self, base: str, cell: Cell) -> Fit | None:
         link = self._links.get(cell)
         if link and (paradigm := self.paradigm(base, link.upos)) and link.feats in paradigm.edits:
             return Fit(paradigm, (link.feats,))
-        for upos, feats in _kindred(cell):
-            paradigm = self.paradigm(base, upos)
-            if paradigm and (self.is_rich or upos not in OPEN_CLASSES):
-                # A name is the common noun that it is spelt like only if their features agree.
-                is_name = (cell.upos, upos) == ("PROPN", "NOUN") and "Definite=" not in feats
-                for relaxed in (
-                    [feats] if is_name else relaxations(feats, upos in ("NOUN", "PROPN"))
-                ):
-                    if slots := fitting(paradigm.slots, relaxed):
-                        return Fit(paradigm, slots)
+        for upos, feats in self._ways(cell):
+            if (own := self.paradigm(base, upos)) and (slots := fitting(own.slots, feats)):
+                return tuple.__new__(Fit, (own, slots))
         return None
+
+    def _find_ways(self, cell: Cell) -> list[Cell]:
+        """The word classes and features under which a cell's slot is sought, in turn."""
+        ways = []
+        for upos, feats in _kindred(cell):
+            # A name is the common noun that it is spelt like only if their features agree.
+            is_name = (cell.upos, upos) == ("PROPN", "NOUN") and "Definite=" not in feats
+            if self.is_rich or upos not in OPEN_CLASSES:
+                relaxed = [feats] if is_name else relaxations(feats, upos in ("NOUN", "PROPN"))
+                ways += [Cell(upos, own) for own in relaxed]
+        return ways
 
     def distant(self, base: str, cell: Cell) -> Fit | None:
         """A lemma's match in another class: a participle's as an adjective, *tale*'s as one."""
@@ -222,12 +228,14 @@ class Dictionary:
         rows = self._classes.rows
         if slot not in self._slots or not len(rows):
             return []
-        return [self._edits[n] for n in np.unique(rows[rows[:, 0] == self._slots.index(slot), 1])]
+        used = rows[:, 1][rows[:, 0] == self._slots.index(slot)]
+        return [self._edits[number] for number in sorted(set(used.tolist()))]
 
     def _paradigm(self, base: str, upos: str) -> Paradigm | None:
         (lemmas, classes), key = self._lemmas(upos), base[::-1]
         place = bisect_left(lemmas, key)
-        held = self._shared(classes[place], upos) if lemmas[place : place + 1] == (key,) else None
+        is_held = place < len(lemmas) and lemmas[place] == key
+        held = self._shared(classes[place], upos) if is_held else None
         if not (own := self._own.get((base, upos))):
             return held
         edits = {slot: [find_edit(base, form) for form in forms] for slot, forms in own.items()}

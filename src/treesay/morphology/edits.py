@@ -35,9 +35,13 @@ class Edit(NamedTuple):
         )
 
     def apply(self, word: str) -> str:
-        stem = word[len(self.old_start) : len(word) - len(self.old_end)]
-        end = self.new_end.replace(_DOUBLE, stem[-1:]).replace(_REPEAT, word)
-        return self.new_start + stem + end or word
+        if self == KEEP:
+            return word
+        old_start, start, old_end, end = self
+        stem = word[len(old_start) : len(word) - len(old_end)]
+        if not end.isalpha():
+            end = end.replace(_DOUBLE, stem[-1:]).replace(_REPEAT, word)
+        return start + stem + end or word
 
     def undo(self, form: str) -> str | None:
         """The word of which this edit would make a form, if the form's ends allow one."""

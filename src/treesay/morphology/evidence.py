@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ from treesay.morphology.tags import (
     differ_by_a_gender,
     feature_set,
     is_marked,
+    is_unchanging,
     values_of,
     with_features,
 )
@@ -73,6 +75,7 @@ class Witnesses:
         self._names = {
             n for f in {*slots, *(cell.feats for cell in tagset.cells)} for n in values_of(f)
         }
+        self._usable = lru_cache(maxsize=8192)(self._without_unused)
         rules = Rules(part, tagset, edits, vocabulary.alphabet)
         self._guesser = guesser or RuleGuesser(part, rules)
         self._joiner = MorphemeJoiner(part, self._language.sandhi)
@@ -140,8 +143,11 @@ class Witnesses:
         """The sightings under a tag, less the features that no treebank or dictionary uses."""
         if not (entries := self._vocabulary.entries(lemma)):
             return {}
+        return sightings_of(entries, self._usable(tag))
+
+    def _without_unused(self, tag: Tag) -> Tag:
         used = (item for item in tag.feats.split("|") if item.partition("=")[0] in self._names)
-        return sightings_of(entries, tag._replace(feats="|".join(used)))
+        return tag._replace(feats="|".join(used))
 
     def stays(self, lemma: str, cell: Cell) -> bool:
         """Whether a word is a name or an acronym that does not decline, however it is spelt."""
@@ -161,6 +167,9 @@ class Witnesses:
         if seen and is_marked(cell.feats) and not (match and is_marked(match.slots[0])):
             return Testimony(seen, {})
         if match:
+            listed = [edit.apply(base) for edit in match.edits]
+            if len(listed) == 1 and (not seen or list(seen) == listed):
+                return Testimony({}, {}, listed)
             # A treebank's form that no list has is a writer's slip.
             real = {form: n for form, n in seen.items() if self._vocabulary.words.spelling(form)}
             return _listed(base, match, cell, entries, {} if match.paradigm.is_fixed else real)
@@ -190,7 +199,7 @@ class Witnesses:
             not self._language.declines_names or agree(cell.feats, "Case=Nom|Number=Sing")
         )
         has_vowel = "V" in self._vocabulary.alphabet.shape(base, 9) or not base.isalpha()
-        if is_cited or not has_vowel or re.search("(Abbr|Foreign)=Yes", cell.feats):
+        if is_cited or not has_vowel or is_unchanging(cell.feats):
             return Testimony({}, {})
         core, own = core_of(lemma), {entry.form for entry in entries}
         votes: dict[str, float] = {}
@@ -241,8 +250,9 @@ class Witnesses:
         if cell not in self._plain or not self._script.is_plain:
             return None
         model_of = self._dictionary.model_of
-        if any(form != base and model_of(tag.cell) in self._plain for tag, form, _ in entries):
-            return None
+        for tag, form, _ in entries:
+            if form != base and model_of(tag.cell) in self._plain:
+                return None
         listed = self._dictionary.forms(base, cell)[:1]
         return Testimony({}, {}, listed) if listed in ([], [base]) else None
 
@@ -364,10 +374,11 @@ def nearest_sightings(entries: list[Entry], cell: Cell) -> dict[str, float]:
 
 def sightings_of(entries: list[Entry], tag: Tag) -> dict[str, float]:
     sightings: dict[str, float] = {}
+    own_upos, own_xpos, own_feats = tag
     for (upos, xpos, feats), form, uses in entries:
-        if feats == tag.feats and upos == tag.upos:
-            weight = uses if xpos == tag.xpos or not tag.xpos else _ELSEWHERE * uses
+        if feats == own_feats and upos == own_upos:
+            weight = uses if xpos == own_xpos or not own_xpos else _ELSEWHERE * uses
             sightings[form] = sightings.get(form, 0.0) + weight
-        elif upos == tag.upos == "DET" and differ_by_a_gender(feats, tag.feats):
+        elif upos == own_upos == "DET" and differ_by_a_gender(feats, own_feats):
             sightings[form] = sightings.get(form, 0.0) + _ELSEWHERE * uses
     return sightings

@@ -15,7 +15,7 @@ from treesay.morphology.edits import find_edit, fold, with_capitals
 from treesay.morphology.evidence import Testimony, Witnesses, seen_slots
 from treesay.morphology.guesser import Guesser, edit_code
 from treesay.morphology.slots import agree, fitting
-from treesay.morphology.tags import OPEN_CLASSES, Tag, feature_set, with_features
+from treesay.morphology.tags import OPEN_CLASSES, Tag, feature_set, is_unchanging, with_features
 from treesay.morphology.vocabulary import Vocabulary
 
 # How many sightings a dictionary's word is worth, and each later one of a slot against that.
@@ -64,12 +64,12 @@ class Paradigms:
         """With a rich dictionary: the slots that a tag leaves open, if they differ in form."""
         lemma = self._plain_lemma(lemma, tag)
         base, cell = self._vocabulary.base(lemma), tag.cell
-        if self.witnesses.stays(lemma, cell) or re.search("(Abbr|Foreign)=Yes", cell.feats):
+        if self.witnesses.stays(lemma, cell) or is_unchanging(cell.feats):
             return ()
         is_open = cell.upos in OPEN_CLASSES
         match = self._dictionary.match(base, cell)
         if match := match or (None if is_open else self.witnesses.distant(lemma, base, cell)):
-            edits = {match.paradigm.edits[slot][0] for slot in match.slots}
+            edits = {match.paradigm.edits[s][0] for s in match.slots} if match.slots[1:] else ()
             return match.slots if len(edits) > 1 else ()
         if is_open and not (cell.feats == "" and self.witnesses.seen(lemma, tag)):
             slots = self._dictionary.slots("NOUN" if cell.upos == "PROPN" else cell.upos)
@@ -107,13 +107,14 @@ class Paradigms:
             owners = tuple(language.possessives.values())
             for owner in fitting(owners, with_features(own, tag.feats))[:1]:
                 return list(language.possessives)[owners.index(owner)]
-        if (modern := rewritten(lemma, language.respellings)) != lemma and tag.upos != "PROPN":
+        modern = rewritten(lemma, language.respellings) if language.respellings else lemma
+        if modern != lemma and tag.upos != "PROPN":
             dictionary, cell = self._dictionary, tag.cell
             is_known = dictionary.match(fold(modern), cell) or dictionary.last_part(
                 fold(modern), cell
             )
             return modern if is_known and not dictionary.match(fold(lemma), cell) else lemma
-        if "_" not in lemma.strip("_") or tag.upos in ("X", "SYM", "PUNCT"):
+        if "_" not in lemma or "_" not in lemma.strip("_") or tag.upos in ("X", "SYM", "PUNCT"):
             return lemma
         if language.compound_links:
             return reduce(partial(self._compound, tag.upos), filter(None, lemma.split("_")))
@@ -176,6 +177,10 @@ class Paradigms:
         """The forms that the evidence speaks for, likeliest first."""
         spelt = self._script.spell(lemma)
         base, (sightings, guesses, listed) = fold(spelt), evidence
+        if len(listed) < 2 and not (sightings or guesses):  # Most words have no choice.
+            form = listed[0] if listed else base
+            is_seen = listed or form in [entry.form for entry in self._vocabulary.entries(lemma)]
+            return [Form(with_capitals(form, spelt), 0, 0.0, "seen" if is_seen else "guessed")]
         weights = dict(sightings)
         # A root has many derivations, and one that was never seen means something else.
         if self._language.root_lemmas and sum(sightings.values()) >= _SETTLED:
@@ -185,7 +190,6 @@ class Paradigms:
             *((f, _LISTED * self._later**n) for n, f in enumerate(listed)),
         ]:
             weights[form] = weights.get(form, 0.0) + share
-        weights = weights or {base: 1.0}
         total, options = sum(weights.values()), []
         # The context has learnt from words with several forms, and would overrule a good guess.
         is_open = sightings or listed[1:] or tag.cell in self.witnesses.open_cells

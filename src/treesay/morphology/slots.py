@@ -78,7 +78,6 @@ def fitting(slots: tuple[str, ...], feats: str) -> tuple[str, ...]:
     )
 
 
-@lru_cache(maxsize=8192)
 def relaxations(feats: str, is_noun: bool) -> tuple[str, ...]:
     """The features, and then the same without those that a dictionary may see otherwise."""
     # A noun's accusative goes by its animacy, so an annotator who saw the form has that right.

@@ -60,7 +60,7 @@ class Entry(NamedTuple):
 def stated_tag(word: Node | Lexeme) -> Tag:
     """A word's own tag. A typo is not a thing to reproduce."""
     feats = without(word.feats, ("Typo=",)) if "Typo=" in word.feats else word.feats
-    return Tag(word.upos, word.xpos, feats)
+    return tuple.__new__(Tag, (word.upos, word.xpos, feats))
 
 
 @lru_cache(maxsize=8192)
@@ -98,6 +98,10 @@ def differ_by_a_gender(feats: str, other: str) -> bool:
 def is_marked(feats: str) -> bool:
     """Whether features call for a spelling that is only ever used on request: "u" for "you"."""
     return "Abbr=" in feats or "Style=" in feats
+
+
+def is_unchanging(feats: str) -> bool:
+    return "Abbr=Yes" in feats or "Foreign=Yes" in feats
 
 
 class Tagset:

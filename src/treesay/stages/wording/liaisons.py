@@ -53,6 +53,8 @@ class Liaisons:
 
     def unbound(self, lemma: str, upos: str, forms: list[Form]) -> list[Form]:
         """The forms that can stand alone. Joining makes the others: *qu'*, *-il*, *wo*."""
+        if len(forms) == 1 and forms[0].form.isalpha():
+            return forms
         spelt = {fold(option.form) for option in forms}
         free = [
             option

@@ -20,22 +20,27 @@ def implied(rules: Iterable[Implication], arcs: Arcs, word: Word) -> dict[str, s
     described = f"{head.relation} {head.upos} {head.lemma}" if head else ""
     for rule in rules:
         if (
-            _matches(rule.role, first.relation)
-            and _matches(rule.head, described)
-            and _has(arcs, word, rule.below)
-            and _has(arcs, head, rule.beside)
-            and _has(arcs, head and head.head, rule.above)
+            (not rule.role or _matches(rule.role, first.relation))
+            and (not rule.head or _matches(rule.head, described))
+            and (not rule.below or _has(arcs, word, rule.below))
+            and (not rule.beside or _has(arcs, head, rule.beside))
+            and (not rule.above or _has(arcs, head and head.head, rule.above))
         ):
             new = values_of(rule.gives).items()
             given = {n: v for n, v in new if rule.replaces or n not in word.feats} | given
     return given
 
 
+def may_apply(rules: Iterable[Implication], relation: str) -> bool:
+    """Whether some rule is for a word of this relation. A conjunct may stand for any."""
+    return relation == "conj" or any(_matches(rule.role, relation) for rule in rules)
+
+
 def _has(arcs: Arcs, head: Word | None, pattern: str) -> bool:
-    dependents = arcs.below(head) if head and pattern else ()
-    return not pattern or any(
-        _matches(pattern, f"{w.relation} {w.lemma}", re.I) for w in dependents
-    )
+    for word in arcs.below(head) if head else ():
+        if _matches(pattern, f"{word.relation} {word.lemma}", re.I):
+            return True
+    return False
 
 
 @lru_cache(maxsize=1 << 15)

@@ -25,7 +25,7 @@ from treesay.stages.wording.joining import Joiner, Joints
 from treesay.stages.wording.liaisons import Liaisons, Line
 from treesay.stages.wording.originals import Originals
 from treesay.stages.wording.seq2seq import Reinflector
-from treesay.stages.wording.tagging import Tagger
+from treesay.stages.wording.tagging import Tagged, Tagger
 from treesay.stages.wording.tokens import Tokenizer, leave_split_words
 from treesay.stages.wording.typography import Typography
 from treesay.trees.batch import Batch, gathered
@@ -88,7 +88,7 @@ class Wording:
     ) -> list[list[dict[str, float]]]:
         """For each node of each tree, the folded forms considered, with their log probabilities."""
         speech = Speech(trees, orders, self._quotes)
-        words, *_ = self._inflect(speech, style, {}, settled)
+        words, *_ = self._inflect(speech, self.tagger.tags(trees), style, {}, settled)
         rows = speech.rows[:-1].tolist()
         chances = [words.chances.get(row) or {fold(words.forms[row]): 0.0} for row in rows]
         return [
@@ -112,12 +112,12 @@ class Wording:
     def _inflect(
         self,
         speech: Speech,
+        tagged: Tagged,
         style: Style,
         demands: Mapping[int, str],
         settled: Sequence[Settled | None],
     ) -> tuple[Inflected, Joints, Originals]:
         originals = Originals(speech, settled, self.morphology, style.contractions)
-        tagged = self.tagger.tags(speech.trees)  # 1. Complete the tags.
         words = self.inflector.inflect(speech, tagged, demands, originals)  # 2, 3. List, choose.
         hosts = self.contractor.contract(speech, words, style.contractions, demands, originals)
         joints = self._join(speech, words, originals)  # 4. Join neighbours.
@@ -157,7 +157,8 @@ class Wording:
         settled: Sequence[Settled | None],
     ) -> Phrasings:
         wanted = {row: form for row, (_, form, _) in demands.items()}
-        words, joints, originals = self._inflect(speech, style, wanted, settled)
+        tagged = self.tagger.tags(speech.trees)  # 1. Complete the tags.
+        words, joints, originals = self._inflect(speech, tagged, style, wanted, settled)
         for row, (_, _, score) in demands.items():
             words.scores[row] = score
         forms = list(words.forms)
@@ -167,7 +168,7 @@ class Wording:
         spaces = self.typography.spaces(words, joints.tight)
         originals.finish(forms, spaces, words.fixed)
         notes: dict[int, list[Note]] = {}
-        for word, note in self.tagger.idle_features(speech.trees):
+        for word, note in self.tagger.idle_features(speech.trees, tagged.readings):
             if not words.given[speech.rows[word]]:
                 notes.setdefault(int(speech.trees.trees[word]), []).append(note)
         phrasings = Phrasings(

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from treesay.errors import shorten
 from treesay.grammar.arcs import NOUNS, VERBAL, Arcs, Word, has_role, update
@@ -29,7 +29,7 @@ from treesay.morphology.tags import (
     without,
 )
 from treesay.stages.style import Note
-from treesay.stages.wording.roles import implied, verb_form
+from treesay.stages.wording.roles import implied, may_apply, verb_form
 from treesay.stages.wording.tag_odds import NOMINAL, TagChooser
 from treesay.trees.batch import Batch, Column, Lexeme, gathered
 from treesay.trees.skeleton import Skeleton
@@ -40,6 +40,8 @@ _WELL_KNOWN, _INVARIABLE = 100, 20
 # One treebank's "their" is a pronoun, and another's a determiner. A lemma is taken for the twin
 # class if it was seen that many times as often in it.
 _TWINS = {"DET": ("PRON", math.inf), "PRON": ("DET", math.inf), "AUX": ("VERB", 50)}
+# No tie gives these a feature.
+_UNTIED = ("ADP", "ADV", "CCONJ", "INTJ", "PART", "SCONJ")
 # On a function word, these only say what it is.
 _LEXICAL = ("Polarity=", "Definite=")
 # Of a verb's features, those that many languages say by another word.
@@ -56,12 +58,15 @@ class Readings(NamedTuple):
     idle: list[str]
     # The language's rules that may add to them.
     rules: list[Implication]
+    # Its place in the tree may call for another form, even if there are no rules.
+    hangs_on_role: bool = False
 
 
 class Tagged(NamedTuple):
     tags: Column
     # By word, the personal pronouns' forms, which are the grammar's to give.
     pronouns: dict[int, str]
+    readings: Column
 
 
 class Tagger:
@@ -84,41 +89,60 @@ class Tagger:
         self._implications = lru_cache(maxsize=8192)(
             lambda *tag: [rule for rule in language.implications if rule.concerns(*tag)]
         )
+        self._is_periphrastic = lru_cache(maxsize=8192)(
+            lambda upos, feats: any((f, upos) in self._periphrases for f in feature_set(feats))
+        )
         self._read = lru_cache(maxsize=50_000)(self._readings)
         self._candidates = lru_cache(maxsize=30_000)(self._fitting_tags)
 
     def tags(self, trees: Batch) -> Tagged:
         lexemes, pronouns = trees.lexemes, dict[int, str]()
-        found = Column([self._read(lexeme) for lexeme in lexemes.values], lexemes.numbers)
-        tags = Column.of(own.tags[0] for own in found.values).take(lexemes.numbers)
-        is_open = found.map(lambda own: len(own.tags) > 1 or bool(own.rules))
-        is_open |= lexemes.map(self._hangs_on_role)
-        if not self._is_rich:
-            is_open |= trees.relations.map("nmod:poss".__eq__) & lexemes.map(self._is_no_possessive)
-        numbers = {tag: number for number, tag in enumerate(tags.values)}
-        for tree in sorted(set(trees.trees[is_open].tolist())):
-            start, end = trees.starts[tree : tree + 2].tolist()
-            arcs = Arcs.of(trees.skeletons[tree])
-            nodes = np.flatnonzero(is_open[start:end]).tolist()
-            own = gathered(found.values, found.numbers[start:end])
+        found = Column(list(map(self._read, lexemes.values)), lexemes.numbers)
+        tags = Column.of([own.tags[0] for own in found.values]).take(lexemes.numbers)
+        readings, numbers = gathered(*found), {tag: n for n, tag in enumerate(tags.values)}
+        for tree, start, nodes in self._open(trees, readings, found):
+            own = readings[start : start + len(tree.nodes)]
+            arcs = Arcs.of(tree, [reading.feats for reading in own])
             for node, tag in self._settle(arcs, own, nodes).items():
                 tags.numbers[start + node] = numbers.setdefault(tag, len(numbers))
             for node in nodes:
+                if (word := arcs.words[node]).upos not in _TWINS:
+                    continue
                 # An object's role says more than the case that its lemma has most often.
-                if "Case=" not in own[node].feats and has_role(arcs.words[node], "obj", "iobj"):
-                    update(arcs.words[node], {} if self._grammar.cases else {"Case": ""})
-                if form := self._pronoun_form(arcs, arcs.words[node]):
+                if "Case=" not in own[node].feats and has_role(word, "obj", "iobj"):
+                    update(word, {} if self._grammar.cases else {"Case": ""})
+                if form := self._pronoun_form(arcs, word):
                     pronouns[start + node] = form
-        return Tagged(Column(list(numbers), tags.numbers), pronouns)
+        return Tagged(Column(list(numbers), tags.numbers), pronouns, found)
+
+    def _open(
+        self, trees: Batch, readings: list[Readings], found: Column
+    ) -> Iterator[tuple[Skeleton, int, list[int]]]:
+        """The trees that must decide some tags, each with its first word and those nodes."""
+        is_open = found.map(lambda own: len(own.tags) > 1 or own.hangs_on_role)
+        relations = trees.relations
+        for word in (found.map(lambda own: bool(own.rules)) & ~is_open).nonzero()[0].tolist():
+            relation = relations.values[relations.numbers[word]]
+            is_open[word] = may_apply(readings[word].rules, relation)
+        if not self._is_rich:
+            for word in relations.map("nmod:poss".__eq__).nonzero()[0].tolist():
+                is_open[word] |= self._is_no_possessive(trees.lexemes.values[found.numbers[word]])
+        words, starts = is_open.nonzero()[0], trees.starts.tolist()
+        pairs = zip(trees.trees[words].tolist(), words.tolist(), strict=True)
+        for tree, own in groupby(pairs, itemgetter(0)):
+            yield trees.skeletons[tree], starts[tree], [word - starts[tree] for _, word in own]
 
     def possible_tags(self, word: Lexeme) -> tuple[Tag, ...]:
         """Those that a word may stand for. There are none if its role may add to its features."""
         own = self._read(word)
-        return () if own.rules or self._hangs_on_role(word) else own.tags
+        return () if own.rules or own.hangs_on_role else own.tags
 
     def settle(self, arcs: Arcs, words: list[Lexeme], places: list[int]) -> dict[int, Tag]:
         """The tags of some words of a tree. The features of its `arcs` are overwritten."""
-        return self._settle(arcs, list(map(self._read, words)), places)
+        readings = list(map(self._read, words))
+        for word, own in zip(arcs.words, readings, strict=True):
+            word.feats = dict(values_of(own.feats))
+        return self._settle(arcs, readings, places)
 
     def _pronoun_form(self, arcs: Arcs, word: Word) -> str:
         """The grammar knows the personal pronouns, but for those with a paradigm of their own."""
@@ -140,19 +164,22 @@ class Tagger:
 
     def _hangs_on_role(self, word: Lexeme) -> bool:
         if not self._is_rich:
-            return any((f, word.upos) in self._periphrases for f in feature_set(word.feats))
-        return word.upos == "PRON" or (word.upos in VERBAL and _lacks_verb_form(word.feats))
+            return self._is_periphrastic(word.upos, word.feats)
+        if word.upos == "PRON":
+            feats = dict(values_of(word.feats))
+            return bool(self._grammar.pronouns.of(Word(lemma=word.lemma, upos="PRON", feats=feats)))
+        return word.upos in VERBAL and _lacks_verb_form(word.feats)
 
     def _settle(self, arcs: Arcs, readings: list[Readings], nodes: list[int]) -> dict[int, Tag]:
         """A tag for each of these nodes: by rule as far as that goes, and then by likelihood."""
-        for word, own in zip(arcs.words, readings, strict=True):
-            word.feats = dict(values_of(own.feats))
         options = {node: self._by_role(arcs, arcs.words[node], readings[node]) for node in nodes}
         # Nouns go first, since the others agree with them.
         first = NOUNS if self._is_rich else NOMINAL
         for is_nominal in (True, False):
             words = [arcs.words[n] for n, tags in options.items() if len(tags) > 1]
-            if words := [word for word in words if (word.upos in first) == is_nominal]:
+            words = [word for word in words if (word.upos in first) == is_nominal]
+            is_tied = self._grammar.cases or not is_nominal
+            if is_tied and any(word.upos not in _UNTIED for word in words):
                 self._follow_ties(arcs, words, is_nominal)
             for word in words:
                 node = arcs.places[word]
@@ -174,10 +201,13 @@ class Tagger:
                 return self._read(Lexeme(word.lemma, word.upos, "", plain, False)).tags
             if not own.rules:
                 return own.tags
-        update(word, implied(own.rules, arcs, word))
-        if word.upos in VERBAL and _lacks_verb_form(_feats_of(word)):
+        feats = own.feats
+        if own.rules and (new := implied(own.rules, arcs, word)):
+            update(word, new)
+            feats = _feats_of(word)
+        if word.upos in VERBAL and _lacks_verb_form(feats):
             update(word, {"VerbForm": verb_form(arcs, word, self._grammar)})
-        feats = _feats_of(word)
+            feats = _feats_of(word)
         return own.tags if feats == own.feats else self._candidates(word.lemma, word.upos, feats)
 
     def _follow_ties(self, arcs: Arcs, words: list[Word], only_cases: bool) -> None:
@@ -207,29 +237,30 @@ class Tagger:
         tag = stated_tag(word)
         if word.verbatim:
             return Readings((tag,), tag.feats, [], [])
-        tag = tag._replace(feats=self._with_own_features(word.lemma, tag))
+        tag = self._with_own_features(word.lemma, tag)
         if self._is_rich:
             tags, idle = self._by_dictionary(word.lemma, tag)
             feats = self._synonyms.translated(tag.feats)
         else:
             tags, idle = self._by_treebank(word.lemma, tag)
-            feats = _shared_features(tags)
-            tags = tags[:1] if tags[1:] and self._are_alike(word.lemma, tags) else tags
+            feats = _shared_features(tags) if tags[1:] else tags[0].feats
+            tags = self._one_if_alike(word.lemma, tags) if tags[1:] else tags
         stated = feats if self._is_rich else tag.feats
-        rules = [
-            r for r in self._implications(*word[1:3], stated) if r.lemmas.fullmatch(word.lemma)
-        ]
-        return Readings(tags, stated if rules else feats, idle, rules)
+        if rules := self._implications(word.upos, word.xpos, stated):
+            rules = [rule for rule in rules if rule.lemmas.fullmatch(word.lemma)]
+        return Readings(tags, stated if rules else feats, idle, rules, self._hangs_on_role(word))
 
-    def _are_alike(self, lemma: str, tags: tuple[Tag, ...]) -> bool:
-        """Whether a verb has one form for all these tags, as *walked* has for every person."""
-        cells, model_of = {tag.cell for tag in tags}, self._vocabulary.dictionary.model_of
-        if tags[0].upos != "VERB" or len(set(map(model_of, cells))) > 1:
-            return False
-        entries = self._vocabulary.entries(lemma)
-        return len({entry.form for entry in entries if entry.tag.cell in cells}) < 2
+    def _one_if_alike(self, lemma: str, tags: tuple[Tag, ...]) -> tuple[Tag, ...]:
+        """The tree need not decide where all give one form, as *walked* serves every person."""
+        vocabulary, upos, cells = self._vocabulary, tags[0].upos, {tag.cell for tag in tags}
+        forms = {entry.form for entry in vocabulary.entries(lemma) if entry.tag.cell in cells}
+        if upos == "VERB" and len(forms) < 2:
+            return tags[:1] if len(set(map(vocabulary.dictionary.model_of, cells))) == 1 else tags
+        if upos == "NUM" and not lemma.isalpha() and len(forms) < 2:
+            return (max(tags, key=lambda tag: vocabulary.tagset.cells[tag.cell]),)
+        return tags
 
-    def _with_own_features(self, lemma: str, tag: Tag) -> str:
+    def _with_own_features(self, lemma: str, tag: Tag) -> Tag:
         """A noun's gender is the lemma's. A possessive's person is its owner's."""
         stated, own = values_of(tag.feats), []
         if tag.upos == "NOUN" and "Gender" in self._lexical and "Gender" not in stated:
@@ -239,13 +270,15 @@ class Tagger:
             own += [f"Animacy={self._morphology.animacy(lemma)}"] * is_marked
         if lemma in self._language.possessives and "Person" in stated:
             own.append(f"Person[psor]={stated.get('Person[psor]', stated['Person'])}")
-        return with_features(tag.feats, "|".join(own)) if own else tag.feats
+        return tag._replace(feats=with_features(tag.feats, "|".join(own))) if own else tag
 
     def _by_dictionary(self, lemma: str, tag: Tag) -> tuple[tuple[Tag, ...], list[str]]:
         tags = self._candidates(lemma, tag.upos, tag.feats)
         if len(tags) == 1 and tags[0].feats == tag.feats:
             tags = (tag,)  # Its XPOS may tell between forms that were seen.
-        analytic = feature_set(tags[0].feats) & _ANALYTIC if tag.upos == "VERB" else ()
+        if tag.upos != "VERB":
+            return tags, []
+        analytic = feature_set(tags[0].feats) & _ANALYTIC
         return tags, [
             f for f in analytic if not self._morphology.paradigms.shows(lemma, tags[0], f)
         ]
@@ -260,7 +293,7 @@ class Tagger:
             twin, lead = _TWINS[upos]
             own, other = (sum(e.uses for e in entries if e.tag.upos == u) for u in (upos, twin))
             tag = Tag(twin, "", tag.feats) if other and own <= other / lead else tag
-        if lacking := [f for f in stated if self._lacks(lemma, tag, f)]:
+        if stated and (lacking := [f for f in stated if self._lacks(lemma, tag, f)]):
             tag = Tag(tag.upos, "", without(tag.feats, tuple(lacking)))
         if upos == "PRON" and (match := vocabulary.dictionary.match(base, tag.cell)):
             return tuple(Tag(upos, "", with_features(s, tag.feats)) for s in match.slots), []
@@ -270,10 +303,12 @@ class Tagger:
             "V" in vocabulary.alphabet.shape(base) and not vocabulary.words.spelling(base)
         )
         tags = tagset.readings(tag, entries, base, self._infers and bool(infer))
+        if not (unsaid := stated - feature_set(tags[0].feats)):
+            return tags, []
         # The inventory warns of a feature that the model has never seen at all.
         idle = [
             feature
-            for feature in sorted(stated - feature_set(tags[0].feats))
+            for feature in sorted(unsaid)
             if upos and (tag.upos in (*OPEN_CLASSES, "AUX") or not feature.startswith(_LEXICAL))
             if tagset.has(feature) or (feature, upos) in self._periphrases
         ]
@@ -297,10 +332,10 @@ class Tagger:
         name = feature.partition("=")[0] + "="
         return sum(entry.uses for entry in own if name in entry.tag.feats) >= _WELL_KNOWN
 
-    def idle_features(self, trees: Batch) -> Iterator[tuple[int, Note]]:
+    def idle_features(self, trees: Batch, readings: Column) -> Iterator[tuple[int, Note]]:
         """The stated features that neither a word's form nor any word of its own expresses."""
-        idle = [self._read(lexeme).idle for lexeme in trees.lexemes.values]
-        for word in np.flatnonzero(Column(idle, trees.lexemes.numbers).map(bool)).tolist():
+        idle = [own.idle for own in readings.values]
+        for word in Column(idle, readings.numbers).map(bool).nonzero()[0].tolist():
             skeleton, number = trees.skeletons[trees.trees[word]], int(word - trees.roots[word])
             node = skeleton.nodes[number]
             for feature in idle[trees.lexemes.numbers[word]]:

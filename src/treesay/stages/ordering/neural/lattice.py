@@ -61,7 +61,9 @@ def best_orders(
             is_own = np.arange(size) < sizes[families, None]
             table = _squares(rounded, firsts[families], is_own)
             demands = np.where(is_own, before.take(members, mode="clip"), _bits(size) - 1)
-            found, chances = _by_lattice(table, demands, width, k) if width else _guess(table, demands)
+            found, chances = (
+                _by_lattice(table, demands, width, k) if width else _guess(table, demands)
+            )
             orders[members[is_own], : chances.shape[1]] = found.transpose(0, 2, 1)[is_own]
         scores[families, : chances.shape[1]] = chances
     scores[scores < _RULED_OUT] = -np.inf
