@@ -27,25 +27,29 @@ def node(lemma: str, upos: str, feats: dict[str, str] | None = None) -> Tree:
 
 
 def copied(tree: Tree) -> Tree:
+    return Tree(words=_twins(tree), track="deep")
+
+
+def _twins(tree: Tree) -> list[Word]:
     twins: dict[Word | None, Word] = {
         w: Word(lemma=w.lemma, upos=w.upos, feats=dict(w.feats), relation=w.relation, hint=w.hint)
         for w in tree.words
     }
     for word in tree.words:
         twins[word].head = twins.get(word.head)
-    return Tree(words=list(twins.values()), track="deep")
+    return list(twins.values())
 
 
 def add(tree: Tree, branch: Tree | None, relation: str, **feats: str) -> Word | None:
     """Hang a copy of a branch on the root, and give the copy's top."""
     if branch is None:
         return None
-    branch = copied(branch)
-    top = branch.root
+    words = _twins(branch)
+    top = words[branch.words.index(branch.root)]
     top.feats.pop("Stated", None)
     top.feats |= feats
     top.head, top.relation = tree.root, relation
-    tree.words += branch.words
+    tree.words += words
     return top
 
 

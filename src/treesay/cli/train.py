@@ -65,6 +65,13 @@ def train(
             metavar="FILE", help="A parser's trees, to learn from too. Repeat it for each file."
         ),
     ] = None,
+    teacher: Annotated[
+        list[str] | None,
+        Option(
+            metavar="MODEL",
+            help="Distil its word order into a smaller, faster network. Repeat it for an ensemble.",
+        ),
+    ] = None,
     engine: Annotated[
         TrainedEngine,
         Option(help="neural and text2text need torch. Each trains the grammar as well."),
@@ -111,7 +118,11 @@ def train(
     ] = None,
     width: Annotated[
         int | None,
-        Option(metavar="N", min=4, help="Its width, a multiple of 4. Default: 96 or 128."),
+        Option(
+            metavar="N",
+            min=4,
+            help="Its width, a multiple of 4. Default: 96 or 128; 64 with a teacher.",
+        ),
     ] = None,
     licence: Annotated[
         list[str] | None,
@@ -142,8 +153,9 @@ def train(
     if (width or (epochs and not pretrained)) and engine is not TrainedEngine.neural:
         message = "they go with the neural engine, and --epochs also with text2text"
         raise BadParameter(message, param_hint="--epochs and --width")
-    if (silver or text) and engine is not TrainedEngine.neural:
-        raise BadParameter("they go with the neural engine", param_hint="--text and --silver")
+    if (silver or text or teacher) and engine is not TrainedEngine.neural:
+        hint = "--text, --silver and --teacher"
+        raise BadParameter("they go with the neural engine", param_hint=hint)
     if (encoder or parses) and not text:
         raise BadParameter("they go with --text", param_hint="--encoder and --parses")
     if (width or 0) % 4:
@@ -169,6 +181,7 @@ def train(
             encoder=encoder,
             parses=parses,
             silver=silver or (),
+            teacher=teacher or (),
             engine=engine.value,
             pretrained=pretrained,
             deep=deep,

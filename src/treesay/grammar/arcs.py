@@ -12,6 +12,7 @@ VERBAL = ("VERB", "AUX")
 NOUNS = ("NOUN", "PROPN")
 
 _WIDE = 50
+_CONCORD = {"Gender": 0, "Number": 1, "Person": 2, "Animacy": 3}
 
 
 class Concord(NamedTuple):
@@ -23,8 +24,7 @@ class Concord(NamedTuple):
     animacy: str = ""
 
     def features(self, *names: str) -> dict[str, str]:
-        own = dict(zip(("Gender", "Number", "Person", "Animacy"), self, strict=True))
-        return {name: own[name] for name in names if own[name]}
+        return {name: value for name in names if (value := self[_CONCORD[name]])}
 
 
 class Arcs:

@@ -314,10 +314,16 @@ class Syntax(Grammar):
 
     def sex_of(self, noun: Word) -> str:
         """Masc or Fem for a noun that names a man or a woman, and nothing for any other."""
-        masculine, feminine = (self.counterpart(noun, gender).lower() for gender in ("Masc", "Fem"))
-        if masculine and (stated := noun.feats.get("Gender", "")) in ("Masc", "Fem"):
+        if not (masculine := self.counterpart(noun, "Masc").lower()):
+            return ""
+        feminine = self.counterpart(noun, "Fem").lower()
+        if (stated := noun.feats.get("Gender", "")) in ("Masc", "Fem"):
             return stated
         return "" if masculine == feminine else "Fem" if lemma_of(noun) == feminine else "Masc"
+
+    @cached_property
+    def _gendered_endings(self) -> tuple[str, ...]:
+        return tuple(word[1:] for word in self.gender_pairs if word.startswith("-"))
 
     def counterpart(self, noun: Word, gender: str) -> str:
         """The lemma for a person like this one, of a gender. Nothing if none is known."""
@@ -326,7 +332,7 @@ class Syntax(Grammar):
             return ""
         if lemma in self.gender_pairs:
             return self.gender_pairs[lemma][side]
-        for cut in range(2, len(lemma)):
+        for cut in range(2, len(lemma)) if lemma.endswith(self._gendered_endings) else ():
             pair = self.gender_pairs.get(f"-{lemma[cut:]}", ())
             both = [noun.lemma[:cut] + ending[1:] for ending in pair]
             if both and all(self.morphology.knows(own, "NOUN") for own in both):

@@ -30,6 +30,8 @@ SUBJECT_VERB, DETERMINER, ADJECTIVE = "subject-verb", "determiner-noun", "adject
 PREDICATE, PARTICIPLE, RELATIVE = "predicate", "participle", "relative"
 REFLEXIVE, CASE = "reflexive", "case"
 _NOMINAL = (*NOUNS, "PRON")
+_AGREEING = ("ADJ", "PRON", "DET")
+_MODIFIED = (*_NOMINAL, "NUM", "ADJ", "DET")
 _OF_THE_VERB = ("obj", "iobj", "expl", "obl", "compound:prt")
 
 
@@ -125,6 +127,8 @@ def phrase_case(arcs: Arcs, noun: Word) -> str:
 
 
 def _modifiers(arcs: Arcs, noun: Word, grammar: Grammar) -> Iterator[Tie]:
+    if noun.upos not in _MODIFIED:
+        return
     if (
         noun.upos not in NOUNS
         and is_relative(noun, grammar)
@@ -136,12 +140,12 @@ def _modifiers(arcs: Arcs, noun: Word, grammar: Grammar) -> Iterator[Tie]:
             features = grammar.nominal_agreement(noun, concord, noun.feats.get("Case", ""))
             yield Tie(RELATIVE, noun, antecedent, features)
         return
-    if noun.upos not in (*_NOMINAL, "NUM", "ADJ", "DET") or not arcs.below(noun):
-        return
     modifiers = [w for w in arcs.below(noun) if _is_modifier(arcs, w, grammar)]
     for word in modifiers:
         modifiers += [w for w in arcs.below(word, "conj") if _is_like(arcs, w, word)]
-    concord = own_concord(arcs, noun, grammar) if modifiers else Concord()
+    if not modifiers:
+        return
+    concord = own_concord(arcs, noun, grammar)
     for word in modifiers:
         kind = ADJECTIVE if word.upos in ("ADJ", "VERB") else DETERMINER
         yield Tie(kind, word, noun, grammar.modifier_agreement(arcs, word, noun, concord))
@@ -174,23 +178,28 @@ def _is_like(arcs: Arcs, conjunct: Word, first: Word) -> bool:
 
 
 def _clauses(arcs: Arcs, head: Word, grammar: Grammar) -> Iterator[Tie]:
-    if not arcs.below(head) and head.upos not in (*VERBAL, "ADJ", "PRON", "DET"):
+    if head.upos not in VERBAL:
+        is_predicate = has_role(head, "xcomp", "conj") and (
+            head.upos in _AGREEING or arcs.below(head)
+        )
+        if not (is_predicate or arcs.below(head, "aux", "cop", "nsubj")):
+            return
+    if has_role(head, "aux", "cop"):
         return
     helpers = arcs.below(head, "aux", "cop")
-    is_predicate = has_role(head, "xcomp", "conj") or arcs.below(head, "nsubj")
-    if has_role(head, "aux", "cop") or not (helpers or is_predicate or head.upos in VERBAL):
-        return
     if helpers and is_outer(arcs, helpers[0]):
         yield from _finite(arcs, helpers[0], subject_of(arcs, helpers[0], grammar), grammar)
     subject = subject_of(arcs, head, grammar)
     yield from _finite(arcs, head, subject, grammar)
     # Where the subject is dropped, the finite verb shows what it is.
     source = subject or _agreeing_verb(arcs, head, grammar)
-    if source is None:
+    pronouns = [word for word in arcs.below(head, *_OF_THE_VERB) if word.upos == "PRON"]
+    is_simple = head.upos == "VERB" and not helpers and grammar.verb_form(head) == "Fin"
+    if source is None or (is_simple and not pronouns and not has_role(head, "conj")):
         return
     concord = concord_of(arcs, source, grammar) if subject else verb_concord(source)
     yield from _predicates(arcs, head, source, concord, grammar)
-    for word in arcs.below(head, *_OF_THE_VERB):
+    for word in pronouns:
         if features := grammar.reflexive_agreement(arcs, word, concord):
             yield Tie(REFLEXIVE, word, source, features)
 

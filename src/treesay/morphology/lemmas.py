@@ -22,6 +22,7 @@ class Morphology:
         self.vocabulary, self.paradigms = vocabulary, Paradigms(part, vocabulary, guesser)
         self._dictionary = vocabulary.dictionary
         self._own = lru_cache(maxsize=30_000)(self._own_value)
+        self.is_attested = lru_cache(maxsize=30_000)(self._is_attested)
 
     def gender(self, lemma: str, upos: str = "NOUN") -> str:
         """A noun's or a name's own gender, or else that of most nouns that end like it."""
@@ -42,7 +43,7 @@ class Morphology:
             self._dictionary.lists(base, own) for own in ([upos] if upos else _CLASSES)
         )
 
-    def is_attested(self, spelling: str) -> bool:
+    def _is_attested(self, spelling: str) -> bool:
         """Whether the word list, a treebank or the dictionary has a spelling, in any case."""
         folded, words = fold(spelling), self.vocabulary.words
         if words.spelling(folded) or self.knows(spelling) or folded in self._seen_forms:

@@ -11,6 +11,8 @@ from treesay.files import read_lines
 from treesay.modelfile import Part, open_model
 from treesay.training.treebanks import Name
 
+_OF_THE_NETWORK = ("epochs", "width", "encoder", "teachers")
+
 
 def checksum_of(files: Iterable[Name]) -> str:
     """Of the files' text, however it is packed. A pipe can be read only once, and is left out."""
@@ -50,7 +52,7 @@ def _inputs(info: dict[str, Any], network: str) -> dict[str, Any]:
     } | ({"the trees' text": info["inputs"]} if "inputs" in info else {})
     if network == "neural":
         options, files = info.get("options", {}), info.get("resources", ())
-        inputs["options"] = [options.get(name) for name in ("epochs", "width", "encoder")]
+        inputs["options"] = [options.get(name) for name in _OF_THE_NETWORK]
         names = [file["file"] for file in files if file["kind"] in ("silver", "text")]
         inputs["silver trees"] = names and [names, info.get("silver")]
     return inputs

@@ -12,10 +12,18 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
-from treesay.errors import TreesayError, TreeWarning, check_choice, counted, missing_extra
+from treesay.errors import (
+    ModelError,
+    TreesayError,
+    TreeWarning,
+    check_choice,
+    counted,
+    missing_extra,
+)
 from treesay.files import check_readable, check_writable, same_file
 from treesay.formats.reader import InputChoice
-from treesay.modelfile import Model, Part, save_model
+from treesay.language import folder_of
+from treesay.modelfile import Model, Part, open_model, save_model
 from treesay.progress import Progress, silent
 from treesay.realizer import Realizer
 from treesay.sentence import Sentence
@@ -47,6 +55,7 @@ def train(
     encoder: Name | None = None,
     parses: Name | None = None,
     silver: Name | Iterable[Name] = (),
+    teacher: Name | Iterable[Name] = (),
     engine: Literal["neural", "grammar", "text2text", "preorder"] = "neural",
     pretrained: Name | None = None,
     deep: bool = False,
@@ -91,9 +100,9 @@ def train(
     files, dev, language = sources_of(_listed(files), _listed(dev), language)
     progress = progress or silent
     lists = [_listed(given) for given in (dictionary, words, pronunciations)]
-    silver, text = _listed(silver), _listed(text)
-    if (silver or text) and engine != "neural":
-        raise ValueError("text and silver trees go with the neural engine")
+    silver, text, teacher = _listed(silver), _listed(text), _listed(teacher)
+    if (silver or text or teacher) and engine != "neural":
+        raise ValueError("text, silver trees and teachers go with the neural engine")
     if (encoder or parses) and not text:
         raise ValueError("encoder and parses go with text")
     others = [file for given in (*lists, silver, text) for file in given]
@@ -101,6 +110,7 @@ def train(
     networks = engine == "neural" or deep
     _check_ahead(files, [*dev, *others], output, needs_torch=networks or inflector == "seq2seq")
     grammar: dict[str, Any] = {"clauses": _relations(clauses), "max_patterns": max_patterns}
+    teachers = [_teaching_network(name, language) for name in teacher]
     base = load_base(os.fspath(pretrained)) if pretrained else None
 
     resources = read_resources(language, *lists)
@@ -116,9 +126,8 @@ def train(
     if text:
         from treesay.training.text.parsing import parse_texts
 
-        teachers = [example.tree for example in examples]
         name = os.fspath(encoder) if encoder else None
-        trees = parse_texts(text, teachers, name, folder, jobs, progress)
+        trees = parse_texts(text, [e.tree for e in examples], name, folder, jobs, progress)
     parsed = (
         read_silver([*silver, *trees], input, tests, output, progress) if silver or text else None
     )
@@ -133,6 +142,7 @@ def train(
     options = {"engine": engine, "deep": deep, "inflector": inflector, **grammar} | shape
     lenders = {"pretrained": pretrained, "encoder": encoder}
     options |= {key: _public_name(name) for key, name in lenders.items() if name}
+    options |= {"teachers": [Path(name).name for name in teacher]} if teacher else {}
     info: dict[str, Any] = {
         "treesay_version": __version__,
         "language": language,
@@ -158,7 +168,9 @@ def train(
         from treesay.training.ordering import train_neural
 
         saved = checkpoint_of(output, "neural")
-        contents = train_neural(sentences, tests, silver=parsed, checkpoint=saved, **shape, **run)
+        contents = train_neural(
+            sentences, tests, silver=parsed, teachers=teachers, checkpoint=saved, **shape, **run
+        )
         parts.append(Part.of("neural", contents))
     if deep and "completion" not in kept:
         from treesay.training.completion.trainer import train_completion
@@ -189,6 +201,20 @@ def train(
         checkpoint_of(output, network).unlink(missing_ok=True)
     if text and not parses:
         shutil.rmtree(folder)
+
+
+def _teaching_network(name: Name, language: str) -> Part:
+    model = open_model(name)
+    if "neural" not in model.parts:
+        cause = "the model has no neural engine, so it cannot teach"
+        raise ModelError(
+            cause, "name one that was trained with the default engine", file=model.file
+        )
+    ours, theirs = folder_of(language), folder_of(model.info.get("language", ""))
+    if ours and theirs and ours != theirs:
+        cause = f"the teacher's language is {theirs.name}, and the treebank's is {ours.name}"
+        raise ModelError(cause, "name a model of the same language", file=model.file)
+    return model.parts["neural"]
 
 
 def _public_name(model: Name) -> str:

@@ -46,12 +46,9 @@ class EditLog:
         self.add(words)
 
     def add(self, words: Iterable[Word]) -> None:
-        self._words.update(
-            {
-                w: (w.lemma, w.upos, w.xpos, copy(w.feats), w.head, w.relation, w.hint, w.form)
-                for w in words
-            }
-        )
+        for w in words:
+            feats = copy(w.feats)
+            self._words[w] = w.lemma, w.upos, w.xpos, feats, w.head, w.relation, w.hint, w.form
 
     def of_twins(self, twins: Mapping[Any, Word]) -> "EditLog":
         """The same record for a copy of the tree."""

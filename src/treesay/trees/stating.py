@@ -71,8 +71,9 @@ def features_for(**keywords: Any) -> dict[str, str]:
     """The features that these state. `None` states nothing."""
     features: dict[str, str] = {}
     for keyword, value in keywords.items():
-        name, values = KEYWORDS[keyword]
         if value is not None:
+            name, values = KEYWORDS[keyword]
             check_choice(keyword, value, tuple(values))
-            features[name] = features.get(name, "") + values[value]
-    return {name: value for name, value in features.items() if value}
+            if values[value]:
+                features[name] = features.get(name, "") + values[value]
+    return features

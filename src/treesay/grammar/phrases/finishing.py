@@ -64,7 +64,8 @@ def _spelt(speaker: Speaker, words: list[Word]) -> list[Word]:
     """The forms that the tables give, now that all words agree."""
     arcs, grammar = Arcs(words), speaker.grammar
     for word in words:
-        word.feats = {name: value for name, value in word.feats.items() if "[agr]" not in name}
+        word.feats.pop("Gender[agr]", None)
+        word.feats.pop("Number[agr]", None)
         if not word.form and (spelling := speaker.spellings.get(word)):
             word.form = spelling()
         elif not word.form and word.upos == "PRON":

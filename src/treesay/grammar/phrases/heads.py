@@ -74,8 +74,8 @@ def _animacy(speaker: Speaker, node: Stated, use: Use) -> str:
 
 
 def head_phrase(speaker: Speaker, node: Stated, use: Use, plural: bool, counted: bool) -> Phrase:
-    concord = Concord(gender_of(speaker, node), "Plur" if plural else "Sing")
-    concord = concord._replace(animacy=_animacy(speaker, node, use))
+    number = "Plur" if plural else "Sing"
+    concord = Concord(gender_of(speaker, node), number, "3", _animacy(speaker, node, use))
     lemma, rest = _parts(speaker, node)
     top = speaker.word(node, lemma, Case=(use.case or "Nom") * speaker.grammar.cases)
     top.feats |= concord.features("Gender", "Number", "Animacy")

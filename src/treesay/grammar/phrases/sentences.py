@@ -64,7 +64,8 @@ def _use_inside(speaker: Speaker, node: Stated, use: Use, wrappers: list[Stated]
     for link in links:
         check_link(speaker, link)
     if not links:
-        return use._replace(case=node.feats.get("Case", use.case) * speaker.grammar.cases)
+        case = node.feats.get("Case", use.case) * speaker.grammar.cases
+        return use if case == use.case else use._replace(case=case)
     word = links[-1].lemma.lower()
     case = "" if node.upos in ("VERB", "ADV") else case_after(speaker, word, node, use)
     role = use.role if node.upos in ("VERB", "ADJ") else "oblique"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from treesay.errors import TreeError, shorten
@@ -25,7 +26,7 @@ _GENDERS = {3: ["Com", "Neut"], 4: ["Masc", "Fem"], 16: ["Masc", "Fem", "Neut"]}
 class Phrase:
     top: Word
     words: list[Word]
-    concord: Concord = field(default_factory=Concord)
+    concord: Concord = Concord()  # noqa: RUF009
     # It has a question word or a relative pronoun, and so opens its clause.
     asks: bool = False
     is_person: bool = False
@@ -73,14 +74,15 @@ class Use(NamedTuple):
 
     def inner(self, role: str, governor: str = "", case: str = "") -> Use:
         """The use of a phrase inside this one."""
-        return self._replace(
-            role=role,
-            governor=governor,
-            case=case,
-            link="",
-            link_node=None,
-            in_list=False,
-            first=None,
+        return Use(
+            role,
+            case,
+            governor,
+            controller=self.controller,
+            antecedent=self.antecedent,
+            is_aside=self.is_aside,
+            matrix=self.matrix,
+            is_embedded=self.is_embedded,
         )
 
     @property
@@ -99,6 +101,7 @@ def form_of(paradigm: Sequence[str], feats: Mapping[str, str]) -> str:
     return paradigm[-1 if plural else len(paradigm) == 3 and gender == "Neut"]
 
 
+@lru_cache(maxsize=4096)
 def _has_function_word(code: str, kind: str, word: str) -> bool:
     grammar, words = grammar_of(code), words_of(code)
     is_pronoun = kind == "pronoun" and grammar.pronouns.named(word)

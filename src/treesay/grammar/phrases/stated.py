@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from treesay.trees.features import parse_features
 from treesay.trees.skeleton import Node
@@ -11,7 +12,7 @@ from treesay.trees.skeleton import Node
 NOMINAL = ("NOUN", "PROPN", "X")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Stated:
     lemma: str
     upos: str
@@ -24,20 +25,21 @@ class Stated:
     @classmethod
     def of(cls, given: Sequence[Node], heads: Sequence[int], rows: Sequence[int]) -> Stated:
         """A skeleton's top, with each node's dependents in the order of their hints or ranks."""
-        nodes = [
-            cls(n.lemma, n.upos, dict(parse_features(n.feats)), n.relation.upper(), n.hint, row)
-            for n, row in zip(given, rows, strict=True)
-        ]
-        for node, own in zip(nodes, given, strict=True):
-            node.feats |= {"Verbatim": "Yes"} if own.verbatim else {}
-        for node, head in sorted(zip(nodes[1:], heads[1:], strict=True), key=lambda p: _rank(p[0])):
-            nodes[head].dependents.append(node)
+        nodes: list[Stated] = []
+        for (relation, hint, lemma, upos, _, cell, verbatim), head, row in zip(
+            given, heads, rows, strict=True
+        ):
+            feats = dict(parse_features(cell), **{"Verbatim": "Yes"} if verbatim else {})
+            nodes.append(cls(lemma, upos, feats, relation.upper(), hint, row, []))
+            if head >= 0:
+                nodes[head].dependents.append(nodes[-1])
+        for node in nodes:
+            node.dependents.sort(key=_rank)
         return nodes[0]
 
     def take(self, test: Callable[[Stated], object] = bool) -> list[Stated]:
-        taken = [node for node in self.dependents if test(node)]
-        if taken:
-            self.dependents = [node for node in self.dependents if not test(node)]
+        if taken := list(filter(test, self.dependents)):
+            self.dependents = list(filterfalse(set(taken).__contains__, self.dependents))
         return taken
 
     def take_one(self, test: Callable[[Stated], object]) -> Stated | None:
@@ -46,7 +48,10 @@ class Stated:
         return first
 
     def find(self, relation: str) -> Stated | None:
-        return next((node for node in self.dependents if node.relation == relation), None)
+        for node in self.dependents:
+            if node.relation == relation:
+                return node
+        return None
 
     def below(self, upos: str) -> list[Stated]:
         return [node for node in self.dependents if node.upos == upos]
@@ -60,7 +65,8 @@ class Stated:
     @property
     def link(self) -> str:
         """The outermost preposition or conjunction before it, in lower case."""
-        return next((node.lemma.lower() for node in self.dependents if is_link(node)), "")
+        link = next(filter(is_link, self.dependents), None)
+        return link.lemma.lower() if link else ""
 
     @property
     def place(self) -> str:
@@ -75,7 +81,7 @@ class Stated:
     @property
     def is_speech(self) -> bool:
         """Whether it is one or more sentences in quotation marks."""
-        return self.is_quoted and (self.upos == "VERB" or "Paragraph" in self.feats)
+        return (self.upos == "VERB" or "Paragraph" in self.feats) and self.is_quoted
 
     @property
     def is_verbatim(self) -> bool:

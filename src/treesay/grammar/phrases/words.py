@@ -1,7 +1,7 @@
 """What a language's words demand of their neighbours: its `words.toml`, as docs/words.md has it."""
 
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from treesay.language import FOLDERS
@@ -21,6 +21,7 @@ def _split(text: str) -> list[str]:
     return [word.replace("_", " ") for word in text.split()]
 
 
+@lru_cache(maxsize=8192)
 def _key(word: str) -> str:
     return word.lower().replace("’", "'")
 
@@ -56,7 +57,10 @@ class Words:
     def said(self, *names: str) -> str:
         """The language's word for the first of these English names that it has one for."""
         said = self._tables["said"]
-        return next((said[name] for name in names if name in said), "")
+        for name in names:
+            if name in said:
+                return said[name]
+        return ""
 
     def is_function_word(self, kind: str, word: str) -> bool:
         if kind == "determiner" and any(_key(word) in own for own in self.paradigms):

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Protocol
 
 from treesay.errors import TreeWarning, shorten
+from treesay.grammar.base import Grammar
 from treesay.grammar.families import grammar_of
 from treesay.grammar.phrases.families import phrasing_of
 from treesay.grammar.phrases.words import languages
@@ -100,7 +101,8 @@ def stated_flaws(
         cause = f"the model does not know {shorten(word.lemma)}, so its forms are guessed"
         fix = "check that it is a lemma, or list it in a lexicon, or give it as a name or as text"
         flaws.append(tree_warning(tree, "unknown word", cause, fix, word))
-    for word, what in islice(((w, what) for w in tree for what in _idle(w, stages)), 1):
+    grammar = grammar_of(stages.language.name)
+    for word, what in islice(((w, what) for w in tree for what in _idle(w, grammar)), 1):
         cause = f"{what} has no effect on {shorten(word.lemma)}"
         flaws.append(tree_warning(tree, "feature without effect", cause, "leave it out", word))
     return flaws
@@ -130,8 +132,7 @@ def _unread(upos: str, feats: tuple[tuple[str, str], ...], has_cases: bool) -> l
     ]
 
 
-def _idle(word: Word, stages: Loaded) -> Iterator[str]:
-    grammar = grammar_of(stages.language.name)
+def _idle(word: Word, grammar: Grammar) -> Iterator[str]:
     yield from _unread(word.upos, tuple(word.feats.items()), grammar.cases)
     if word.hint and word.relation.upper() not in ("ROOT", "AM", "A1INV", "LIST"):
         yield f"lin={word.hint:+d}"

@@ -35,6 +35,12 @@ def ordering_settings(words: int, width: int | None = None, epochs: int | None =
     return replace(shape, batch_words=_batch_words(words, 1600), epochs=epochs)
 
 
+def student_settings(words: int, width: int | None = None, epochs: int | None = None) -> Settings:
+    """Those of an ordering network that has teachers, who keep it from learning trees by heart."""
+    settings = ordering_settings(words, width or 64, epochs)
+    return replace(settings, pair_width=max(16, settings.width - 16), dropout=0.1, margin=0.0)
+
+
 def completion_settings(nodes: int) -> Settings:
     """The completion network's settings for deep trees with so many nodes in all."""
     # Features are seldom hidden, because a user's Tense or Definite must decide.

@@ -14,6 +14,7 @@ from treesay.training.networks.settings import Settings
 from treesay.training.ordering.crf import loss_and_gradient
 from treesay.training.ordering.lessons import OrderLesson, batch_of, thin_out
 from treesay.training.ordering.network import OrderingNetwork
+from treesay.training.ordering.teachers import Teachers
 
 
 class OrderLearner(Learner):
@@ -24,6 +25,7 @@ class OrderLearner(Learner):
         settings: Settings,
     ) -> None:
         self.sentences, self.vocabulary = sentences, vocabulary
+        self.teachers: Teachers | None = None
         self.network = OrderingNetwork(len(self.vocabulary.keys), settings)
         super().__init__(self.network, settings)
 
@@ -36,6 +38,8 @@ class OrderLearner(Learner):
         scores: Tensor = self.network.scorer(vectors.flatten(0, 1), **self.tensors(pairs))
         margin = self.settings.margin
         _, gradient = loss_and_gradient(array_of(scores), starts, before, batch.truth, margin)
+        if self.teachers:
+            gradient -= self.teachers.correction(batch)
         heights = self.tensor(batch.heights).flatten()
         lifting = functional.nll_loss(
             lifts.flatten(0, 1), heights, ignore_index=-1, reduction="sum"

@@ -11,7 +11,7 @@ import torch
 
 from treesay.errors import TreesayError
 from treesay.evaluation.metrics import corpus_scores
-from treesay.modelfile import Contents
+from treesay.modelfile import Contents, Part
 from treesay.progress import Progress, silent
 from treesay.stages.derivation import spoken_order
 from treesay.stages.ordering.neural.decoding import derive
@@ -27,7 +27,7 @@ from treesay.training.networks.checkpoint import Checkpoint
 from treesay.training.networks.epochs import run_epochs, shown_sample
 from treesay.training.networks.export import ENCODER_AXES, export_graph
 from treesay.training.networks.learner import torch_set_up
-from treesay.training.networks.settings import Settings, ordering_settings
+from treesay.training.networks.settings import Settings, ordering_settings, student_settings
 from treesay.training.ordering.crf import loss_and_gradient
 from treesay.training.ordering.learner import OrderLearner
 from treesay.training.ordering.lessons import (
@@ -40,6 +40,7 @@ from treesay.training.ordering.lessons import (
 )
 from treesay.training.ordering.seams import count_seams
 from treesay.training.ordering.silver import SilverLearner, blocks_of
+from treesay.training.ordering.teachers import Teachers, checksum_of
 from treesay.training.text.silver import Silver
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Example, Skeleton
@@ -54,6 +55,7 @@ def train_neural(
     dev: Sequence[Example],
     *,
     silver: Silver | None = None,
+    teachers: Sequence[Part] = (),
     epochs: int | None = None,
     width: int | None = None,
     seed: int = 0,
@@ -63,7 +65,8 @@ def train_neural(
 ) -> Contents:
     """Train the ordering network on sentences, each given as its tree in one release or several.
 
-    It learns from `silver` too. `dev` decides how sure it is, and how readily it lifts words.
+    It learns from `silver` and from `teachers` too. `dev` decides how sure it is, and how readily
+    it lifts words.
     """
     show = partial(progress, "neural")
     show(0.0, "")
@@ -76,15 +79,18 @@ def train_neural(
     trees = [lesson.skeleton for versions in lessons for lesson in versions]
     sizes = [len(versions[0].skeleton) for versions in lessons]
     settings = ordering_settings(sum(sizes), width, epochs)
-    if silver and silver.words > sum(sizes):  # There is less to learn by heart.
+    if teachers:
+        settings = student_settings(sum(sizes), width, epochs)
+    elif silver and silver.words > sum(sizes):  # There is less to learn by heart.
         settings = replace(settings, dropout=settings.dropout / 2)
-    # Other silver trees make another training, as another seed does.
-    run = seed + (silver.checksum if silver else 0)
+    # Other silver trees or teachers make another training, as another seed does.
+    run = seed + (silver.checksum if silver else 0) + checksum_of(teachers)
     saved = Checkpoint(checkpoint, trees, settings, run) if checkpoint else None
     seams = count_seams(_with_silver([versions[0].skeleton for versions in lessons], silver))
     sample = shown_sample(dev)
     with torch_set_up(seed, jobs):
         learner = _learner(lessons, settings, silver, seed)
+        learner.teachers = Teachers(teachers, learner.vocabulary.keys) if teachers else None
         run_epochs(
             learner, sizes, seed, saved, show, lambda: f"dev {_bleu(learner, 0.5, sample):.1f}"
         )

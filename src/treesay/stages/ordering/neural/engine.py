@@ -18,8 +18,8 @@ class NeuralEngine:
     """Orders each head's dependents by a network's scores."""
 
     def __init__(self, part: Part) -> None:
-        self._vocabulary = part.array("vocabulary", np.uint32)
-        part.check(len(self._vocabulary) > 0, "vocabulary")
+        self.vocabulary = part.array("vocabulary", np.uint32)
+        part.check(len(self.vocabulary) > 0, "vocabulary")
         self._lift_threshold = part.json("lift_threshold")
         part.check(isinstance(self._lift_threshold, float), "lift_threshold")
         keys, bonuses = part.array("seams", np.uint32), part.array("seam-bonuses", np.float16)
@@ -32,10 +32,10 @@ class NeuralEngine:
         return self.order_for_now(trees, k)[0]
 
     def order_for_now(self, trees: Batch, k: int) -> tuple[list[Derivation], Again]:
-        return derive(self, self._vocabulary, self._lift_threshold, trees, k, self._seams)
+        return derive(self, self.vocabulary, self._lift_threshold, trees, k, self._seams)
 
     def likelihoods(self, trees: Batch) -> list[float]:
-        return likelihoods(self, self._vocabulary, self._lift_threshold, trees, self._seams)
+        return likelihoods(self, self.vocabulary, self._lift_threshold, trees, self._seams)
 
     def encode(self, inputs: Inputs) -> Sequence[Floats]:
         outputs = self._encoder.run(**inputs)

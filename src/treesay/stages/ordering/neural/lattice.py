@@ -43,8 +43,8 @@ def best_orders(
 ) -> tuple[Ints, Floats]:
     """Each family's `k` best orders, a column for each, and their log probabilities.
 
-    A family with fewer orders has -inf for the rest. With a `width` of 0, one that needs the lattice
-    gets a mere guess, which may break a hint, and has -inf too.
+    A family with fewer orders has -inf for the rest. With a `width` of 0, one that needs the
+    lattice gets a mere guess, which may break a hint, and has -inf too.
     """
     sizes = starts[1:] - starts[:-1]
     firsts = (sizes * (sizes - 1)).cumsum() - sizes * (sizes - 1)
