@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
@@ -29,6 +28,7 @@ _STALE_MISC = frozenset(
     | {"start_char", "end_char", "TokenRange", "original_id", "Translit"}
     | {"Entity", "Bridge", "SplitAnte", "Cxn", "CxnElt", "CopyOf", "ner", "NE", "NER"}
 )
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _STALE_COMMENTS = frozenset({"translit", "global.Entity", "constituency", "tokens"})
 
 
@@ -140,7 +140,7 @@ class Sentence:
     def sent_id(self) -> str | None:
         return self._snapshot.sent_id
 
-    @property
+    @cached_property
     def warnings(self) -> tuple[TreeWarning, ...]:
         """The flaws of the input that were worked around, at most one of each kind."""
         snapshot, notes = self._snapshot, self._reading.notes
@@ -250,28 +250,36 @@ class Sentence:
         heads = [self._ids.get(skeleton.heads[node], 0) - 1 for node in order]
         return dict(zip(order, hints_of(heads, ["dep"] * len(order), {"dep"}), strict=True))
 
-    def _word_records(self) -> Iterator[dict[str, Any]]:
+    def _word_records(self) -> list[dict[str, Any]]:
         """The fields of each `SpokenWord`. JSON takes them as they are, which is faster."""
-        skeleton, phrasing = self._reading.skeleton, self._reading.phrasing
-        ids, hints, given = self._ids, self._hints, len(self._snapshot.rows())
+        skeleton, (forms, origins, scores, *_) = self._reading.skeleton, self._reading.phrasing
+        ids, hints, given = self._ids, self._hints, self._snapshot.rows()
+        records = []
         for node, id in ids.items():
-            content, row, written = skeleton.nodes[node], skeleton.rows[node], self._written(node)
-            yield {
+            (relation, _, lemma, upos, xpos, _, verbatim), row = (
+                skeleton.nodes[node],
+                skeleton.rows[node],
+            )
+            is_given = row < len(given)
+            written = given[row] if is_given and not self._snapshot.deep else self._written(node)
+            record = {
                 "id": id,
-                "form": phrasing.forms[node],
-                "lemma": "" if content.verbatim else content.lemma,
-                "upos": content.upos,
-                "feats": dict(written.feats),
+                "form": forms[node],
+                "lemma": "" if verbatim else lemma,
+                "upos": upos,
+                "feats": written.feats.copy(),
                 "head": ids.get(skeleton.heads[node], 0),
-                "relation": content.relation,
-                "origin": phrasing.origins[node],
-                "score": float(phrasing.scores[node]),
-                "source": row if row < given else None,
+                "relation": relation,
+                "origin": origins[node],
+                "score": float(scores[node]),
+                "source": row if is_given else None,
                 "line": written.line or None,
-                "added": row >= given,
-                "xpos": written.xpos or content.xpos,
+                "added": not is_given,
+                "xpos": written.xpos or xpos,
                 "hint": hints[node],
             }
+            records.append(record)
+        return records
 
     def _written(self, node: int) -> Word:
         skeleton = self._reading.skeleton
@@ -312,10 +320,10 @@ class Sentence:
         return option._replace(order=ids(option.order), rules=rules)
 
     def _record(self) -> dict[str, Any]:
-        words = list(self._word_records())
+        words = self._word_records()
         # Digits past these vary with the machine and the batch.
         for word in words:
-            word["score"] = round(word["score"], 3) + 0
+            word["score"] = round(word["score"], 3) + 0 if word["score"] else 0.0
         return {
             "text": self.text,
             "tokens": self.tokens,
@@ -361,4 +369,4 @@ def fault_record(error: TreeError) -> dict[str, Any]:
 
 
 def json_line(record: dict[str, Any]) -> str:
-    return escape_line_breaks(json.dumps(record, ensure_ascii=False)) + "\n"
+    return escape_line_breaks(_JSON.encode(record)) + "\n"

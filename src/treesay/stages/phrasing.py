@@ -48,13 +48,13 @@ class Phrasings(NamedTuple):
         return joined(zip(self.forms[rows], self.spaces[rows], strict=True))
 
     def of(self, sentence: int, order: Sequence[int]) -> Phrasing:
-        spoken = list(enumerate(order, self.starts[sentence]))
-        rows = [row for row, _ in sorted(spoken, key=lambda pair: pair[1])]
+        own = slice(*self.starts[sentence : sentence + 2])
+        forms, origins, scores = self.forms[own], self.origins[own], self.scores[own]
+        places = sorted(range(len(order)), key=order.__getitem__)
         return Phrasing(
-            [self.forms[row] for row in rows],
-            [self.origins[row] for row in rows],
-            [self.scores[row] for row in rows],
-            self.tokens.get(sentence)
-            or [Token(self.forms[row], (node,), self.spaces[row]) for row, node in spoken],
+            [forms[place] for place in places],
+            [origins[place] for place in places],
+            [scores[place] for place in places],
+            self.tokens.get(sentence) or list(map(Token, forms, zip(order), self.spaces[own])),
             self.style,
         )
