@@ -4,12 +4,14 @@
 
 DATA is the folder that the recipe's paths start from; each entry's `from` says where to get it.
 The networks of the package's model are kept if their treebanks and options have not changed.
+Otherwise the recipe's `options` train a teacher, and its `student` is distilled from that.
 """
 
 import argparse
 import sys
 import tempfile
 import tomllib
+import warnings
 from importlib import import_module
 from pathlib import Path
 
@@ -39,14 +41,34 @@ def file_of(entry, data, scratch):
     return path
 
 
-def arguments_of(code, data, scratch):
-    """What the recipe gives `treesay.train`."""
-    recipe = tomllib.loads((FOLDERS / code / "recipe.toml").read_text(encoding="utf-8"))
+def arguments_of(recipe, data, scratch):
+    """What a recipe gives `treesay.train`."""
     files = {kind: [file_of(e, data, scratch) for e in recipe.get(kind, ())] for kind in KINDS}
     entries = [entry for kind in KINDS for entry in recipe.get(kind, ())]
     credits = {key: [entry[key] for entry in entries] for key in ("licence", "credit")}
     dev = [data / path for path in recipe.get("dev", ())]
     return {"files": files.pop("treebanks"), "dev": dev, **files, **credits, **recipe["options"]}
+
+
+def rebuilt(arguments, earlier):
+    """Build the model around an earlier one's networks, unless its student will not do."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", ".*neural network is trained anew")
+        try:
+            treesay.train(**arguments, reuse=earlier)
+        except treesay.TreeWarning as warning:
+            print(warning, file=sys.stderr)
+            return False
+    return True
+
+
+def distil(arguments, student, teacher, scratch):
+    if not teacher:
+        teacher = scratch / "teacher.treesay"
+        treesay.train(**arguments | {"output": teacher})
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*neural network is trained anew")
+        treesay.train(**arguments | student, teacher=teacher, reuse=teacher)
 
 
 def main():
@@ -62,22 +84,26 @@ def main():
     parser.add_argument("--reuse", type=Path, help="keep this model's networks instead")
     parser.add_argument("--parses", type=Path, help="keep the parsed text in this folder")
     parser.add_argument("--afresh", action="store_true", help="train the networks in any case")
+    parser.add_argument("--teacher", type=Path, help="distil this model, and train no teacher")
     given = parser.parse_args()
     if given.quick and not given.output:
         parser.error("a --quick model is not one to ship, so name a file with -o")
     ready = FOLDERS / given.code / "model.treesay"
     output, earlier = given.output or ready, given.reuse or (ready if ready.exists() else None)
-    with tempfile.TemporaryDirectory() as scratch, progress_bars() as progress:
-        arguments = arguments_of(given.code, given.data, Path(scratch))
+    recipe = tomllib.loads((FOLDERS / given.code / "recipe.toml").read_text(encoding="utf-8"))
+    with tempfile.TemporaryDirectory() as folder, progress_bars() as progress:
+        scratch, student = Path(folder), recipe["student"]
+        arguments = arguments_of(recipe, given.data, scratch)
+        arguments |= {"output": output, "progress": progress}
         if given.quick:
             count = len(arguments["licence"]) - len(arguments["text"])
             arguments |= QUICK | {key: arguments[key][:count] for key in ("licence", "credit")}
-            arguments |= {"text": (), "encoder": None}
-        elif arguments["text"]:
-            arguments["parses"] = given.parses
-        if not (given.quick or given.afresh):
-            arguments["reuse"] = earlier
-        treesay.train(output=output, progress=progress, **arguments)
+            treesay.train(**arguments | {"text": (), "encoder": None})
+            return
+        if arguments["text"]:
+            arguments["parses"] = given.parses or scratch / "parses"
+        if given.afresh or given.teacher or not (earlier and rebuilt(arguments | student, earlier)):
+            distil(arguments, student, given.teacher, scratch)
 
 
 if __name__ == "__main__":

@@ -5,13 +5,12 @@ import warnings
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
+from zlib import crc32
 
 from treesay.errors import TreeWarning
 from treesay.files import read_lines
 from treesay.modelfile import Part, open_model
 from treesay.training.treebanks import Name
-
-_OF_THE_NETWORK = ("epochs", "width", "encoder", "teachers")
 
 
 def checksum_of(files: Iterable[Name]) -> str:
@@ -23,8 +22,15 @@ def checksum_of(files: Iterable[Name]) -> str:
     return checksum.hexdigest()
 
 
+def network_checksum(neural: Part) -> int:
+    return crc32(neural.raw("encoder"))
+
+
 def reusable_networks(earlier: Name, info: dict[str, Any]) -> dict[str, Part]:
-    """A model's networks, if a training that `info` describes would learn them from the same."""
+    """A model's networks, if a training that `info` describes would learn them from the same.
+
+    A distilled network is kept without its teachers at hand, and `info` then comes to name them.
+    """
     model, options = open_model(earlier), info["options"]
     wanted = {
         "neural": options["engine"] == "neural",
@@ -34,12 +40,16 @@ def reusable_networks(earlier: Name, info: dict[str, Any]) -> dict[str, Part]:
     kept = {}
     for name in filter(wanted.get, model.parts):
         ours, theirs = _inputs(info, name), _inputs(model.info, name)
+        if not ours.get("teachers"):
+            theirs.pop("teachers", None)
         if changed := [key for key, value in theirs.items() if ours.get(key) != value]:
             cause = f"its {name} network is trained anew, for these have changed: "
             warning = TreeWarning(cause + ", ".join(changed), kind="not reused", file=model.file)
             warnings.warn(warning, stacklevel=1)
         else:
             kept[name] = model.parts[name]
+    if "neural" in kept and "teachers" in model.info:
+        info["teachers"] = model.info["teachers"]
     return kept
 
 
@@ -52,7 +62,8 @@ def _inputs(info: dict[str, Any], network: str) -> dict[str, Any]:
     } | ({"the trees' text": info["inputs"]} if "inputs" in info else {})
     if network == "neural":
         options, files = info.get("options", {}), info.get("resources", ())
-        inputs["options"] = [options.get(name) for name in _OF_THE_NETWORK]
+        inputs["options"] = [options.get(name) for name in ("epochs", "width", "encoder")]
+        inputs["teachers"] = info.get("teachers")
         names = [file["file"] for file in files if file["kind"] in ("silver", "text")]
         inputs["silver trees"] = names and [names, info.get("silver")]
     return inputs

@@ -37,7 +37,7 @@ from treesay.training.completion.pairs import pairs_of
 from treesay.training.grammar import CLAUSES, MAX_PATTERNS, train_grammar
 from treesay.training.preorder import train_preorder
 from treesay.training.repositories import sources_of
-from treesay.training.reuse import checksum_of, reusable_networks
+from treesay.training.reuse import checksum_of, network_checksum, reusable_networks
 from treesay.training.text.silver import read_silver
 from treesay.training.treebanks import Name, Treebank, editions_of, hold_out, read_treebank
 from treesay.training.wording import train_wording
@@ -142,7 +142,6 @@ def train(
     options = {"engine": engine, "deep": deep, "inflector": inflector, **grammar} | shape
     lenders = {"pretrained": pretrained, "encoder": encoder}
     options |= {key: _public_name(name) for key, name in lenders.items() if name}
-    options |= {"teachers": [Path(name).name for name in teacher]} if teacher else {}
     info: dict[str, Any] = {
         "treesay_version": __version__,
         "language": language,
@@ -154,6 +153,7 @@ def train(
         "inputs": checksum_of([*files, *dev]),
         "silver": checksum_of([*silver, *text]),
     }
+    info |= {"teachers": list(map(network_checksum, teachers))} if teachers else {}
     kept = reusable_networks(reuse, info) if reuse else {}
 
     # The counted stages come first: their peak of memory is over before torch is loaded.

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+_STUDENT_WIDTH = 64
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -24,6 +26,8 @@ class Settings:
     embedding_rate: float = 6e-3
     matrix_rate: float = 8e-3
     epochs: int = 6
+    # How often each silver tree is seen.
+    passes: int = 2
 
 
 def ordering_settings(words: int, width: int | None = None, epochs: int | None = None) -> Settings:
@@ -37,8 +41,10 @@ def ordering_settings(words: int, width: int | None = None, epochs: int | None =
 
 def student_settings(words: int, width: int | None = None, epochs: int | None = None) -> Settings:
     """Those of an ordering network that has teachers, who keep it from learning trees by heart."""
-    settings = ordering_settings(words, width or 64, epochs)
-    return replace(settings, pair_width=max(16, settings.width - 16), dropout=0.1, margin=0.0)
+    width = width or _STUDENT_WIDTH
+    settings = replace(ordering_settings(words, width, epochs), dropout=0.1, margin=0.0, passes=4)
+    is_small = width <= _STUDENT_WIDTH
+    return replace(settings, layers=3, pair_width=max(16, width - 16)) if is_small else settings
 
 
 def completion_settings(nodes: int) -> Settings:

@@ -18,7 +18,6 @@ _BLOCK = 40
 # The silver trees are spread over this share of the epochs, and the rest have the treebanks alone.
 # Had they all come first, weight decay would leave little of what they taught.
 _MIXED = 0.75
-_PASSES = 2
 # The share of them that is shown under other conventions.
 _REANNOTATED = 0.4
 
@@ -30,7 +29,7 @@ def blocks_of(silver: Silver) -> Iterator[list[Skeleton]]:
 
 
 class SilverLearner(OrderLearner):
-    """Sees each silver tree twice, among the treebanks' trees of the earlier epochs."""
+    """Sees the silver trees among the treebanks' trees of the earlier epochs."""
 
     def __init__(
         self,
@@ -43,7 +42,7 @@ class SilverLearner(OrderLearner):
         super().__init__(sentences, vocabulary, settings)
         self._treebank, self._silver = sentences, silver
         random = np.random.default_rng(seed % 2**64)
-        pieces = np.concatenate([random.permutation(silver.pieces) for _ in range(_PASSES)])
+        pieces = np.concatenate([random.permutation(silver.pieces) for _ in range(settings.passes)])
         self._shares = np.array_split(pieces, max(1, int(_MIXED * settings.epochs)))
 
     def steps(

@@ -4,7 +4,6 @@ So a small network learns what it would not find in the trees by itself.
 """
 
 from collections.abc import Sequence
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +40,3 @@ class Teachers:
             scores.append(engine.score(vectors.reshape(-1, vectors.shape[2]), pairs))
         _, gradient = loss_and_gradient(np.mean(scores, axis=0), starts, before, batch.truth, 0.0)
         return np.asarray(gradient * np.float32(_TRUST))
-
-
-def checksum_of(parts: Sequence[Part]) -> int:
-    return crc32(b"".join(part.raw("encoder") for part in parts))

@@ -40,7 +40,8 @@ from treesay.training.ordering.lessons import (
 )
 from treesay.training.ordering.seams import count_seams
 from treesay.training.ordering.silver import SilverLearner, blocks_of
-from treesay.training.ordering.teachers import Teachers, checksum_of
+from treesay.training.ordering.teachers import Teachers
+from treesay.training.reuse import network_checksum
 from treesay.training.text.silver import Silver
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Example, Skeleton
@@ -78,13 +79,11 @@ def train_neural(
         raise TreesayError(cause, "give whole sentences, or use --engine grammar")
     trees = [lesson.skeleton for versions in lessons for lesson in versions]
     sizes = [len(versions[0].skeleton) for versions in lessons]
-    settings = ordering_settings(sum(sizes), width, epochs)
-    if teachers:
-        settings = student_settings(sum(sizes), width, epochs)
-    elif silver and silver.words > sum(sizes):  # There is less to learn by heart.
+    settings = (student_settings if teachers else ordering_settings)(sum(sizes), width, epochs)
+    if silver and silver.words > sum(sizes):  # There is less to learn by heart.
         settings = replace(settings, dropout=settings.dropout / 2)
     # Other silver trees or teachers make another training, as another seed does.
-    run = seed + (silver.checksum if silver else 0) + checksum_of(teachers)
+    run = seed + (silver.checksum if silver else 0) + sum(map(network_checksum, teachers))
     saved = Checkpoint(checkpoint, trees, settings, run) if checkpoint else None
     seams = count_seams(_with_silver([versions[0].skeleton for versions in lessons], silver))
     sample = shown_sample(dev)

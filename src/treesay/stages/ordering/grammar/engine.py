@@ -5,7 +5,7 @@ from math import log
 from typing import NamedTuple
 
 from treesay.modelfile import Part
-from treesay.stages.derivation import Decision, Derivation, Option, Rule
+from treesay.stages.derivation import Again, Decision, Derivation, Option, Rule
 from treesay.stages.ordering.grammar.family import Members, apply_rules, turned
 from treesay.stages.ordering.grammar.matching import TAG
 from treesay.stages.ordering.grammar.odds import Odds, Order, likeliest, odds_of, outer_members
@@ -58,6 +58,18 @@ class GrammarEngine:
             for skeleton in trees.skeletons
         ]
 
+    def order_for_now(self, trees: Batch, k: int) -> tuple[list[Derivation], Again]:
+        derivations = self.order(trees, k)
+
+        def widened(skeleton: Skeleton, decision: Decision, k: int) -> Decision:
+            head, (chosen, *_) = decision
+            family = self._family(skeleton, head)
+            return Decision(head, self._options(skeleton, family, k, chosen.rules))
+
+        return derivations, lambda some, k: [
+            [widened(trees.skeletons[n], decision, k) for decision in derivations[n]] for n in some
+        ]
+
     def likelihoods(self, trees: Batch) -> list[float]:
         """Arcs that cross cost nothing here, since each head's dependents are ordered alone."""
         return [
@@ -91,14 +103,17 @@ class GrammarEngine:
     def _family(self, skeleton: Skeleton, head: int) -> Members:
         return Members.of(skeleton, head, self.patterns, lexical=not self._wholes)
 
-    def _options(self, skeleton: Skeleton, family: Members, k: int) -> tuple[Option, ...]:
+    def _options(
+        self, skeleton: Skeleton, family: Members, k: int, rules: tuple[Rule, ...] = ()
+    ) -> tuple[Option, ...]:
+        """`rules` are those of the best derivation, if it has been found before."""
         if len(family.dependents) > WIDEST:
             return wide_options(family, k)
         beyond = odds_beyond(odds := family.odds())
         total = total_odds(beyond)
-        if whole := self._whole_rule(family):
-            rules: tuple[Rule, ...] = (whole,)
-        else:
+        if not rules and (whole := self._whole_rule(family)):
+            rules = (whole,)
+        elif not rules:
             outer = sum(1 << member for member in self._outer(skeleton, family, odds))
             search = Search(family.matches(self._largest), family.hints, beyond, outer)
             rules = tuple(map(family.rule, search.best_derivation()))
