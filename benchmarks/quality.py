@@ -1,10 +1,12 @@
 """Train a model for each language with the default settings, and score the rows of test-sets.tsv.
 
     python benchmarks/quality.py MODELS [NAME...] [--track deep] [--engine ENGINE] [--lm NAME]
+        [--teachers N]
 
 MODELS is a folder that keeps the models, so that each is trained once, and the outputs. A NAME is a
 language or a test set; the default is all. With a grammar engine or preorder, a missing model is
-trained without torch. Tune with --dev, which scores the task's dev inputs.
+trained without torch. Tune with --dev, which scores the task's dev inputs. With --teachers, so many
+models are trained from different seeds, and the one that is scored is distilled from them.
 """
 
 import argparse
@@ -21,6 +23,7 @@ from treesay.evaluation.comparison import compare
 from treesay.evaluation.corpus import read_outputs, read_reference
 from treesay.evaluation.metrics import tidy
 from treesay.task.shallow import to_shallow
+from treesay.training.networks.settings import ordering_settings
 
 PUBLISHED = {"bme_2020": "BME-TUW", "ims_2020a": "IMS", "best_published": "Best published"}
 
@@ -29,6 +32,23 @@ def model_of(language, folder, engine):
     """The language's model. The task's deep training files are used where there are any."""
     full, light = folder / f"{language}.treesay", folder / f"{language}-{engine}.treesay"
     path = full if engine == "neural" or (engine == "grammar" and full.exists()) else light
+    return trained(path, language, engine)
+
+
+def student_of(language, folder, teachers):
+    """It is as wide as its teachers, and has the first one's completion network."""
+    first = model_of(language, folder, "neural")
+    others = [
+        trained(folder / f"{language}-{seed}.treesay", language, "neural", f"--seed={seed}")
+        for seed in range(1, teachers)
+    ]
+    words = sum(bank["words"] for bank in treesay.load(first).info["treebanks"])
+    flags = [f"--width={ordering_settings(words).width}", f"--reuse={first}"]
+    flags += [f"--teacher={teacher}" for teacher in (first, *others)]
+    return trained(folder / f"{language}-of-{teachers}.treesay", language, "neural", *flags)
+
+
+def trained(path, language, engine, *more):
     if path.exists():
         return path
     data = data_folder()
@@ -39,7 +59,7 @@ def model_of(language, folder, engine):
         flags.append(f"--engine={engine}")
     elif any((r["language"], r["track"]) == (language, "deep") for r in table("test-sets.tsv")):
         flags += ["--deep", *sorted(data.glob(f"sr19/T2-train/{language}_*"))]
-    if status := command(["train", f"--output={path}", *map(str, flags)]):
+    if status := command(["train", f"--output={path}", *more, *map(str, flags)]):
         raise SystemExit(status)
     return path
 
@@ -79,19 +99,25 @@ def main():
     parser.add_argument("--engine", default="neural")
     parser.add_argument("--lm")
     parser.add_argument("--lm-weight", type=float)
-    parser.add_argument("--model", help="score this model, and train none")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--model", help="score this model, and train none")
+    source.add_argument("--teachers", type=int, default=0)
     parser.add_argument("--dev", action="store_true")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", treesay.TreeWarning)
     arguments.models.mkdir(parents=True, exist_ok=True)
-    trained = "neural" if arguments.track == "deep" else arguments.engine.removesuffix("-2019")
+    kind = "neural" if arguments.track == "deep" else arguments.engine.removesuffix("-2019")
     settings = {key: getattr(arguments, key) for key in ("engine", "lm", "lm_weight")}
     system = arguments.engine + (f"+{Path(arguments.lm).name}" if arguments.lm else "")
+    system += f"-of-{arguments.teachers}" * bool(arguments.teachers)
 
     columns = ["BLEU", "95% interval", "NIST", "DIST", "Exact text, %", *PUBLISHED.values()]
     print_header("Test set", *columns, "ms a word")
     for row in chosen_rows(arguments):
-        path = arguments.model or model_of(row["language"], arguments.models, trained)
+        if arguments.teachers:
+            path = student_of(row["language"], arguments.models, arguments.teachers)
+        else:
+            path = arguments.model or model_of(row["language"], arguments.models, kind)
         output = arguments.models / f"{row['name']}.{row['track']}.{system}.jsonl"
         result, exact, seconds = score(row, treesay.load(path, **settings), output)
         bleu, nist, dist = (f"{result.scores[name]:.2f}" for name in ("bleu", "nist", "dist"))

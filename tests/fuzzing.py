@@ -48,7 +48,7 @@ def try_trees(data):
 
 
 def count_drafts(source):
-    """How many trees take the reader's short cut. Each must be just what the long way gives."""
+    """How many trees are read without their words. Each must be just what the words would give."""
     count = 0
     for rows in read_rows(source, "auto", "auto", True):
         lazy, tree = rows.build(lazily=True), rows.build()

@@ -53,6 +53,27 @@ def test_the_best_orders_and_their_probabilities_are_exact(seed):
     assert (found[0, len(expected) :] == -np.inf).all()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_families_of_different_sizes_are_searched_together_as_each_is_alone(seed):
+    random = np.random.default_rng(seed)
+    sizes = random.permutation([2, 5, 7, 7, 8, 9, 10, 11, 13, 15])
+    families = [family(random, size) for size in sizes]
+    scores, before = (np.concatenate([own[n] for own in families]) for n in (0, 2))
+    starts = np.concatenate([[0], np.cumsum(sizes)])
+    orders, found = lattice.best_orders(scores, starts, before, BEAM_WIDTH, 2)
+    alone = [lattice.best_orders(*own[:3], BEAM_WIDTH, 2) for own in families]
+    assert (orders == np.concatenate([own for own, _ in alone])).all()
+    assert found == pytest.approx(np.concatenate([own for _, own in alone]), abs=1e-9)
+
+
+def test_a_guess_follows_clear_scores_and_claims_no_probability():
+    truth = np.random.default_rng(0).permutation(9)
+    places, scores = np.argsort(truth), np.zeros((72, lattice.PAIR_SCORES), np.float32)
+    scores[:, lattice.PRECEDES] = [places[a] < places[b] for a, b in permutations(range(9), 2)]
+    orders, found = lattice.best_orders(scores, np.array([0, 9]), np.zeros(9, np.int64), 0, 1)
+    assert (orders[:, 0].tolist(), found[0, 0]) == (truth.tolist(), -np.inf)
+
+
 @pytest.mark.parametrize("size", [12, 25, 40])
 def test_the_beam_gives_distinct_orders_that_obey_the_hints(size):
     scores, starts, before, _ = family(np.random.default_rng(size), size)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from treesay.cli import options
+from treesay.errors import counted
 from treesay.modelfile import open_model
 from treesay.modelfile.archive import damaged
 from treesay.ready import list_languages, ready_path
@@ -92,6 +93,8 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     settings = facts["options"] | {"seed": facts["seed"]}
     flags = (_flag(name, value) for name, value in settings.items() if value is not False)
     rows.append(("Options", " ".join(flags)))
+    if teachers := facts.get("teachers"):
+        rows.append(("Distilled", f"from {counted(len(teachers), 'model')}"))
     rows.append(("Made by", f"treesay {facts['treesay_version']}"))
     if facts["dev_scores"]:
         source = ", ".join(facts["dev"]["files"]) or "held out of the treebanks"
