@@ -186,6 +186,8 @@ class OrderTable:
     verb_second: bool = False
     # Subjects may follow the verb, but a statement about a named one had better open with it.
     names_first: bool = False
+    # A noun's clause, an apposition or a conjunct may leave its head, but only to come later.
+    sequels_last: bool = False
     # A dash stands for the copula: "Москва — столица".
     copula_dash: bool = False
     # The conjunctions after which the verbs close their clause, and whether the finite one is last.

@@ -13,12 +13,15 @@ from treesay.language import FOLDERS, Language, read_tables
 
 SIMPLE = "(lesen VERB Tense=Pres nsubj(Anna PROPN) obj(Buch NOUN) advmod(heute ADV){})"
 PERFECT = "(lesen VERB VerbForm=Part nsubj(Anna PROPN) obj(Buch NOUN) aux(haben AUX Mood=Ind){})"
+MODAL = " mark(dass SCONJ) aux(müssen AUX VerbForm=Inf)"
+RELATIVE = PERFECT.format("").replace("Buch NOUN", "Buch NOUN acl:relcl(fehlen VERB)")
 PARTICLE = "(holen VERB Tense=Pres nsubj(Anna PROPN) obj(Buch NOUN) compound:prt(ab ADP))"
 SPEECH = (
     '(rise VERB Tense=Pres nsubj(tide NOUN) punct-1(" PUNCT) punct+1(, PUNCT) punct+2(” PUNCT) '
     "parataxis(say VERB Tense=Past nsubj(Anna PROPN)) punct+3(. PUNCT))"
 )
 QUESTION = "(leave VERB nsubj(we PRON) aux(may AUX) advmod(not PART) punct+1(? PUNCT))"
+STATEMENT = "(happen VERB discourse(yes INTJ) nsubj(that PRON) aux(have AUX) punct+1(. PUNCT))"
 CHINESE_DATE = (
     "(日 NOUN nummod(30 NUM) compound(月 NOUN nummod(4 NUM)) nmod(年 NOUN nummod(1955 NUM)))"
 )
@@ -41,6 +44,11 @@ load = cache(treesay.load)
         ("de", PERFECT.format(" mark(dass SCONJ)"), "dass Anna Buch lesen haben", ""),
         ("de", PERFECT.format(" mark(dass SCONJ)"), "dass Anna haben Buch lesen", "verb last"),
         ("de", PERFECT.format(" mark(denn SCONJ)"), "denn Anna haben Buch lesen", ""),
+        ("de", PERFECT.format(MODAL), "dass Anna Buch haben lesen müssen", ""),
+        ("de", PERFECT.format(MODAL), "dass Anna haben Buch lesen müssen", "verb last"),
+        ("de", SIMPLE.format(""), "Buch lesen Anna heute", "like the subject"),
+        ("de", RELATIVE, "Anna haben Buch lesen fehlen", ""),
+        ("de", RELATIVE, "Anna haben fehlen Buch lesen", "before its own head"),
         ("de", PARTICLE, "Anna holen Buch ab", ""),
         ("de", PARTICLE, "Anna holen ab Buch", "before its objects"),
         ("sv", SIMPLE.format(""), "heute Anna lesen Buch", "verb second"),
@@ -52,6 +60,8 @@ load = cache(treesay.load)
         ("en", SPEECH, '" tide rise , ” say .', ""),
         ("en", SPEECH, '" tide rise , say ” .', "speaker"),
         ("en", QUESTION, "we may not leave ?", "as a statement"),
+        ("en", STATEMENT, "yes that have happen .", ""),
+        ("en", STATEMENT, "yes have that happen .", "with its verb"),
         ("es", "(documento NOUN amod(dicho ADJ))", "documento dicho", "determiner"),
         ("zh", CHINESE_DATE, "年 月 30 日", ""),
         ("zh", CHINESE_DATE, "年 30 月 日", "date"),

@@ -63,6 +63,12 @@ class WordOrder:
             (own.dates, "puts a ruler's number before the name", 1, self._early_regnals),
             (own.dates, "has a date out of order", 1, self._is_odd_date),
             (True, "parts a bracket from its noun", 1, _parted_brackets),
+            (
+                own.sequels_last,
+                "lifts a phrase to before its own head",
+                1,
+                _early_sequels,
+            ),
             (language.name, "puts the speaker inside the quotation marks", 1, _quoted_speakers),
             (inverting, "needs a contraction", 1, self._uncontracted),
             (own.subjects_first, "starts a statement with its verb", 1, _starts_with_verb),
@@ -83,6 +89,7 @@ class WordOrder:
             (own.names_first, "starts a statement with its verb", _LATE_NAME, _has_late_name),
             (own.copula_dash, "has no dash between subject and predicate", 1, _lacks_dash),
             (own.verb_second, "opens a short statement with a circumstance", _FRONTED, _is_fronted),
+            (own.verb_second, "makes the object look like the subject", _FRONTED, _swaps_nouns),
             (own.verb_second, "does not have the verb second", _VERB, self._is_not_second),
             (own.verb_last, "does not have the verb last", _VERB, self._is_not_last),
             (
@@ -236,8 +243,11 @@ class WordOrder:
         arcs, head, _ = family
         links = [lemma_of(word) for word in arcs.below(head, "mark")]
         is_linked = has_role(head, "acl") or not self.tables.verb_last.isdisjoint(links)
-        if not is_linked or len(arcs.below(head, "aux")) > 1 or not (verb := self._finite(family)):
+        if not is_linked or not (verb := self._finite(family)):
             return False
+        if len(arcs.below(head, "aux")) > 1:  # It may open a group of verbs: "hat sehen können".
+            inside = [word for word in family.after(verb) if word in family.before(head)]
+            return any(word.upos not in VERBAL for word in inside)
         late = (*_MIDDLE, "aux", "cop") if self.tables.finite_verb_last else _MIDDLE
         return any(
             self.tables.finite_verb_last if w is head else has_role(w, *late)
@@ -276,6 +286,26 @@ def _late_numerals(family: Arrangement) -> int:
     if head.upos != "NOUN" or head.xpos or head.feats not in ({}, {"Number": "Plur"}):
         return 0
     return sum(word.relation == "nummod" for word in family.after(head))
+
+
+def _early_sequels(family: Arrangement) -> int:
+    """How many lifted relative clauses, appositions and conjuncts stand before their own heads."""
+    arcs, head, order = family
+    return sum(
+        any(word.head in arcs.phrase(other) for other in family.after(word) if other is not head)
+        for word in order
+        if word is not head and word.head is not head and is_sequel(word.relation)
+    )
+
+
+def is_sequel(relation: str) -> bool:
+    return relation in ("acl", "acl:relcl", "appos", "conj")
+
+
+def _swaps_nouns(family: Arrangement) -> bool:
+    """Whether a noun that is the object precedes one that is the subject: few show their case."""
+    nouns = [w.relation for w in family.order if w.upos in NOUNS and w is not family.head]
+    return "nsubj" in nouns and "obj" in nouns[: nouns.index("nsubj")]
 
 
 def _lacks_dash(family: Arrangement) -> bool:
@@ -342,9 +372,12 @@ def _reports(arcs: Arcs, verb: Word, *complements: str) -> bool:
 def _starts_with_verb(family: Arrangement) -> bool:
     """Whether a statement's verb comes first, with nothing to excuse its late subject."""
     _, head, order = family
-    if order[0] is not head or head.upos != "VERB" or head.head or order[-1].lemma == "?":
+    if head.upos != "VERB" or head.head or order[-1].lemma == "?" or not family.has("nsubj"):
         return False
-    return family.has("nsubj") and not family.has("aux", "ccomp", "expl", "parataxis")
+    first = next(word for word in order if word is head or not has_role(word, *_OUTSIDE))
+    if has_role(first, "aux"):  # "May you live long!"
+        return order[-1].lemma == "." and first.lemma in ("be", "have")
+    return first is head and not family.has("aux", "ccomp", "expl", "parataxis")
 
 
 def _has_late_name(family: Arrangement) -> bool:

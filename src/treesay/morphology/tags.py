@@ -160,7 +160,9 @@ class Tagset:
                 cells = _declensions(plainest.cell, cells)
         # A common lemma shows what it can be: "she" is never possessive, "be" has a person.
         if fitting and (own.total() >= 500 or tag.upos not in ("VERB", "NOUN", "PROPN", "ADJ")):
-            cells = [cell for cell in cells if cell in own]
+            # As a verb, "be" is seen in few of the forms that it has as an auxiliary.
+            twins = {("VERB", feats) for upos, feats in own if upos == "AUX"}
+            cells = [cell for cell in cells if cell in own or cell in twins]
         if tag.upos == "DET":
             cells = [cell for cell in cells if not _has_gendered_twin(cell, own)]
         return tuple(Tag(upos, "", feats) for upos, feats in cells) or (tag,)

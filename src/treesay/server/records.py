@@ -42,7 +42,9 @@ class ReadingRecord(BaseModel):
     tokens: list[str] = Field(description="What the shared task scores. French du is one.")
     words: list[WordRecord]
     score: float | None = Field(description="The logarithm of the sentence's probability.")
-    confidence: float = Field(description="That probability.")
+    confidence: float = Field(
+        description="That probability, lowered for each guessed form, fault and warning."
+    )
 
 
 class SentenceRecord(ReadingRecord):

@@ -9,7 +9,7 @@ WORD, EDGE, PAUSE, STOP, OPENER, CLOSER, QUOTE, HYPHEN = range(8)
 _KINDS = {
     **dict.fromkeys(",;:，、；：،؛", PAUSE),
     **dict.fromkeys(".!?。！？।؟", STOP),
-    **dict.fromkeys(["``", "''", *"\"'`“”„‘’‚«»‹›"], QUOTE),
+    **dict.fromkeys(["``", ",,", "''", *"\"'`“”„‘’‚«»‹›"], QUOTE),
     "-": HYPHEN,
 }
 

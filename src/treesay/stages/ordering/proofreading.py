@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from treesay.grammar.arcs import Arcs
 from treesay.grammar.families import grammar_of
-from treesay.grammar.word_order import DASHES, REGNAL, Arrangement, WordOrder
+from treesay.grammar.word_order import DASHES, REGNAL, Arrangement, WordOrder, is_sequel
 from treesay.language import Language
 from treesay.stages.derivation import Decision, Derivation, Option, spoken_order
 from treesay.trees.batch import Batch, Indices
@@ -96,10 +96,12 @@ class Proofreader:
             is_odd |= lexemes.map(lambda word: word.upos == "PRON") & is_host[heads]
         doubtful = np.zeros(len(heads) + 1, np.bool_)  # The last is above the roots.
         doubtful[heads[is_odd]] = True
-        # A phrase in brackets may have been lifted further.
-        above = np.append(heads, -1)
-        for bracketed in (lifted := heads[kinds == OPENER], above[lifted], above[above[lifted]]):
-            doubtful[above[bracketed]] = True
+        # A phrase in brackets may have been lifted further, and so may one that comes too early.
+        above, lifted = np.append(heads, -1), heads[kinds == OPENER]
+        if tables.sequels_last:
+            lifted = np.append(lifted, heads[relations.map(is_sequel) & ~is_late & (heads >= 0)])
+        for phrases in (lifted, above[lifted], above[above[lifted]]):
+            doubtful[above[phrases]] = True
         if tables.adjectives:
             own |= np.bincount(heads[relations.map("amod".__eq__)], minlength=len(heads)) > 1
         return np.asarray(doubtful[:-1] | own)

@@ -6,10 +6,12 @@ from treesay.trees.batch import Batch, Indices, Lexeme
 
 OPENING, CLOSING, UNPAIRED = 1, 2, 4
 _STRAIGHT = ('"', "''", "'")
+# A typewriter's opening marks. Where they are used, '' only closes.
+_TYPED = ("``", ",,")
 # The marks that close each one.
 _CLOSERS = {
     **{"„": "“”", "‚": "‘’", "“": "”", "‘": "’", "«": "»", "‹": "›"},
-    **{"»": "«»", "›": "‹›", "”": "”", "’": "’"},
+    **{"»": "«»", "›": "‹›", "”": "”", "’": "’", **dict.fromkeys(_TYPED, "''")},
 }
 
 
@@ -17,9 +19,13 @@ def quote_sides(trees: Batch, words: Indices, rows: Indices, own: str) -> Indice
     """For each row: `OPENING` or `CLOSING`, perhaps with `UNPAIRED`, or 0 if it is no quote."""
     lexemes, sides = trees.lexemes.take(words), np.zeros(len(words), np.intp)
     groups: dict[tuple[int, str], list[tuple[int, str]]] = {}
+    typed = set()
     for row in np.flatnonzero(lexemes.map(_is_quote)).tolist():
-        mark = lexemes.values[lexemes.numbers[row]].lemma
-        groups.setdefault((trees.trees[row], mark * (mark in _STRAIGHT)), []).append((row, mark))
+        tree, mark = trees.trees[row], lexemes.values[lexemes.numbers[row]].lemma
+        if mark in _TYPED:
+            typed.add(tree)
+        is_straight = mark in _STRAIGHT and not (mark == "''" and tree in typed)
+        groups.setdefault((tree, mark * is_straight), []).append((row, mark))
     for (_, straight), marks in groups.items():
         if straight:
             paired = {} if len(marks) % 2 else {r: 1 + n % 2 for n, (r, _) in enumerate(marks)}
@@ -41,6 +47,8 @@ def _is_quote(word: Lexeme) -> bool:
 
 def _opens(mark: str, own: str) -> bool | None:
     """Whether a mark opens or closes in a language with these quotes. None if it does both."""
+    if mark in _TYPED:
+        return True
     if mark in _STRAIGHT or (mark in own[::2] and mark in own[1::2]):
         return None
     if mark in "»«›‹" and own[0] in "„”":

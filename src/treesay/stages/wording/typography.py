@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treesay.modelfile import Part
 from treesay.modelfile.hashing import code
@@ -26,10 +27,14 @@ AS_IT_IS, CAPITAL, ALL_CAPITALS = range(3)
 _HABIT = 3.0
 CASE_PRIORS = [0.0, -_HABIT, -2 * _HABIT]
 _ROMAN = re.compile("(?=..)x{0,3}(ix|iv|v?i{0,3})")
+# A name that cannot be spoken is an acronym. An l or r between others can be: Czech "Vlk".
+_CONSONANTS = re.compile(
+    "(?!(dr|jr|mr|sr|st|mrs)$|.+[lr].)[b-df-hj-np-tv-xz]{2,5}|[бвгджзк-нп-тф-щ]{2,5}"
+)
 _TIGHT = frozenset(".,")
 _NO_BREAK = "\u00a0"
 _HYPHEN = code("-")
-_CCONJ = code("CCONJ")
+_CCONJ, _PROPN, _FLAT = code("CCONJ"), code("PROPN"), [code("flat"), code("flat:name")]
 _LINKING = {code(upos) for upos in ("ADP", "CCONJ", "DET", "PART")}
 NAMEABLE = ("PROPN", "NOUN", "ADJ")
 _NAMEABLE = {upos: number for number, upos in enumerate(NAMEABLE)}
@@ -59,6 +64,13 @@ def space_priors(context: Context) -> Floats:
     left, right = left * (context.fact("quote") == 0), right * (quote == 0)
     tight = left & RIGHT | right & LEFT | left & right & UNSPACED
     return np.where(tight | context.fact("quote") & OPENING | quote & CLOSING, _HABIT, -_HABIT)
+
+
+def _is_in_name(context: Context) -> NDArray[np.bool_]:
+    """For each row, whether it is joined to another name: *Julio Iglesias*, *Santo Domingo*."""
+    joined = [np.isin(context.fact("relation", place), _FLAT) for place in ("self", "next")]
+    named = [context.fact("upos", place) == _PROPN for place in ("head", "next")]
+    return np.asarray(joined[0] & named[0] | joined[1] & named[1])
 
 
 def is_phrase(skeleton: Skeleton, order: Sequence[int]) -> bool:
@@ -114,7 +126,10 @@ class Typography:
         for tree, skeleton in enumerate(trees.skeletons):
             if is_phrase(skeleton, speech.orders[tree]):
                 free[speech.starts[tree]] = False
-        is_guessed = free & ~words.given & ~words.spelt.map(self._language.small_names.__contains__)
+        is_small = words.spelt.map(self._language.small_names.__contains__)
+        if is_small.any():
+            is_small &= ~_is_in_name(context)
+        is_guessed = free & ~words.given & ~is_small
         rows = np.flatnonzero(is_guessed)
         features, cases = context.features(self._case_templates, rows), np.zeros(len(free), np.intp)
         scores = [self._cases.scores(features, case) + CASE_PRIORS[case] for case in (1, 2)]
@@ -140,6 +155,8 @@ class Typography:
         """A form with the capitals that it always has. Short ones may be anything: de, van."""
         listed = self._words.spelling(form) if len(form) > 2 else None
         name = self._names.get((upos, form)) or listed or form
+        if upos == "PROPN" and name == form and _CONSONANTS.fullmatch(form):
+            return form.upper()
         is_plainly_name = upos == "PROPN" and self._names and len(form) > 3 and name == form
         return recase(name, CAPITAL) if is_plainly_name else name
 
