@@ -51,6 +51,15 @@ def test_silver_trees_teach_what_the_treebank_does_not(cli, toy_treebank, tmp_pa
     assert len(json.loads(cli("info", model, "--format=json").out)["treebanks"]) == 1
 
 
+def test_silver_trees_teach_which_ordinary_words_make_a_name(toy_treebank, tmp_path):
+    name = phrase("royal", True).replace("2\troyal", "2\tRoyal")
+    others = phrase("royal", True, "ox", "oxen") + phrase("old", True)
+    silver, model = written(tmp_path / "parsed", (name + others) * 200), tmp_path / "model"
+    treesay.train(toy_treebank, output=model, silver=silver, epochs=1, width=16)
+    said = treesay.load(model).realize_all(treesay.parse(name + others), keep_order=True)
+    assert [sentence.tokens[1] for sentence in said] == ["Royal", "royal", "old"]
+
+
 def test_a_stopped_training_goes_on_only_with_the_same_silver_trees(toy_treebank, tmp_path):
     def stop(stage, done, remark):
         if stage == "neural" and done > 0.4:

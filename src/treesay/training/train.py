@@ -135,7 +135,7 @@ def train(
         for file, path in zip(parsed.files[len(silver) :], text, strict=True):
             file |= {"file": Path(path).name, "kind": "text"}
         resources.files += parsed.files
-        resources.names = parsed.forms.names()
+        resources.names, resources.text = parsed.forms.names(), parsed.sample
         listed = {base for base, _ in resources.forms}
         resources.silver = parsed.forms.beyond((e[0] for e in everything), listed)
 

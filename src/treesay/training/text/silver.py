@@ -17,10 +17,13 @@ from treesay.formats.reader import InputChoice
 from treesay.progress import Progress
 from treesay.training.text.silver_forms import SilverForms
 from treesay.training.treebanks import Name, stream_treebank
+from treesay.training.wording.corpus import SpokenCorpus, read_corpus
 from treesay.trees.skeleton import Example, Skeleton
 from treesay.trees.tree import Tree
 
 _PIECE_WORDS = 1000
+# At most so many pieces teach the wording.
+_SAMPLE = 800
 
 
 class Silver:
@@ -47,11 +50,18 @@ class Silver:
             found += pickle.load(self._spool)
         return found
 
+    def sample(self) -> Iterator[SpokenCorpus]:
+        """Pieces as they were written, evenly spread over the text."""
+        for piece in range(0, self.pieces, 1 + self.pieces // _SAMPLE):
+            self.trees([piece])
+            yield pickle.load(self._spool)
+
     def add(self, examples: Sequence[Example]) -> None:
         """Set one piece aside."""
         skeletons = [skeleton for skeleton, _ in examples]
         self._spool.seek(self._ends[-1])
         pickle.dump(skeletons, self._spool)
+        pickle.dump(read_corpus(examples), self._spool)
         self._ends.append(self._spool.tell())
         self.words += sum(map(len, skeletons))
         content = [(skeleton.nodes, skeleton.heads, skeleton.rows) for skeleton in skeletons]

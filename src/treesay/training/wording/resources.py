@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from treesay.morphology.dictionary import RICH
 from treesay.morphology.edits import fold
 from treesay.morphology.listed import Listed, read_dictionary
 from treesay.morphology.tags import OPEN_CLASSES, Cell, Tag
-from treesay.training.wording.corpus import is_storable
+from treesay.training.wording.corpus import SpokenCorpus, is_storable
 
 Name = str | os.PathLike[str]
 
@@ -55,8 +55,9 @@ class Resources:
     is_reported: bool = False
     # Forms from parsed text, as sightings, which count only where the treebanks have none.
     silver: Counter[tuple[str, Tag, str]] = field(default_factory=Counter)
-    # From parsed text too, the spellings of names.
+    # From parsed text too, the spellings of names, and a sample that shows where capitals go.
     names: list[str] = field(default_factory=list)
+    text: Callable[[], Iterable[SpokenCorpus]] = tuple
     # What the manifest says of each file that the user named.
     files: list[dict[str, Any]] = field(default_factory=list)
 

@@ -1,6 +1,6 @@
 """Training the wording stage. It needs no torch."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from random import Random
@@ -19,16 +19,17 @@ from treesay.progress import Progress, silent
 from treesay.stages.wording.context import Context, Speech, Templates
 from treesay.stages.wording.inflection import form_choices, is_fixed
 from treesay.stages.wording.typography import (
-    ALL_CAPITALS,
-    AS_IT_IS,
-    CAPITAL,
-    CASE_PRIORS,
-    NAMEABLE,
-    can_recase,
     space_priors,
 )
 from treesay.training.conventions import rehung
 from treesay.training.wording.agreement import learn_agreement
+from treesay.training.wording.capitals import (
+    case_lessons,
+    learn_cases,
+    names_of,
+    opens_with_capital,
+    thinned,
+)
 from treesay.training.wording.contractions import learn_contracting, spell_out
 from treesay.training.wording.corpus import Said, SpokenCorpus, other_lemmas, read_corpus
 from treesay.training.wording.forms import learn_forms
@@ -40,15 +41,11 @@ from treesay.training.wording.templates import TEMPLATES
 from treesay.trees.batch import Batch, Column
 from treesay.trees.skeleton import Example
 
-# The shares of sentences that are shown without XPOS, as users' trees often come; with their marks
-# hung elsewhere; and, to learn capitals, with their lemmas in lower case.
-_WITHOUT_XPOS, _REHUNG, _LOWER_CASE = 0.2, 0.3, 0.25
+# The shares of sentences that are shown without XPOS, as users' trees often come, and with their
+# marks hung elsewhere.
+_WITHOUT_XPOS, _REHUNG = 0.2, 0.3
 # The share that is shown without the features that other treebanks leave out.
 _OTHER_HABITS, _HABITUAL = 0.15, (*LEXICAL, "Clitic=", "Poss=", "VerbForm=", "Voice=")
-# A common word's capital is learnt against a weaker habit than it will be used with. So it gets one
-# only where that is likely by far, for a wrong capital damages what was given.
-_CASE_HABIT = 0.5
-_NAME_USES, _MANY = 4, 20
 # A learning rate and a dropout. How the next word begins is a rule (a, an), and is learnt fast.
 # All else is mostly style, and easily learnt by heart.
 _SOUND, _STYLE = (0.8, 0.0), (0.07, 0.3)
@@ -81,12 +78,7 @@ def train_wording(
     progress("wording", 0.3, "agreement")
     contents["agreement-weights"] = learn_agreement(corpus, vocabulary.tagset, language, rng)
     progress("wording", 0.5, "forms in context")
-    shown = [_varied(sentence, random) for sentence in corpus.sentences]
-    speech = Speech(
-        Batch(said.skeleton for said in shown), [said.order for said in shown], language.quotes
-    )
-    tags = Column.of(said.tags[node] for said in shown for node in said.order)
-    context = Context(speech, tags, Column.of(_inflected(full, vocabulary)), vocabulary.alphabet)
+    speech, context = _shown(corpus, _inflected(full, vocabulary), vocabulary, random)
     contents["form-weights"] = _learn_choice(full, context, vocabulary, part, language, rng)
     features = partial(context.features, Templates(part, "contraction"))
     contents["contraction-weights"] = learn_contracting(
@@ -98,9 +90,12 @@ def train_wording(
     contents |= learn_fusions(corpus, speech, context, Templates(part, "fusion"), rng)
     # Of two spellings the later counts, and so the treebank's.
     contents["names"] = [f"PROPN\t{name}" for name in sorted(resources.names)]
-    contents["names"] += _names(corpus, forms, vocabulary)
-    context.set_forms(np.arange(context.size), Column.of(forms := _lowered(corpus, forms, random)))
-    contents["case-weights"], capitals = _learn_cases(corpus, context, part, forms, rng)
+    contents["names"] += names_of(corpus, forms, vocabulary)
+    lessons = [case_lessons(corpus, forms, context, cases := Templates(part, "case"), random)]
+    for text in resources.text():
+        _, context = _shown(text, forms := _inflected(text, vocabulary), vocabulary, random)
+        lessons.append(thinned(case_lessons(text, forms, context, cases, random), rng))
+    contents["case-weights"], capitals = learn_cases(lessons, rng), opens_with_capital(lessons[0])
     contents["habits"] += ["contractions", "doubt", "inference", *["capitals"] * capitals]
     progress("wording", 1.0, "")
     return contents, tables
@@ -116,6 +111,17 @@ def _inflected(corpus: SpokenCorpus, vocabulary: Vocabulary) -> list[str]:
     ]
 
 
+def _shown(
+    corpus: SpokenCorpus, forms: list[str], vocabulary: Vocabulary, random: Random
+) -> tuple[Speech, Context]:
+    """A corpus as the wording would meet it, some of it under other treebanks' habits."""
+    shown = [_varied(sentence, random) for sentence in corpus.sentences]
+    trees, orders = Batch(said.skeleton for said in shown), [said.order for said in shown]
+    speech = Speech(trees, orders, vocabulary.language.quotes)
+    tags = Column.of(said.tags[node] for said in shown for node in said.order)
+    return speech, Context(speech, tags, Column.of(forms), vocabulary.alphabet)
+
+
 def _varied(sentence: Said, random: Random) -> Said:
     skeleton, order, tags, *_ = sentence
     if random.random() < _WITHOUT_XPOS:
@@ -126,33 +132,6 @@ def _varied(sentence: Said, random: Random) -> Said:
         skeleton = rehung(skeleton, random)
         tags, order = [tags[order[row]] for row in skeleton.rows], skeleton.row_order()
     return Said(skeleton, order, tags)
-
-
-def _names(corpus: SpokenCorpus, forms: list[str], vocabulary: Vocabulary) -> list[str]:
-    """The words whose lemmas have capitals nearly every time, as *French* has, and *USA*."""
-    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for node, form, sound in zip(corpus.nodes, forms, corpus.sound, strict=True):
-        if sound and node.upos in NAMEABLE and form.isalpha():
-            spellings[node.upos, fold(form)][form] += 1
-    return sorted(
-        f"{upos}\t{name}"
-        for (upos, folded), found in spellings.items()
-        for name, count in found.most_common(1)
-        if name != folded and count >= max(_NAME_USES, 4 * found[folded])
-        # "Democratic" is only the commoner of two words.
-        if not vocabulary.dictionary.lists(folded, upos) or (count >= _MANY and not found[folded])
-    )
-
-
-def _lowered(corpus: SpokenCorpus, forms: list[str], random: Random) -> list[str]:
-    """The forms, in some sentences as a lemmatiser would leave them that drops capitals."""
-    lowered: list[str] = []
-    for sentence in corpus.sentences:
-        share = random.choice([0.3, 1.0]) if random.random() < _LOWER_CASE else 0.0
-        for row in range(len(lowered), len(lowered) + len(sentence.order)):
-            is_lowered = corpus.nodes[row].upos in ("PROPN", "PRON") and random.random() < share
-            lowered.append(fold(forms[row]) if is_lowered else forms[row])
-    return lowered
 
 
 def _learn_choice(
@@ -192,31 +171,6 @@ def _learn_choice(
     ]
     choices = form_choices(context.features(templates, np.array(rows, np.intp)), options)
     return fit(choices, right, rng, [rate for rate, _ in paces], [hidden for _, hidden in paces])
-
-
-def _learn_cases(
-    corpus: SpokenCorpus, context: Context, part: Part, forms: list[str], rng: np.random.Generator
-) -> tuple[Any, bool]:
-    """The weights, and whether sentences begin with a capital."""
-    rows = [row for row, form in enumerate(forms) if corpus.sound[row] and can_recase(form)]
-    cases = np.array([_case(corpus.forms[row]) for row in rows], np.intp)
-    places = np.array(rows, np.intp)
-    opens = context.fact("opens")[places] > 0
-    # Transcripts of speech have no capitals, and must not outvote a treebank of writing.
-    leads: Counter[str | None] = Counter()
-    for row, case in zip(places[opens].tolist(), cases[opens].tolist(), strict=True):
-        leads[corpus.files[row]] += 1 if case else -1
-    capitals = max(leads.values(), default=0) >= 0
-    is_name = np.array([corpus.nodes[row].upos in ("PROPN", "NUM", "X") for row in rows], np.bool_)
-    priors = (prior * np.where(is_name, 1, _CASE_HABIT) for prior in CASE_PRIORS[1:])
-    choices = alike(context.features(Templates(part, "case"), places), *priors)
-    return fit(choices, cases, rng), capitals
-
-
-def _case(form: str) -> int:
-    if form[0].islower():
-        return AS_IT_IS
-    return ALL_CAPITALS if form.isupper() and len(form) > 1 else CAPITAL
 
 
 def _learn_spaces(

@@ -21,7 +21,8 @@ CASE = (
     *("prev.form form", "form next.form", "prev.shape next.shape upos"),
     *("head.shape head.upos relation", "last.form root.upos upos", "prev.quote prev2.form"),
     *("prev.quote head.relation relation", "upos", "upos next.upos", "upos head.upos relation"),
-    *("ending upos", "xpos", "form head.lemma"),
+    *("ending upos", "xpos", "form head.lemma", "lemma head.lemma", "lemma next.lemma"),
+    *("prev.lemma lemma", "lemma next2.lemma", "prev.quote prev2.upos", "ending next.lemma"),
 )
 SPACE = (
     *("leaning next.leaning", "shape next.shape", "form quote", "next.form next.quote"),
