@@ -51,6 +51,13 @@ def test_the_parser_learns_from_the_treebank_whatever_its_longest_word(
     assert file.stat().st_mtime_ns == made
 
 
+def test_the_text_gets_the_treebanks_apostrophes(toy_treebank, tmp_path):
+    (text := tmp_path / "text").write_text("The o’possum carried a pebble.", encoding="utf-8")
+    (file,) = parse_texts([text], list(treesay.read(toy_treebank)), None, tmp_path, 1, silent)
+    parsed = gzip.decompress(file.read_bytes()).decode()
+    assert "'" in parsed and "’" not in parsed
+
+
 def test_an_encoder_parses_in_udpipes_place(toy_treebank, text, tmp_path, language_models):
     teachers = list(treesay.read(toy_treebank))
     (file,) = parse_texts([text], teachers, language_models["masked"], tmp_path, 1, silent)

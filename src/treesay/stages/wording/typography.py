@@ -31,7 +31,7 @@ _ROMAN = re.compile("(?=..)x{0,3}(ix|iv|v?i{0,3})")
 _CONSONANTS = re.compile(
     "(?!(dr|jr|mr|sr|st|mrs)$|.+[lr].)[b-df-hj-np-tv-xz]{2,5}|[бвгджзк-нп-тф-щ]{2,5}"
 )
-_TIGHT = frozenset(".,")
+_TIGHT = frozenset(".,;?!")
 _NO_BREAK = "\u00a0"
 _HYPHEN = code("-")
 _CCONJ, _PROPN, _FLAT = code("CCONJ"), code("PROPN"), [code("flat"), code("flat:name")]

@@ -1,6 +1,7 @@
 """Parsing raw text with a parser that has learnt from the user's treebanks."""
 
 import gzip
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import sha256
@@ -23,6 +24,7 @@ from treesay.trees.tree import Tree
 # Longer sentences are lists and tables, or several that were not told apart.
 _LONGEST = 80
 _AT_A_TIME = 500
+_APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
 
 
 def parse_texts(
@@ -72,12 +74,16 @@ class _Parser:
 
         self._attacher = Attacher(encoder, trees, show("parser")) if encoder else None
         self._udpipe = UDPipe(trees, not encoder, show("UDPipe"))
+        # To a parser that has seen only "l'eau", "l’eau" is an unknown word.
+        forms = "".join([w.form for tree in trees for w in tree.words if w.upos != "PUNCT"])
+        self._apostrophe = max("'’", key=forms.count)
 
     def records(self, text: Name, size: int, show: Any) -> Iterator[str]:
         """A text's trees as CoNLL-U, but for those that are no trees."""
         lines, done, kept = read_lines(text), 0, 0
         while block := list(islice(lines, _AT_A_TIME)):
             plain = (" ".join(normalize("NFC", line).split()) for line in block)
+            plain = (_APOSTROPHE.sub(self._apostrophe, line) for line in plain)
             parsed = [s for line in plain for s in self._udpipe.sentences(line)]
             parsed = [s for s in parsed if 2 < len(s.words) <= _LONGEST]
             if self._attacher and parsed:
