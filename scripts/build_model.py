@@ -4,7 +4,7 @@
 
 DATA is the folder that the recipe's paths start from; each entry's `from` says where to get it.
 The networks of the package's model are kept if their treebanks and options have not changed.
-Otherwise the recipe's `options` train a teacher, and its `student` is distilled from that.
+Otherwise the recipe's `options` train a model, and its `student`, if any, is distilled from that.
 """
 
 import argparse
@@ -62,7 +62,10 @@ def rebuilt(arguments, earlier):
     return True
 
 
-def distil(arguments, student, teacher, scratch):
+def train_anew(arguments, student, teacher, scratch):
+    if not student:
+        treesay.train(**arguments, teacher=teacher or ())
+        return
     if not teacher:
         teacher = scratch / "teacher.treesay"
         treesay.train(**arguments | {"output": teacher})
@@ -92,7 +95,7 @@ def main():
     output, earlier = given.output or ready, given.reuse or (ready if ready.exists() else None)
     recipe = tomllib.loads((FOLDERS / given.code / "recipe.toml").read_text(encoding="utf-8"))
     with tempfile.TemporaryDirectory() as folder, progress_bars() as progress:
-        scratch, student = Path(folder), recipe["student"]
+        scratch, student = Path(folder), recipe.get("student", {})
         arguments = arguments_of(recipe, given.data, scratch)
         arguments |= {"output": output, "progress": progress}
         if given.quick:
@@ -103,7 +106,7 @@ def main():
         if arguments["text"]:
             arguments["parses"] = given.parses or scratch / "parses"
         if given.afresh or given.teacher or not (earlier and rebuilt(arguments | student, earlier)):
-            distil(arguments, student, given.teacher, scratch)
+            train_anew(arguments, student, given.teacher, scratch)
 
 
 if __name__ == "__main__":

@@ -32,9 +32,11 @@ def quote_sides(trees: Batch, words: Indices, rows: Indices, own: str) -> Indice
         else:
             paired = _paired(marks, own)
         for row, mark in marks:
-            # Without a partner, a mark that could do either faces its head.
+            # Without a partner, a mark that could do either faces its head, or opens after a colon.
             opens = _opens(mark, own)
-            opens = row < rows[trees.heads[words[row]]] if opens is None else opens
+            if opens is None:
+                is_announced = row and lexemes.values[lexemes.numbers[row - 1]].lemma == ":"
+                opens = bool(is_announced or row < rows[trees.heads[words[row]]])
             sides[row] = paired.get(row) or UNPAIRED | (OPENING if opens else CLOSING)
     return sides
 
