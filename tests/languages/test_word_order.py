@@ -22,6 +22,7 @@ SPEECH = (
 )
 QUESTION = "(leave VERB nsubj(we PRON) aux(may AUX) advmod(not PART) punct+1(? PUNCT))"
 STATEMENT = "(happen VERB discourse(yes INTJ) nsubj(that PRON) aux(have AUX) punct+1(. PUNCT))"
+LABEL = "({} NOUN Number=Sing det(le DET Number=Sing) nummod(2 NUM))"
 CHINESE_DATE = (
     "(日 NOUN nummod(30 NUM) compound(月 NOUN nummod(4 NUM)) nmod(年 NOUN nummod(1955 NUM)))"
 )
@@ -63,6 +64,9 @@ load = cache(treesay.load)
         ("en", STATEMENT, "yes that have happen .", ""),
         ("en", STATEMENT, "yes have that happen .", "with its verb"),
         ("es", "(documento NOUN amod(dicho ADJ))", "documento dicho", "determiner"),
+        ("fr", LABEL.format("paragraphe"), "le paragraphe 2", ""),
+        ("fr", LABEL.format("paragraphe"), "le 2 paragraphe", "like a count"),
+        ("fr", LABEL.format("mai"), "le 2 mai", ""),
         ("zh", CHINESE_DATE, "年 月 30 日", ""),
         ("zh", CHINESE_DATE, "年 30 月 日", "date"),
         ("zh", CHINESE_DATE, "月 年 30 日", "date"),

@@ -60,6 +60,7 @@ class WordOrder:
             (own.adjectives, "has the adjectives out of order", 1, self._unsorted_adjectives),
             (own.before_noun, "puts a determiner after its noun", 1, self._late_determiners),
             (own.numerals_first, "puts a number after its noun", 1, _late_numerals),
+            (own.labels_last, "makes a label look like a count", 1, self._early_labels),
             (own.dates, "puts a ruler's number before the name", 1, self._early_regnals),
             (own.dates, "has a date out of order", 1, self._is_odd_date),
             (True, "parts a bracket from its noun", 1, _parted_brackets),
@@ -130,6 +131,18 @@ class WordOrder:
             return 0
         late = [w for w in family.after(family.head) if w.lemma in self.tables.before_noun]
         return sum([has_role(word, "det", "amod") and not family.arcs.below(word) for word in late])
+
+    def _early_labels(self, family: Arrangement) -> int:
+        """How many numbers stand between a singular noun and its singular article."""
+        head, article = family.head, family.arcs.first(family.head, "det")
+        if head.upos != "NOUN" or not article or lemma_of(head) in self.tables.months:
+            return 0
+        if any(word.feats.get("Number") != "Sing" for word in (head, article)):
+            return 0
+        return sum(
+            word.relation == "nummod" and word.lemma.isdigit() and not family.arcs.below(word)
+            for word in family.before(head)
+        )
 
     def _early_regnals(self, family: Arrangement) -> int:
         if family.head.upos != "PROPN" or self.tables.dates == ["ymd"]:

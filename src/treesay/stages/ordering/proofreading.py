@@ -88,6 +88,8 @@ class Proofreader:
             is_odd |= lexemes.map(lambda word: word.lemma in DASHES)
         if tables.numerals_first:
             is_odd |= is_late & relations.map("nummod".__eq__)
+        if tables.labels_last:
+            is_odd |= ~is_late & relations.map("nummod".__eq__)
         if tables.verb_second:
             is_odd |= is_subject_
             own |= lexemes.map(lambda word: word.upos == "VERB") & bool(tables.verb_last)
