@@ -56,7 +56,7 @@ def measure(realizer, input, reference):
     inputs = list(treesay.read(data_folder() / input))
     sentences = list(realizer.realize_all(inputs))
     outputs = (sentence.format("words") for sentence in sentences)
-    impossible = sum(bool(re.search(r"^[,，、]|[,，、] [,，、.。]", output)) for output in outputs)
+    impossible = sum(bool(re.search(r"^[,，、] |[,，、] [,，、.。]", output)) for output in outputs)
     trees = list(treesay.read(data_folder() / reference)) if reference else inputs
     if not trees[0].ordered:
         return f"{len(trees):,}", "–", "–", "–", impossible

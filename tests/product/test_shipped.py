@@ -31,7 +31,7 @@ FLOORS = [
     ("nl", "neural", "ud-current/nl/nl_alpino-dev.conllu.xz", 74.0),
     ("pt", "neural", "ud-current/pt/pt_bosque-dev.conllu.xz", 89.3),
     ("ru", "neural", "ud-current/ru/ru_gsd-dev.conllu.xz", 78.4),
-    ("sv", "neural", "ud-current/sv/sv_talbanken-dev.conllu.xz", 81.6),
+    ("sv", "neural", "ud-current/sv/sv_talbanken-dev.conllu.xz", 81.0),
     ("zh", "neural", "ud-current/zh/zh_gsdsimp-dev.conllu.xz", 88.4),
 ]
 

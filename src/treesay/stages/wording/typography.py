@@ -31,9 +31,9 @@ _ROMAN = re.compile("(?=..)x{0,3}(ix|iv|v?i{0,3})")
 _CONSONANTS = re.compile(
     "(?!(dr|jr|mr|sr|st|mrs)$|.+[lr].)[b-df-hj-np-tv-xz]{2,5}|[бвгджзк-нп-тф-щ]{2,5}"
 )
-_TIGHT = frozenset(".,;?!")
+_TIGHT = frozenset(".,;?!)]")
 _NO_BREAK = "\u00a0"
-_HYPHEN = code("-")
+_HYPHEN, _SLASH = code("-"), code("/")
 _CCONJ, _PROPN, _FLAT = code("CCONJ"), code("PROPN"), [code("flat"), code("flat:name")]
 _LINKING = {code(upos) for upos in ("ADP", "CCONJ", "DET", "PART")}
 NAMEABLE = ("PROPN", "NOUN", "ADJ")
@@ -194,6 +194,8 @@ class Typography:
             return _NO_BREAK if left[-1] not in "?!([" else False
         if right in _TIGHT and left[-1].isalnum():
             return False
+        if right_side & OPENING and left in (":", ","):
+            return True
         if right_side or left_side:
             is_word = _is_spaced_letter(left[-1] if right_side else right[0])
             return True if is_word and not (left_side and right == "s") else None
@@ -210,8 +212,9 @@ class Typography:
         margins = np.full(context.size, np.inf)
         margins[rows] = -tight - space_priors(context)[rows]
         classes = context.fact("upos")
-        inner = [row for row in rows[forms[rows] == _HYPHEN].tolist() if row and followed[row - 1]]
-        # A hyphen takes no space on either side, and a dash one on both. "Pre- and" is neither.
+        links = rows[(forms[rows] == _HYPHEN) | (forms[rows] == _SLASH)].tolist()
+        inner = [row for row in links if row and followed[row - 1]]
+        # A hyphen or a slash has a space on both sides or on neither. "Pre- and" is an exception.
         for row in (inner := [row for row in inner if classes[row + 1] != _CCONJ]):
             margins[row - 1 : row + 1] = margins[row - 1] + margins[row]
         # A function word between two of them is inside one compound: "face-to-face".
