@@ -256,10 +256,8 @@ class Sentence:
         ids, hints, given = self._ids, self._hints, self._snapshot.rows()
         records = []
         for node, id in ids.items():
-            (relation, _, lemma, upos, xpos, _, verbatim), row = (
-                skeleton.nodes[node],
-                skeleton.rows[node],
-            )
+            relation, _, lemma, upos, xpos, _, verbatim = skeleton.nodes[node]
+            row = skeleton.rows[node]
             is_given = row < len(given)
             written = given[row] if is_given and not self._snapshot.deep else self._written(node)
             record = {

@@ -64,12 +64,7 @@ class WordOrder:
             (own.dates, "puts a ruler's number before the name", 1, self._early_regnals),
             (own.dates, "has a date out of order", 1, self._is_odd_date),
             (True, "parts a bracket from its noun", 1, _parted_brackets),
-            (
-                own.sequels_last,
-                "lifts a phrase to before its own head",
-                1,
-                _early_sequels,
-            ),
+            (own.sequels_last, "lifts a phrase to before its own head", 1, _early_sequels),
             (language.name, "puts the speaker inside the quotation marks", 1, _quoted_speakers),
             (inverting, "needs a contraction", 1, self._uncontracted),
             (own.subjects_first, "starts a statement with its verb", 1, _starts_with_verb),

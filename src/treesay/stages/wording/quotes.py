@@ -35,7 +35,8 @@ def quote_sides(trees: Batch, words: Indices, rows: Indices, own: str) -> Indice
             # Without a partner, a mark that could do either faces its head, or opens after a colon.
             opens = _opens(mark, own)
             if opens is None:
-                is_announced = row and lexemes.values[lexemes.numbers[row - 1]].lemma == ":"
+                previous = lexemes.values[lexemes.numbers[row - 1]]
+                is_announced = row > trees.roots[row] and previous.lemma == ":"
                 opens = bool(is_announced or row < rows[trees.heads[words[row]]])
             sides[row] = paired.get(row) or UNPAIRED | (OPENING if opens else CLOSING)
     return sides

@@ -18,9 +18,7 @@ from treesay.morphology.vocabulary import Vocabulary
 from treesay.progress import Progress, silent
 from treesay.stages.wording.context import Context, Speech, Templates
 from treesay.stages.wording.inflection import form_choices, is_fixed
-from treesay.stages.wording.typography import (
-    space_priors,
-)
+from treesay.stages.wording.typography import space_priors
 from treesay.training.conventions import rehung
 from treesay.training.wording.agreement import learn_agreement
 from treesay.training.wording.capitals import (
@@ -91,10 +89,12 @@ def train_wording(
     # Of two spellings the later counts, and so the treebank's.
     contents["names"] = [f"PROPN\t{name}" for name in sorted(resources.names)]
     contents["names"] += names_of(corpus, forms, vocabulary)
-    lessons = [case_lessons(corpus, forms, context, cases := Templates(part, "case"), random)]
+    templates = Templates(part, "case")
+    lessons = [case_lessons(corpus, forms, context, templates, random)]
     for text in resources.text():
-        _, context = _shown(text, forms := _inflected(text, vocabulary), vocabulary, random)
-        lessons.append(thinned(case_lessons(text, forms, context, cases, random), rng))
+        forms = _inflected(text, vocabulary)
+        _, context = _shown(text, forms, vocabulary, random)
+        lessons.append(thinned(case_lessons(text, forms, context, templates, random), rng))
     contents["case-weights"], capitals = learn_cases(lessons, rng), opens_with_capital(lessons[0])
     contents["habits"] += ["contractions", "doubt", "inference", *["capitals"] * capitals]
     progress("wording", 1.0, "")
