@@ -36,14 +36,15 @@ def model_of(language, folder, engine):
 
 
 def student_of(language, folder, teachers):
-    """It is as wide as its teachers, and has the first one's completion network."""
+    """It is as wide as its teachers, and learns for half as long again."""
     first = model_of(language, folder, "neural")
     others = [
         trained(folder / f"{language}-{seed}.treesay", language, "neural", f"--seed={seed}")
         for seed in range(1, teachers)
     ]
-    words = sum(bank["words"] for bank in treesay.load(first).info["treebanks"])
-    flags = [f"--width={ordering_settings(words).width}", f"--reuse={first}"]
+    banks = treesay.load(first).info["treebanks"]
+    usual = ordering_settings(sum(bank["words"] for bank in banks if "DEEP" not in bank["file"]))
+    flags = [f"--width={usual.width}", f"--epochs={usual.epochs * 3 // 2}"]
     flags += [f"--teacher={teacher}" for teacher in (first, *others)]
     return trained(folder / f"{language}-of-{teachers}.treesay", language, "neural", *flags)
 

@@ -75,7 +75,7 @@ def main():
     FOLDER.mkdir(exist_ok=True)
     warnings.simplefilter("ignore", treesay.TreeWarning)
     neural.ordering_settings = lambda words, *_: TINY
-    completion.completion_settings = lambda nodes: replace(TINY, feature_dropout=0.0, rarity=2.0)
+    completion.completion_settings = lambda *_: replace(TINY, feature_dropout=0.0, rarity=2.0)
     seq2seq.reinflector_settings = lambda symbols: replace(TINY, epochs=100)
     for name, (language, options) in LANGUAGES.items():
         model = FOLDER / f"{name}.treesay"

@@ -42,6 +42,29 @@ def test_a_student_takes_its_teachers_order_over_its_trees(folder, cli):
     assert "Distilled   from 1 model\n" in cli("info", folder / "student").out
 
 
+def linked_nouns(path, shares_of):
+    """Pairs of nouns, so many in ten linked by "of" and the others by "for"."""
+    trees = []
+    for number in range(300):
+        link = "of" if number % 10 < shares_of else "for"
+        rows = [f"n{number}\tn{number}\tNOUN\t_\t_\t0\troot", f"{link}\t{link}\tADP\t_\t_\t3\tcase"]
+        rows.append("reed\treed\tNOUN\t_\t_\t1\tnmod")
+        trees.append("".join(f"{n}\t{row}\t_\t_\n" for n, row in enumerate(rows, 1)))
+    path.write_text("\n".join(trees) + "\n", encoding="utf-8")
+    return path
+
+
+def test_a_student_takes_its_teachers_function_words_over_its_trees(tmp_path, cli):
+    """The teacher knows one link, and numbers its labels otherwise than the student does."""
+    deep = {"deep": True, **SMALL}
+    treesay.train(linked_nouns(tmp_path / "of", 10), tmp_path / "teacher", **deep)
+    trees = linked_nouns(tmp_path / "mixed", 3)
+    treesay.train(trees, tmp_path / "student", teacher=tmp_path / "teacher", **deep)
+    cli("convert", trees, "--to", "deep", "-o", tmp_path / "deep")
+    said = treesay.load(tmp_path / "student").realize_all(treesay.read(tmp_path / "deep"))
+    assert {sentence.tokens[1] for sentence in said} == {"of"}
+
+
 def test_a_student_is_kept_without_its_teacher_but_not_for_another(folder):
     def encoder(name):
         return open_model(folder / name).parts["neural"].raw("encoder")

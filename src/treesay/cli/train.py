@@ -69,7 +69,7 @@ def train(
         list[str] | None,
         Option(
             metavar="MODEL",
-            help="Distil its word order into a smaller, faster network. Repeat it for an ensemble.",
+            help="Distil that model into new networks. Repeat it for an ensemble.",
         ),
     ] = None,
     engine: Annotated[

@@ -19,6 +19,7 @@ from treesay.stages.text2text.notation import Notation, labels_of, tag_of
 from treesay.training.completion.pairs import TreePair
 from treesay.training.networks.checkpoint import Checkpoint
 from treesay.training.networks.learner import seeded, torch_set_up
+from treesay.training.networks.precision import HAS_BFLOAT16
 from treesay.trees.skeleton import Example, Skeleton
 
 EPOCHS = 3
@@ -154,7 +155,7 @@ class _Tuner:
         """Take one step, when the fraction `done` of all steps is behind. Returns the loss."""
         for group in self._optimiser.param_groups:
             group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-        with torch.autocast("cpu", enabled=_has_bfloat16()):
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
             loss = _loss(self._network, batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
@@ -172,11 +173,6 @@ class _Tuner:
 
 def _scale(weights: torch.Tensor) -> float:
     return weights.square().mean().sqrt().item()
-
-
-def _has_bfloat16() -> bool:
-    """With the processor's help it is faster than float32, and without it far slower."""
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
 
 def _fine_tune(

@@ -7,7 +7,7 @@ Each step gives parts that stand alone. To train one stage again and keep the ot
 import os
 import shutil
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
@@ -110,7 +110,9 @@ def train(
     networks = engine == "neural" or deep
     _check_ahead(files, [*dev, *others], output, needs_torch=networks or inflector == "seq2seq")
     grammar: dict[str, Any] = {"clauses": _relations(clauses), "max_patterns": max_patterns}
-    teachers = [_teaching_network(name, language) for name in teacher]
+    teachers = [_teaching_parts(name, language) for name in teacher]
+    orderers = [own["neural"] for own in teachers]
+    completers = [own["completion"] for own in teachers if "completion" in own]
     base = load_base(os.fspath(pretrained)) if pretrained else None
 
     resources = read_resources(language, *lists)
@@ -153,7 +155,7 @@ def train(
         "inputs": checksum_of([*files, *dev]),
         "silver": checksum_of([*silver, *text]),
     }
-    info |= {"teachers": list(map(network_checksum, teachers))} if teachers else {}
+    info |= {"teachers": list(map(network_checksum, orderers))} if teachers else {}
     kept = reusable_networks(reuse, info) if reuse else {}
 
     # The counted stages come first: their peak of memory is over before torch is loaded.
@@ -169,14 +171,14 @@ def train(
 
         saved = checkpoint_of(output, "neural")
         contents = train_neural(
-            sentences, tests, silver=parsed, teachers=teachers, checkpoint=saved, **shape, **run
+            sentences, tests, silver=parsed, teachers=orderers, checkpoint=saved, **shape, **run
         )
         parts.append(Part.of("neural", contents))
     if deep and "completion" not in kept:
         from treesay.training.completion.trainer import train_completion
 
         saved, dev_pairs = checkpoint_of(output, "deep"), pairs_of(tests, dev_banks or treebanks)
-        contents = train_completion(pairs, dev_pairs, checkpoint=saved, **run)
+        contents = train_completion(pairs, dev_pairs, teachers=completers, checkpoint=saved, **run)
         parts.append(Part.of("completion", contents))
     if base:
         from treesay.training.text2text import SCORED_TREES, train_text2text
@@ -203,7 +205,7 @@ def train(
         shutil.rmtree(folder)
 
 
-def _teaching_network(name: Name, language: str) -> Part:
+def _teaching_parts(name: Name, language: str) -> Mapping[str, Part]:
     model = open_model(name)
     if "neural" not in model.parts:
         cause = "the model has no neural engine, so it cannot teach"
@@ -214,7 +216,7 @@ def _teaching_network(name: Name, language: str) -> Part:
     if ours and theirs and ours != theirs:
         cause = f"the teacher's language is {theirs.name}, and the treebank's is {ours.name}"
         raise ModelError(cause, "name a model of the same language", file=model.file)
-    return model.parts["neural"]
+    return model.parts
 
 
 def _public_name(model: Name) -> str:

@@ -75,16 +75,16 @@ class Completer:
     """Completes deep trees. It may be shared by threads."""
 
     def __init__(self, part: Part) -> None:
-        self._vocabulary = part.array("vocabulary", np.uint32)
-        part.check(len(self._vocabulary) > 0, "vocabulary")
+        self.vocabulary = part.array("vocabulary", np.uint32)
+        part.check(len(self.vocabulary) > 0, "vocabulary")
         self._labels = Labels(part)
         self._graph = Graph(part, "network")
 
     def complete(self, trees: Batch, k: int) -> list[list[Completion]]:
         """Each tree's likeliest completion, then up to `k - 1` that differ in one step."""
-        return complete(self._decide, self._vocabulary, self._labels, trees, k)
+        return complete(self.decide, self.vocabulary, self._labels, trees, k)
 
-    def _decide(self, inputs: Inputs) -> Sequence[Floats]:
+    def decide(self, inputs: Inputs) -> Sequence[Floats]:
         outputs = self._graph.run(**inputs)
         words = inputs["features"].shape[:2]
         self._graph.check([o.shape for o in outputs] == [(*words, n) for n in self._labels.sizes])

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from treesay.stages.completion.plans import FIRST_ADDING_STEP
+from treesay.stages.completion.plans import FIRST_ADDING_STEP, STEPS
 from treesay.training.networks.encoder import Dropout, Embedding, path_inputs, stack
 from treesay.training.networks.settings import Settings
 
 # One of the last layers runs before each of these steps, so that a node knows its relatives'
 # decisions: a passive verb makes for "by", and a plural noun for a plural adjective.
 _STEPS_AFTER_A_LAYER = (1, 3)
+# In these steps, a trained network's log odds of adding nothing are lowered by so much.
+EAGER_STEPS, EAGERNESS = range(FIRST_ADDING_STEP + 1, len(STEPS)), 0.8
 
 
 class StepLayer(nn.Module):
@@ -61,7 +63,7 @@ class CompletionNetwork(nn.Module):
         return outputs
 
     @torch.no_grad()
-    def encourage(self, eagerness: float) -> None:
+    def encourage(self) -> None:
         """Lower the odds of adding nothing, which else wins whenever several words might do."""
-        for step in self._steps[FIRST_ADDING_STEP + 1 :]:
-            step.labels.bias[0] -= eagerness
+        for step in EAGER_STEPS:
+            self._steps[step].labels.bias[0] -= EAGERNESS

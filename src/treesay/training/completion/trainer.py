@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from treesay.errors import TreesayError
 from treesay.modelfile import Contents, Part
@@ -20,6 +20,7 @@ from treesay.stages.network.running import Floats, Inputs
 from treesay.training.completion.lessons import Lesson, make_lessons
 from treesay.training.completion.network import CompletionNetwork
 from treesay.training.completion.pairs import TreePair
+from treesay.training.completion.teachers import Teacher
 from treesay.training.networks.batching import MAX_TREE, hide_features, padded, vocabulary_of
 from treesay.training.networks.checkpoint import Checkpoint
 from treesay.training.networks.epochs import run_epochs, shown_sample
@@ -29,12 +30,11 @@ from treesay.training.networks.settings import Settings, completion_settings
 from treesay.trees.batch import Batch
 from treesay.trees.skeleton import Skeleton
 
-_EAGERNESS = 0.8
-
 
 class CompletionLearner(Learner):
     def __init__(self, lessons: Sequence[Lesson], labels: Labels, settings: Settings) -> None:
         self.lessons, self.labels = lessons, labels
+        self.teachers: list[Teacher] = []
         self.vocabulary = vocabulary_of([lesson.skeleton for lesson in lessons])
         self.network = CompletionNetwork(len(self.vocabulary.keys), labels.sizes, settings)
         super().__init__(self.network, settings)
@@ -43,11 +43,12 @@ class CompletionLearner(Learner):
         inputs, grid = padded([self.lessons[n].skeleton for n in lessons], self.vocabulary)
         hide_features(inputs, self.vocabulary, self.settings, random)
         labels = np.vstack([*(self.lessons[n].labels for n in lessons), [-1] * len(STEPS)])
-        truth = self.tensor(labels[grid.ravel()])
-        steps = self.network(**self.tensors(inputs), truth=truth)
+        truth = labels[grid.ravel()]
+        steps = self.network(**self.tensors(inputs), truth=self.tensor(truth))
+        beliefs = [teacher.beliefs(inputs, truth) for teacher in self.teachers]
         losses = [
-            functional.nll_loss(scores.flatten(0, 1), wanted, ignore_index=-1, reduction="sum")
-            for scores, wanted in zip(steps, truth.T, strict=True)
+            self.cross_entropy(scores, true, taught)
+            for scores, true, *taught in zip(steps, truth.T, *beliefs, strict=True)
         ]
         return torch.stack(losses).sum()
 
@@ -60,6 +61,7 @@ def train_completion(
     pairs: Sequence[TreePair],
     dev: Sequence[TreePair],
     *,
+    teachers: Sequence[Part] = (),
     seed: int = 0,
     jobs: int = 1,
     checkpoint: Path | None = None,
@@ -74,13 +76,16 @@ def train_completion(
     lessons, labels = make_lessons(pairs)
     trees = [lesson.skeleton for lesson in lessons]
     sizes = [len(tree) for tree in trees]
-    settings = completion_settings(sum(sizes))
-    saved = Checkpoint(checkpoint, trees, settings, seed) if checkpoint else None
+    settings = completion_settings(sum(sizes), bool(teachers))
+    run = seed + sum(crc32(teacher.raw("network")) for teacher in teachers)
+    saved = Checkpoint(checkpoint, trees, settings, run) if checkpoint else None
     sample = shown_sample(dev)
     with torch_set_up(seed, jobs):
-        learner = CompletionLearner(lessons, Labels(Part.of("completion", labels)), settings)
+        own = Part.of("completion", labels)
+        learner = CompletionLearner(lessons, Labels(own), settings)
+        learner.teachers = [Teacher(part, own, learner.vocabulary.keys) for part in teachers]
         run_epochs(learner, sizes, seed, saved, show, lambda: _dev_score(learner, sample))
-        learner.network.encourage(_EAGERNESS)
+        learner.network.encourage()
         show(1.0, _dev_score(learner, dev))
         inputs, _ = padded([trees[0], max(trees, key=len)], learner.vocabulary)
         tensors = {name: torch.from_numpy(array) for name, array in inputs.items()}

@@ -1,7 +1,7 @@
 """A network in training, with its optimisers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from treesay.training.networks.muon import Muon
-from treesay.training.networks.settings import Settings
+from treesay.training.networks.precision import HAS_BFLOAT16
+from treesay.training.networks.settings import TRUST, Settings
 
 _WARM_UP = 0.03
 
@@ -42,12 +43,28 @@ class Learner(ABC):
     def learn(self, lessons: list[int], done: float, random: np.random.Generator) -> None:
         """Take one step, when the fraction `done` of all steps is behind."""
         self._network.train()
-        torch.autograd.backward(self.loss(lessons, random) / self.settings.batch_words)
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            loss = self.loss(lessons, random)
+        torch.autograd.backward(loss / self.settings.batch_words)
         for optimiser in self._optimisers:
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * min(0.05 + done / _WARM_UP, 1 - done)
             optimiser.step()
             optimiser.zero_grad()
+
+    def cross_entropy(
+        self, scores: Tensor, truth: NDArray[np.int64], beliefs: Sequence[NDArray[np.float32]]
+    ) -> Tensor:
+        """The summed loss of log probabilities, by tree, word and label. A truth of -1 is none.
+
+        `beliefs` are teachers' chances of the labels. The true label gets all that they leave.
+        """
+        wanted = np.zeros((len(truth), scores.shape[2]), np.float32)
+        for chances in beliefs:
+            wanted += chances * np.float32(TRUST / len(beliefs))
+        wanted[np.arange(len(truth)), truth] += 1 - wanted.sum(axis=1)
+        wanted[truth < 0] = 0
+        return -(scores.flatten(0, 1) * self.tensor(wanted)).sum()
 
     def state(self) -> list[dict[str, Any]]:
         return [holder.state_dict() for holder in self._stateful]
@@ -64,7 +81,7 @@ class Learner(ABC):
 
 
 def array_of(tensor: Tensor) -> NDArray[np.float32]:
-    return tensor.detach().cpu().numpy()
+    return tensor.detach().float().cpu().numpy()
 
 
 def _optimisers(network: nn.Module, settings: Settings) -> list[torch.optim.Optimizer]:

@@ -1,12 +1,14 @@
 """Muon (Jordan and others, 2024): momentum whose steps are made nearly orthogonal.
 
-PyTorch's own computes in bfloat16, which most CPUs only emulate.
+PyTorch's own always computes in bfloat16, which many CPUs only emulate.
 """
 
 from collections.abc import Iterable
 
 import torch
 from torch import Tensor
+
+from treesay.training.networks.precision import FAST_FLOAT
 
 _MOMENTUM = 0.9
 _ROUNDS = 3
@@ -34,7 +36,7 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     """Push the singular values towards 1, by a Newton-Schulz iteration."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-7)
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(FAST_FLOAT)
     for _ in range(_ROUNDS):
         gram = matrix @ matrix.T
         polynomial = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 
 _STUDENT_WIDTH = 64
+# The teachers' share in what a student learns. The rest is the truth.
+TRUST = 0.8
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,10 @@ def student_settings(words: int, width: int | None = None, epochs: int | None = 
     return replace(settings, layers=3, pair_width=max(16, width - 16)) if is_small else settings
 
 
-def completion_settings(nodes: int) -> Settings:
+def completion_settings(nodes: int, is_student: bool) -> Settings:
     """The completion network's settings for deep trees with so many nodes in all."""
     # Features are seldom hidden, because a user's Tense or Definite must decide.
-    noisy = Settings(dropout=0.2, feature_dropout=0.02, rarity=20.0)
+    noisy = Settings(dropout=0.1 if is_student else 0.2, feature_dropout=0.02, rarity=20.0)
     return replace(noisy, batch_words=_batch_words(nodes, 1000), epochs=_epochs(nodes, 3_000_000))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from treesay.stages.network.running import Floats, Inputs
 from treesay.training.networks.batching import KnownFeatures, hide_features
@@ -38,12 +37,11 @@ class OrderLearner(Learner):
         scores: Tensor = self.network.scorer(vectors.flatten(0, 1), **self.tensors(pairs))
         margin = self.settings.margin
         _, gradient = loss_and_gradient(array_of(scores), starts, before, batch.truth, margin)
+        beliefs: list[Floats] = []
         if self.teachers:
-            gradient -= self.teachers.correction(batch)
-        heights = self.tensor(batch.heights).flatten()
-        lifting = functional.nll_loss(
-            lifts.flatten(0, 1), heights, ignore_index=-1, reduction="sum"
-        )
+            correction, beliefs = self.teachers.teach(batch)
+            gradient -= correction
+        lifting = self.cross_entropy(lifts, batch.heights.ravel(), beliefs)
         # This has the CRF loss's gradient, which the kernel worked out, though not its value.
         return (scores * self.tensor(gradient)).sum() + lifting
 

@@ -12,11 +12,9 @@ from treesay.modelfile import Part
 from treesay.stages.network.features import look_up
 from treesay.stages.network.running import Floats
 from treesay.stages.ordering.neural.engine import NeuralEngine
+from treesay.training.networks.settings import TRUST
 from treesay.training.ordering.crf import loss_and_gradient
 from treesay.training.ordering.lessons import OrderBatch
-
-# The teachers' share in what is learnt. The rest is the true order.
-_TRUST = 0.8
 
 
 class Teachers:
@@ -26,17 +24,17 @@ class Teachers:
         self._engines = list(map(NeuralEngine, parts))
         self._numbers = [look_up(engine.vocabulary, keys) for engine in self._engines]
 
-    def correction(self, batch: OrderBatch) -> Floats:
-        """What to take from the true orders' gradient, to have that of the teachers' beliefs.
+    def teach(self, batch: OrderBatch) -> tuple[Floats, list[Floats]]:
+        """What to take from the true orders' gradient, and each one's chances of each word's lifts.
 
         They see what the student sees, with the same features hidden.
         """
         starts, before, pairs = batch.families
-        scores = []
+        scores, lifts = [], []
         for engine, numbers in zip(self._engines, self._numbers, strict=True):
-            vectors, _ = engine.encode(
-                batch.inputs | {"features": numbers[batch.inputs["features"]]}
-            )
+            inputs = batch.inputs | {"features": numbers[batch.inputs["features"]]}
+            vectors, odds = engine.encode(inputs)
             scores.append(engine.score(vectors.reshape(-1, vectors.shape[2]), pairs))
+            lifts.append(np.exp(odds.reshape(-1, odds.shape[2])))
         _, gradient = loss_and_gradient(np.mean(scores, axis=0), starts, before, batch.truth, 0.0)
-        return np.asarray(gradient * np.float32(_TRUST))
+        return np.asarray(gradient * np.float32(TRUST)), lifts

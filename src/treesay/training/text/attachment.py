@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from treesay.stages.rescoring.pretrained import count_layers, load_encoder
 from treesay.training.networks.batching import plan_epoch
+from treesay.training.networks.precision import FAST_FLOAT, HAS_BFLOAT16
 from treesay.trees.features import format_features
 from treesay.trees.structure import head_rows
 from treesay.trees.tree import Tree
@@ -27,9 +28,7 @@ _NO_LABEL = -100
 class Attacher:
     def __init__(self, name: str, trees: Sequence[Tree], show: Callable[[float], None]) -> None:
         self._encoder = load_encoder(name, max(1, round(_DEPTH * count_layers(name))))
-        # Where the processor lacks bfloat16, emulating it is slower than float32.
-        self._is_halved = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        self._encoder.network.to(torch.bfloat16 if self._is_halved else torch.float32)
+        self._encoder.network.to(FAST_FLOAT)
         relations: dict[str, int] = {}
         tags: dict[tuple[str, str, str], int] = {}
         truths = [_truth(tree, relations, tags) for tree in trees]
@@ -77,7 +76,7 @@ class Attacher:
     def _scores(self, vectors: list[Tensor], truth: Tensor | None = None) -> list[Tensor]:
         sizes = torch.tensor(list(map(len, vectors)))
         padded = nn.utils.rnn.pad_sequence(vectors, True)
-        with torch.autocast("cpu", torch.bfloat16, self._is_halved):
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
             scores = self._network(padded, sizes, None if truth is None else truth[..., 0])
         return [own.float() for own in scores]
 
