@@ -60,6 +60,31 @@ def test_a_language_is_learnt_from_its_treebank(tmp_path, language):
         assert "guessed" in {word.origin for word in sentence.words}
 
 
+def trained_on_words(folder, words):
+    """A model of one-word sentences, each given as form, lemma, UPOS and features, with a count."""
+    rows = ["1\t{}\t{}\t{}\t_\t{}\t0\troot\t_\t_\n\n".format(*w.split()) * n for w, n in words]
+    (folder / "train").write_text("".join(rows), encoding="utf-8")
+    treesay.train(folder / "train", folder / "model", engine="grammar")
+    return treesay.load(folder / "model")
+
+
+def test_a_long_tag_that_the_treebank_uses_is_not_completed(tmp_path):
+    """Portuguese treebanks give no tense to a form that is both perfect and pluperfect."""
+    tag = "Mood=Ind|Number=Plur|Person=3|{}VerbForm=Fin"
+    present, tenseless = tag.format("Tense=Pres|"), tag.format("")
+    words = [(f"falam falar VERB {present}", 90), (f"falaram falar VERB {tenseless}", 10)]
+    said = trained_on_words(tmp_path, words).realize(phrase("falar", "VERB", tenseless))
+    assert said.text.lower() == "falaram"
+
+
+def test_a_pronoun_keeps_the_forms_of_its_own_tag_when_another_treebank_says_more(tmp_path):
+    fuller = "Number=Sing|Person=3|PronType=Dem"
+    words = [(f"ce ce PRON {fuller}", 60), ("ça ce PRON PronType=Dem", 30)]
+    words += [(f"n{n} n{n} NOUN Number=Sing", 1) for n in range(50)]
+    said = trained_on_words(tmp_path, words).realize(phrase("ce", "PRON", "PronType=Dem"))
+    assert said.text.lower() == "ça"
+
+
 def test_typos_and_addresses_are_not_stored(cases, tmp_path):
     text = (cases / "typo-goeswith.conllu").read_text(encoding="utf-8")
     address = "1\tkeeper@example.org\tkeeper@example.org\tX\t_\t_\t0\troot\t_\t_\n\n"

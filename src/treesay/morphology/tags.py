@@ -14,6 +14,8 @@ from treesay.trees.skeleton import Node
 
 # Tags are taken at their word if they have this share of all the tags that they might be short for.
 _WHOLE = 0.15
+# A pronoun that was seen so often with the stated features lacks at most its case.
+_ATTESTED = 20
 # An XPOS and features belong together if they meet in this share of the uses of either.
 _TOGETHER = 0.02
 # For these, the commonest form is a better default than the lemma: "is", not "be".
@@ -145,7 +147,9 @@ class Tagset:
         # "Hers" is "her" less a feature, which a user may as well have left out of "her".
         if infer and tag.upos == "PRON" and tag.feats:
             fuller = _fuller(_of_class(own, tag.upos), feature_set(tag.feats))
-            if any(own[cell] >= own[tag.cell] for cell in fuller if cell != tag.cell):
+            is_rare = own[tag.cell] < _ATTESTED
+            rivals = (c for c in fuller if c != tag.cell and (is_rare or "Case=" in c.feats))
+            if any(own[cell] >= own[tag.cell] for cell in rivals):
                 return tuple(Tag(upos, "", feats) for upos, feats in fuller)
         if cells is None:
             return (tag,)
@@ -192,7 +196,9 @@ class Tagset:
             tag = tag._replace(xpos="")
         everything = _of_class(self.cells, upos)
         cells = _fuller(everything, stated)
-        if self.cells[tag.cell] > _WHOLE * sum(everything[cell] for cell in cells):
+        # The more features are stated, the less likely it is that one was left out.
+        enough = _WHOLE / max(1, len(stated) - 1)
+        if self.cells[tag.cell] > enough * sum(everything[cell] for cell in cells):
             return tag, None
         if cells or not usual:
             return tag, _fuller(usual, stated) or cells or None
