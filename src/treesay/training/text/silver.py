@@ -40,29 +40,28 @@ class Silver:
 
     @property
     def pieces(self) -> int:
-        return len(self._ends) - 1
+        return len(self._ends) // 2
 
     def trees(self, pieces: Iterable[int]) -> list[Skeleton]:
-        found: list[Skeleton] = []
-        for piece in pieces:
-            self._spool.seek(self._ends[piece])
-            # No one else can have written this: the file has no name.
-            found += pickle.load(self._spool)
-        return found
+        return [tree for piece in pieces for tree in self._record(2 * piece)]
 
     def sample(self) -> Iterator[SpokenCorpus]:
         """Pieces as they were written, evenly spread over the text."""
         for piece in range(0, self.pieces, 1 + self.pieces // _SAMPLE):
-            self.trees([piece])
-            yield pickle.load(self._spool)
+            yield self._record(2 * piece + 1)
+
+    def _record(self, number: int) -> Any:
+        self._spool.seek(self._ends[number])
+        # No one else can have written this: the file has no name.
+        return pickle.load(self._spool)
 
     def add(self, examples: Sequence[Example]) -> None:
         """Set one piece aside."""
         skeletons = [skeleton for skeleton, _ in examples]
         self._spool.seek(self._ends[-1])
-        pickle.dump(skeletons, self._spool)
-        pickle.dump(read_corpus(examples), self._spool)
-        self._ends.append(self._spool.tell())
+        for record in (skeletons, read_corpus(examples)):
+            pickle.dump(record, self._spool)
+            self._ends.append(self._spool.tell())
         self.words += sum(map(len, skeletons))
         content = [(skeleton.nodes, skeleton.heads, skeleton.rows) for skeleton in skeletons]
         self.checksum = zlib.crc32(repr(content).encode(), self.checksum)
