@@ -184,6 +184,7 @@ class OrderTable:
     numerals_first: bool = False
     # A number that does not count follows its noun: "le paragraphe 2".
     labels_last: bool = False
+    clitics_on_verb: bool = False
     subjects_first: bool = False
     verb_second: bool = False
     # Subjects may follow the verb, but a statement about a named one had better open with it.

@@ -22,6 +22,8 @@ SPEECH = (
 )
 QUESTION = "(leave VERB nsubj(we PRON) aux(may AUX) advmod(not PART) punct+1(? PUNCT))"
 STATEMENT = "(happen VERB discourse(yes INTJ) nsubj(that PRON) aux(have AUX) punct+1(. PUNCT))"
+REFLEXIVE = "(alejar VERB VerbForm=Part obj(se PRON) aux(haber AUX) advmod(no ADV))"
+IMPERSONAL = "(agir VERB expl:subj(il PRON) expl(se PRON) iobj(y PRON))"
 LABEL = "({} NOUN Number=Sing det(le DET Number=Sing) nummod(2 NUM))"
 CHINESE_DATE = (
     "(日 NOUN nummod(30 NUM) compound(月 NOUN nummod(4 NUM)) nmod(年 NOUN nummod(1955 NUM)))"
@@ -64,6 +66,11 @@ load = cache(treesay.load)
         ("en", STATEMENT, "yes that have happen .", ""),
         ("en", STATEMENT, "yes have that happen .", "with its verb"),
         ("es", "(documento NOUN amod(dicho ADJ))", "documento dicho", "determiner"),
+        ("es", REFLEXIVE, "no se haber alejar", ""),
+        ("es", REFLEXIVE, "se no haber alejar", "from its verb"),
+        ("es", REFLEXIVE, "no haber alejar se", "from its verb"),
+        ("fr", IMPERSONAL, "il se y agir", ""),
+        ("fr", IMPERSONAL, "se il y agir", "from its verb"),
         ("fr", LABEL.format("paragraphe"), "le paragraphe 2", ""),
         ("fr", LABEL.format("paragraphe"), "le 2 paragraphe", "like a count"),
         ("fr", LABEL.format("mai"), "le 2 mai", ""),

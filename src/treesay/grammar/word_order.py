@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from treesay.grammar.arcs import NOUNS, VERBAL, Arcs, Word, has_role, lemma_of
@@ -82,6 +82,7 @@ class WordOrder:
                 1,
                 self._stray_enclitics,
             ),
+            (own.clitics_on_verb, "parts a pronoun from its verb", 1, self._stray_clitics),
             (own.names_first, "starts a statement with its verb", _LATE_NAME, _has_late_name),
             (own.copula_dash, "has no dash between subject and predicate", 1, _lacks_dash),
             (own.verb_second, "opens a short statement with a circumstance", _FRONTED, _is_fronted),
@@ -225,6 +226,32 @@ class WordOrder:
         ]
         strays = set(clitics) - set(family.after(head)[: len(clitics)])
         return len(strays) + (is_object != sorted(is_object, reverse=not table.fuse))
+
+    def _stray_clitics(self, family: Arrangement) -> int:
+        """How many runs of unstressed pronouns have no verb to lean on: *se no aleja*."""
+        arcs, head, order = family
+        if head.upos not in VERBAL and not family.has("cop"):
+            return 0
+        verbs = {w for w in order if w.upos in VERBAL and (w is head or has_role(w, "aux", "cop"))}
+        is_compound = head.feats.get("VerbForm") == "Part" and family.has("aux")
+        hosts = verbs - {head} if is_compound else verbs
+        bare = {
+            word
+            for word in order
+            if word.upos == "PRON" and word is not head and not arcs.below(word)
+            if has_role(word, "obj", "iobj", "expl", "obl:arg") and word.relation != "expl:subj"
+        }
+        runs = [list(run) for is_bare, run in groupby(order, bare.__contains__) if is_bare]
+        return sum(
+            hosts.isdisjoint(family.before(run[0])[-1:])
+            and verbs.isdisjoint(family.after(run[-1])[:1])
+            for run in runs
+            if any(map(self._is_clitic, run))
+        )
+
+    def _is_clitic(self, word: Word) -> bool:
+        is_marked = "Reflex" in word.feats or word.feats.get("PrepCase") == "Npr"
+        return is_marked or lemma_of(word) in self._grammar.tables.clitics
 
     def _finite(self, family: Arrangement) -> Word | None:
         """The finite verb of a clause that has a subject, unless that has moved to another."""

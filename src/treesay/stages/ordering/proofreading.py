@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from treesay.grammar.arcs import Arcs
+from treesay.grammar.arcs import VERBAL, Arcs
 from treesay.grammar.families import grammar_of
 from treesay.grammar.word_order import DASHES, REGNAL, Arrangement, WordOrder, is_sequel
 from treesay.language import Language
@@ -93,6 +93,10 @@ class Proofreader:
         if tables.verb_second:
             is_odd |= is_subject_
             own |= lexemes.map(lambda word: word.upos == "VERB") & bool(tables.verb_last)
+        if tables.clitics_on_verb:
+            is_verb = lexemes.map(lambda word: word.upos in VERBAL)[np.argsort(rows)]
+            is_pronoun = lexemes.map(lambda word: word.upos == "PRON") & ~is_subject_
+            is_odd |= is_pronoun & ~np.roll(is_verb, -1)[rows]
         if table := self._language.enclitics:
             is_host = lexemes.map(lambda word: bool(re.search(table.hosts, word.feats)))
             is_odd |= lexemes.map(lambda word: word.upos == "PRON") & is_host[heads]
